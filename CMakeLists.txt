@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(pinion VERSION 0.1 LANGUAGES C CXX)
+
+option(PINION_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(PINION_BUILD_TESTS "Build the C++ unit tests" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Contraction is off so that the host rounds as the kernels do.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+if(PINION_WARNINGS_AS_ERRORS)
+    add_compile_options(-Werror)
+endif()
+
+include(cmake/layer.cmake)
+add_subdirectory(src)
+
+if(PINION_BUILD_TESTS)
+    add_subdirectory(tests/unit)
+endif()

@@ -1,0 +1,29 @@
+# pinion_layer(NAME [USES target...])
+#
+# Builds every .cpp file under src/NAME as the static library pinion_NAME. Each .cl file there is
+# embedded: including "array/scan.cl.hpp" gives the KernelSource `scan_cl`.
+function(pinion_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 layer "" "" USES)
+    set(source_root "${PROJECT_SOURCE_DIR}/src")
+    set(embedded_root "${PROJECT_BINARY_DIR}/embedded")
+    set(embed_script "${PROJECT_SOURCE_DIR}/cmake/embed.cmake")
+
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${source_root}/${name}/*.cpp")
+    file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE "${source_root}"
+        "${source_root}/${name}/*.cl")
+
+    foreach(kernel IN LISTS kernels)
+        set(header "${embedded_root}/${kernel}.hpp")
+        add_custom_command(
+            OUTPUT "${header}"
+            COMMAND "${CMAKE_COMMAND}" "-DINPUT=${source_root}/${kernel}" "-DOUTPUT=${header}"
+                -P "${embed_script}"
+            DEPENDS "${source_root}/${kernel}" "${embed_script}"
+            VERBATIM)
+        list(APPEND sources "${header}")
+    endforeach()
+
+    add_library(pinion_${name} STATIC ${sources})
+    target_include_directories(pinion_${name} PUBLIC "${source_root}" "${embedded_root}")
+    target_link_libraries(pinion_${name} PUBLIC ${layer_USES})
+endfunction()

@@ -1,0 +1,20 @@
+apply {{folder} {
+    # Gives the script that installs a package from the shared library and sources its files.
+    set loader {{folder package version files} {
+        load [file join $folder libpinion[info sharedlibextension]] Pinion
+        ::pinion::internal::install $package
+        foreach file $files {
+            uplevel #0 [list source -encoding utf-8 [file join $folder $file]]
+        }
+        package provide $package $version
+    }}
+
+    # VecTcl's own 0.3 outranks 0.3a0, so the stand-in yields wherever that is installed.
+    foreach {package version files} {
+        pinion 0.1 {}
+        opencl 0.8 {}
+        vectcl 0.3a0 {}
+    } {
+        package ifneeded $package $version [list apply $loader $folder $package $version $files]
+    }
+}} $dir

@@ -1,0 +1,36 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(fmt REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# Each layer uses only those above it.
+pinion_layer(base USES fmt::fmt Threads::Threads)
+target_compile_definitions(pinion_base PUBLIC PINION_VERSION="${PROJECT_VERSION}")
+
+pinion_layer(runtime USES pinion_base OpenCL::OpenCL PkgConfig::xxhash)
+
+pinion_layer(array USES pinion_runtime)
+
+pinion_layer(lang USES pinion_array)
+
+# Only the stubs library is needed, and Tk is optional.
+find_package(TclStub QUIET)
+if(NOT TCL_INCLUDE_PATH OR NOT TCL_STUB_LIBRARY)
+    message(FATAL_ERROR "Tcl's header and stubs library were not found (Debian: tcl-dev)")
+endif()
+pinion_layer(tcl USES pinion_lang "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
+target_include_directories(pinion_tcl SYSTEM PUBLIC "${TCL_INCLUDE_PATH}")
+target_compile_definitions(pinion_tcl PUBLIC USE_TCL_STUBS)
+
+# All the packages share one library, and one folder with the scripts of library/.
+set(package_folder "${PROJECT_BINARY_DIR}/lib/pinion${PROJECT_VERSION}")
+add_library(pinion MODULE $<TARGET_OBJECTS:pinion_tcl>)
+target_link_libraries(pinion PRIVATE pinion_tcl)
+target_link_options(pinion PRIVATE
+    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/tcl/exports.map" "LINKER:--no-undefined")
+set_target_properties(pinion PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package_folder}")
+
+add_custom_target(pinion_scripts ALL
+    COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PROJECT_SOURCE_DIR}/library" "${package_folder}"
+    VERBATIM)

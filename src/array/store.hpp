@@ -1,0 +1,12 @@
+#pragma once
+
+#include "array/array.hpp"
+
+namespace pinion {
+
+/// Writes `value` into the elements that the view `target` covers. They have one shape and type.
+/// The caller owns the target's storage, and `value` reads it through `target` itself or not at
+/// all where the two overlap.
+void store(const Array& target, const Array& value);
+
+}  // namespace pinion

@@ -1,0 +1,267 @@
+#include "runtime/device.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <mutex>
+
+#include "runtime/host_memory.hpp"
+#include "runtime/program_cache.hpp"
+#include "runtime/settings.hpp"
+
+namespace pinion {
+namespace {
+
+// A script can queue work far faster than it runs, and the driver keeps a record of each command.
+constexpr std::size_t most_unfinished_commands = 1024;
+
+// Some drivers hold commands back until a flush, which is worth its cost only for long work.
+constexpr std::size_t least_bytes_to_flush = std::size_t{1} << 22;
+
+constexpr std::string_view preamble =
+    "#pragma OPENCL FP_CONTRACT OFF\n"
+    "#ifdef cl_khr_fp64\n"
+    "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+    "#endif\n";
+
+class DevicePool final : public Pool {
+public:
+    DevicePool(cl_context context, const DeviceInfo& info)
+        : Pool(info.name, info.max_allocation), context_(context), memory_(info.memory) {}
+    ~DevicePool() override { trim(); }
+
+private:
+    std::size_t capacity() const override {
+        const std::int64_t limit = settings().memory_limit;
+        return limit < 0 ? memory_ : std::min(memory_, static_cast<std::size_t>(limit));
+    }
+
+    Memory acquire(std::size_t bytes) override {
+        cl_int status = CL_SUCCESS;
+        cl_mem buffer = clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status);
+        if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
+            status == CL_OUT_OF_HOST_MEMORY) {
+            return {};
+        }
+        check(status, "clCreateBuffer");
+        return {buffer, nullptr, bytes};
+    }
+
+    void release(const Memory& memory) noexcept override {
+        const Handle<cl_mem> last_reference(memory.buffer);
+    }
+
+    void count(std::ptrdiff_t live, std::ptrdiff_t pooled) noexcept override {
+        Stats& totals = stats();
+        totals.bytes_live += live;
+        totals.bytes_pooled += pooled;
+        totals.bytes_peak = std::max(totals.bytes_peak, totals.bytes_live);
+    }
+
+    cl_context context_;
+    std::size_t memory_;
+};
+
+// A GPU's context costs hundreds of megabytes, so each device has one, kept until the process ends.
+cl_context shared_context(const DeviceInfo& info) {
+    static std::mutex mutex;
+    static auto& contexts = *new std::unordered_map<cl_device_id, Handle<cl_context>>;
+    const std::lock_guard lock(mutex);
+    Handle<cl_context>& context = contexts[info.id];
+    if (!context) {
+        const std::array<cl_context_properties, 3> properties{
+            CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(info.platform), 0};
+        context = create("clCreateContext", clCreateContext, properties.data(), 1U, &info.id,
+                         nullptr, nullptr);
+    }
+    return context.get();
+}
+
+double seconds_taken(cl_event event) {
+    check(clWaitForEvents(1, &event), "clWaitForEvents");
+    const auto time = [&](cl_profiling_info key) {
+        return query<cl_ulong>("clGetEventProfilingInfo", clGetEventProfilingInfo, event, key);
+    };
+    return static_cast<double>(time(CL_PROFILING_COMMAND_END) - time(CL_PROFILING_COMMAND_START)) *
+           1e-9;
+}
+
+}  // namespace
+
+Device::Device(const DeviceInfo& info)
+    : info_(info),
+      context_(shared_context(info)),
+      queue_(create("clCreateCommandQueue", clCreateCommandQueue, context_, info.id,
+                    cl_command_queue_properties{0})),
+      pool_(new DevicePool(context_, info)) {
+    pin_host_memory(context_, info.id);
+}
+
+Device::~Device() = default;
+
+std::size_t Device::group_size(std::size_t wanted) const {
+    return std::bit_floor(std::min(wanted, info_.max_group_size));
+}
+
+cl_program Device::program(const KernelSource& source, const Defines& defines) {
+    Handle<cl_program>& program = programs_[defines.text() + std::string(source.file)];
+    if (!program) {
+        const std::string text = fmt::format("{}{}#line 1 \"{}\"\n{}", preamble, defines.text(),
+                                             source.file, source.text);
+        // Warnings are off because PoCL prints their count on standard error.
+        std::string options = "-cl-std=CL1.2 -w";
+        if (info_.rounds_float32_division) {
+            options += " -cl-fp32-correctly-rounded-divide-sqrt";
+        }
+        program = build_program(context_, info_, text, options);
+    }
+    return program.get();
+}
+
+const Kernel& Device::kernel(const KernelSource& source, std::string_view name,
+                             const Defines& defines) {
+    std::string key = defines.text();
+    key.append(source.file).append(" ").append(name);
+    if (const auto found = kernels_.find(key); found != kernels_.end()) {
+        return found->second;
+    }
+    Kernel kernel{.name = std::string(name), .generated = defines.text()};
+    kernel.handle =
+        create("clCreateKernel", clCreateKernel, program(source, defines), kernel.name.c_str());
+    kernel.max_group_size =
+        query<std::size_t>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo,
+                           kernel.handle.get(), info_.id, CL_KERNEL_WORK_GROUP_SIZE);
+    return kernels_.emplace(std::move(key), std::move(kernel)).first->second;
+}
+
+const Kernel* Device::recall(const std::string& key) const {
+    const auto found = remembered_.find(key);
+    return found != remembered_.end() ? found->second : nullptr;
+}
+
+void Device::remember(std::string key, const Kernel& kernel) {
+    remembered_.emplace(std::move(key), & kernel);
+}
+
+// Profiling slows every launch on some drivers, so it has a queue of its own.
+cl_command_queue Device::profiling_queue() {
+    if (!profiling_queue_) {
+        profiling_queue_ = create("clCreateCommandQueue", clCreateCommandQueue, context_, info_.id,
+                                  cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE});
+    }
+    return profiling_queue_.get();
+}
+
+template <class Enqueue>
+void Device::submit(std::string_view call, std::string_view kind, const Kernel* kernel,
+                    std::size_t bytes, Enqueue enqueue) {
+    check_not_forked();
+    if (Trace* trace = Trace::active()) {
+        finish();
+        Handle<cl_event> event;
+        check(enqueue(profiling_queue(), event.receive()), call);
+        trace->add({.kind = kind,
+                    .name = kernel != nullptr ? kernel->name : "",
+                    .source = kernel != nullptr ? kernel->generated : "",
+                    .bytes = bytes,
+                    .seconds = seconds_taken(event.get())});
+        return;
+    }
+    cl_int status = enqueue(queue(), nullptr);
+    // NVIDIA's driver allocates a buffer when it is first used.
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+        finish();
+        reclaim();
+        trim();
+        status = enqueue(queue(), nullptr);
+    }
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+        throw Error({"MEMORY"}, "out of memory on {}: its driver refused {} bytes of {}",
+                    info_.name, stats().bytes_live, info_.memory);
+    }
+    check(status, call);
+    if (++unfinished_commands_ >= most_unfinished_commands) {
+        finish();
+    } else if (bytes >= least_bytes_to_flush) {
+        check(clFlush(queue()), "clFlush");
+    }
+}
+
+void Device::launch(const Kernel& kernel, const Range& range,
+                    std::span<const KernelArg> arguments) {
+    if (std::find(range.global.begin(), range.global.end(), 0U) != range.global.end()) {
+        return;
+    }
+    cl_uint index = 0;
+    std::size_t traffic = 0;
+    for (const KernelArg& argument : arguments) {
+        check(clSetKernelArg(kernel.handle.get(), index++, argument.size(), argument.value()),
+              "clSetKernelArg");
+        traffic += argument.traffic();
+    }
+    const std::size_t* local = range.local[0] != 0 ? range.local.data() : nullptr;
+    submit("clEnqueueNDRangeKernel", "kernel", & kernel, traffic,
+           [&](cl_command_queue on, cl_event* event) {
+               return clEnqueueNDRangeKernel(on, kernel.handle.get(), range.dimensions, nullptr,
+                                             range.global.data(), local, 0, nullptr, event);
+           });
+    ++stats().launches;
+}
+
+void Device::upload(cl_mem buffer, std::size_t offset, const void* from, std::size_t bytes) {
+    if (bytes == 0) {
+        return;
+    }
+    submit("clEnqueueWriteBuffer", "upload", nullptr, bytes,
+           [&](cl_command_queue on, cl_event* event) {
+               return clEnqueueWriteBuffer(on, buffer, CL_TRUE, offset, bytes, from, 0, nullptr,
+                                           event);
+           });
+    ++stats().uploads;
+    stats().bytes_uploaded += static_cast<std::int64_t>(bytes);
+}
+
+void Device::download(cl_mem buffer, std::size_t offset, void* to, std::size_t bytes) {
+    if (bytes == 0) {
+        return;
+    }
+    submit("clEnqueueReadBuffer", "download", nullptr, bytes,
+           [&](cl_command_queue on, cl_event* event) {
+               return clEnqueueReadBuffer(on, buffer, CL_TRUE, offset, bytes, to, 0, nullptr,
+                                          event);
+           });
+    unfinished_commands_ = 0;
+    ++stats().downloads;
+    stats().bytes_downloaded += static_cast<std::int64_t>(bytes);
+}
+
+void Device::fill(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* pattern,
+                  std::size_t pattern_size) {
+    if (bytes == 0) {
+        return;
+    }
+    submit("clEnqueueFillBuffer", "fill", nullptr, bytes,
+           [&](cl_command_queue on, cl_event* event) {
+               return clEnqueueFillBuffer(on, buffer, pattern, pattern_size, offset, bytes, 0,
+                                          nullptr, event);
+           });
+}
+
+void Device::copy(cl_mem from, std::size_t from_offset, cl_mem to, std::size_t to_offset,
+                  std::size_t bytes) {
+    if (bytes == 0) {
+        return;
+    }
+    submit("clEnqueueCopyBuffer", "copy", nullptr, 2 * bytes,
+           [&](cl_command_queue on, cl_event* event) {
+               return clEnqueueCopyBuffer(on, from, to, from_offset, to_offset, bytes, 0, nullptr,
+                                          event);
+           });
+}
+
+void Device::finish() {
+    check_not_forked();
+    unfinished_commands_ = 0;
+    check(clFinish(queue()), "clFinish");
+}
+
+}  // namespace pinion

@@ -1,0 +1,215 @@
+#include "runtime/discovery.hpp"
+
+#include <CL/cl_ext.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cstdlib>
+#include <tuple>
+
+namespace pinion {
+namespace {
+
+struct Inventory {
+    std::vector<cl_platform_id> platforms;
+    std::vector<DeviceInfo> devices;
+};
+
+template <class T>
+T device_value(cl_device_id device, cl_device_info key) {
+    return query<T>("clGetDeviceInfo", clGetDeviceInfo, device, key);
+}
+
+std::string device_text(cl_device_id device, cl_device_info key) {
+    return query_text("clGetDeviceInfo", clGetDeviceInfo, device, key);
+}
+
+std::string platform_text(cl_platform_id platform, cl_platform_info key) {
+    return query_text("clGetPlatformInfo", clGetPlatformInfo, platform, key);
+}
+
+std::vector<cl_platform_id> list_platforms() {
+    cl_uint count = 0;
+    const cl_int status = clGetPlatformIDs(0, nullptr, &count);
+    if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0)) {
+        return {};
+    }
+    check(status, "clGetPlatformIDs");
+    std::vector<cl_platform_id> platforms(count);
+    check(clGetPlatformIDs(count, platforms.data(), nullptr), "clGetPlatformIDs");
+    return platforms;
+}
+
+std::vector<cl_device_id> list_devices(cl_platform_id platform) {
+    cl_uint count = 0;
+    // A driver whose hardware is absent fails here, and must not hide the other drivers.
+    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS ||
+        count == 0) {
+        return {};
+    }
+    std::vector<cl_device_id> devices(count);
+    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr),
+          "clGetDeviceIDs");
+    return devices;
+}
+
+// One thread takes the whole inventory, because PoCL's start-up is not safe to enter twice.
+const Inventory& inventory() {
+    check_not_forked();
+    static const Inventory* const found = [] {
+        watch_for_fork();
+        Inventory result{list_platforms(), {}};
+        for (cl_platform_id platform : result.platforms) {
+            for (cl_device_id device : list_devices(platform)) {
+                result.devices.push_back(describe_device(device));
+            }
+        }
+        return new Inventory(std::move(result));
+    }();
+    return *found;
+}
+
+bool is_gpu(const DeviceInfo& device) {
+    return (device.type & CL_DEVICE_TYPE_GPU) != 0;
+}
+
+// PINION_SCHEDULE lets a CPU run the GPU's kernels and the reverse, so that both can be tested.
+bool prefers_cpu_schedule(const DeviceInfo& device) {
+    const char* variable = std::getenv("PINION_SCHEDULE");
+    const std::string_view schedule = variable != nullptr ? variable : "";
+    if (schedule.empty()) {
+        return !is_gpu(device);
+    }
+    if (schedule != "cpu" && schedule != "gpu") {
+        throw Error({"VALUE", "SETTING"}, "bad PINION_SCHEDULE {}: must be cpu or gpu",
+                    quote(schedule));
+    }
+    return schedule == "cpu";
+}
+
+template <class Predicate>
+const DeviceInfo* best_matching(Predicate matches) {
+    const auto merit = [](const DeviceInfo& device) {
+        return std::tuple(is_gpu(device), !device.shares_host_memory,
+                          device.compute_units * device.clock_mhz);
+    };
+    const DeviceInfo* best = nullptr;
+    for (const DeviceInfo& device : all_devices()) {
+        if (device.usable && matches(device) && (best == nullptr || merit(device) > merit(*best))) {
+            best = &device;
+        }
+    }
+    return best;
+}
+
+bool contains_ignoring_case(std::string_view text, std::string_view part) {
+    const auto same = [](unsigned char a, unsigned char b) {
+        return std::tolower(a) == std::tolower(b);
+    };
+    return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
+}
+
+const DeviceInfo* match_device(std::string_view which) {
+    std::size_t index = 0;
+    const char* const end = which.data() + which.size();
+    const auto [stop, status] = std::from_chars(which.data(), end, index);
+    if (stop == end && status == std::errc() && index < all_devices().size()) {
+        return &all_devices()[index];
+    }
+    // A short number is an index even when out of range; a long one, such as 4090, is a model.
+    if (stop == end && which.size() < 3) {
+        return nullptr;
+    }
+    if (which == "gpu" || which == "cpu") {
+        return best_matching([&](const DeviceInfo& device) { return device.type_name() == which; });
+    }
+    return best_matching([&](const DeviceInfo& device) {
+        return contains_ignoring_case(device.name, which) ||
+               contains_ignoring_case(device.platform_name, which);
+    });
+}
+
+}  // namespace
+
+bool DeviceInfo::has_extension(std::string_view extension) const {
+    return fmt::format(" {} ", extensions).find(fmt::format(" {} ", extension)) !=
+           std::string::npos;
+}
+
+std::string_view DeviceInfo::type_name() const {
+    if (is_gpu(*this)) {
+        return "gpu";
+    }
+    if ((type & CL_DEVICE_TYPE_CPU) != 0) {
+        return "cpu";
+    }
+    return (type & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "accelerator" : "custom";
+}
+
+const std::vector<cl_platform_id>& all_platforms() {
+    return inventory().platforms;
+}
+
+const std::vector<DeviceInfo>& all_devices() {
+    return inventory().devices;
+}
+
+DeviceInfo describe_device(cl_device_id device) {
+    DeviceInfo info;
+    info.id = device;
+    info.platform = device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+    info.type = device_value<cl_device_type>(device, CL_DEVICE_TYPE);
+    info.name = device_text(device, CL_DEVICE_NAME);
+    info.vendor = device_text(device, CL_DEVICE_VENDOR);
+    info.version = device_text(device, CL_DEVICE_VERSION);
+    info.driver_version = device_text(device, CL_DRIVER_VERSION);
+    info.platform_name = platform_text(info.platform, CL_PLATFORM_NAME);
+    info.platform_version = platform_text(info.platform, CL_PLATFORM_VERSION);
+    info.extensions = device_text(device, CL_DEVICE_EXTENSIONS);
+    info.compute_units = device_value<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS);
+    info.clock_mhz = device_value<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY);
+    info.memory = device_value<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+    info.max_allocation = device_value<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    info.local_memory = device_value<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
+    info.max_group_size = device_value<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    info.vector_bytes =
+        sizeof(cl_float) * device_value<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    info.usable = device_value<cl_bool>(device, CL_DEVICE_AVAILABLE) != 0 &&
+                  device_value<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) != 0;
+    info.has_float64 = info.has_extension("cl_khr_fp64");
+    info.shares_host_memory = device_value<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
+    info.rounds_float32_division =
+        (device_value<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &
+         CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    info.prefers_cpu_schedule = prefers_cpu_schedule(info);
+    return info;
+}
+
+const DeviceInfo* best_device() {
+    return best_matching([](const DeviceInfo&) { return true; });
+}
+
+const DeviceInfo& find_device(std::string_view which) {
+    if (all_devices().empty()) {
+        throw no_device_error();
+    }
+    if (const DeviceInfo* device = match_device(which)) {
+        return *device;
+    }
+    std::string known;
+    std::size_t index = 0;
+    for (const DeviceInfo& device : all_devices()) {
+        known += fmt::format("\n  {}: {} ({})", index++, device.name, device.type_name());
+    }
+    throw Error({"DEVICE", "UNKNOWN"}, "no device matches {}; the devices are:{}", quote(which),
+                known);
+}
+
+Error no_device_error() {
+    return Error({"DEVICE", "NONE"},
+                 "no OpenCL device was found: install your GPU's OpenCL driver, or PoCL for the "
+                 "CPU (pocl-opencl-icd on Debian and Ubuntu)");
+}
+
+}  // namespace pinion

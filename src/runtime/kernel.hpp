@@ -1,0 +1,97 @@
+#pragma once
+
+// The parts of a launch: source, definitions, arguments and range.
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include "runtime/opencl.hpp"
+
+namespace pinion {
+
+/// An embedded `.cl` file.
+struct KernelSource {
+    std::string_view file;
+    std::string_view text;
+};
+
+/// The text that comes before a `.cl` file: the macros that it asks for, and shared helpers.
+class Defines {
+public:
+    Defines& add(std::string_view name, std::string_view value);
+    Defines& add(std::string_view name, long long value);
+    /// Puts a file of helper functions here, after the macros added so far.
+    Defines& add(const KernelSource& helpers);
+
+    const std::string& text() const { return text_; }
+
+private:
+    std::string text_;
+};
+
+/// A built kernel. It belongs to one thread, because setting arguments is not thread-safe.
+struct Kernel {
+    Handle<cl_kernel> handle;
+    std::string name;
+    /// The part of its source that was generated for it.
+    std::string generated;
+    std::size_t max_group_size = 1;
+};
+
+/// One argument of a launch. A number must have exactly the size of its parameter.
+class KernelArg {
+public:
+    template <class T>
+    requires std::is_arithmetic_v<T> KernelArg(T value) : KernelArg(&value, sizeof(T)) {}
+
+    /// `traffic` is the number of bytes that the kernel moves through this buffer.
+    KernelArg(cl_mem buffer, std::size_t traffic = 0) : KernelArg(&buffer, sizeof(cl_mem)) {
+        traffic_ = traffic;
+    }
+
+    /// A value of up to 16 bytes.
+    static KernelArg bytes(const void* value, std::size_t size) { return {value, size}; }
+
+    static KernelArg local_memory(std::size_t size) {
+        KernelArg argument(0);
+        argument.size_ = size;
+        argument.is_local_ = true;
+        return argument;
+    }
+
+    const void* value() const { return is_local_ ? nullptr : value_.data(); }
+    std::size_t size() const { return size_; }
+    std::size_t traffic() const { return traffic_; }
+
+private:
+    KernelArg(const void* value, std::size_t size) : size_(size) {
+        std::memcpy(value_.data(), value, size);
+    }
+
+    alignas(16) std::array<std::byte, 16> value_{};
+    std::size_t size_;
+    std::size_t traffic_ = 0;
+    bool is_local_ = false;
+};
+
+/// The work-items of a launch. A local size of 0 leaves the choice to the driver.
+struct Range {
+    cl_uint dimensions = 1;
+    std::array<std::size_t, 3> global{1, 1, 1};
+    std::array<std::size_t, 3> local{1, 1, 1};
+
+    /// At least `items` work-items, in whole groups. The kernel must ignore the extra ones.
+    static Range covering(std::size_t items, std::size_t group_size) {
+        return groups((items + group_size - 1) / group_size, group_size);
+    }
+
+    static Range groups(std::size_t count, std::size_t group_size) {
+        return {1, {count * group_size, 1, 1}, {group_size, 1, 1}};
+    }
+};
+
+}  // namespace pinion

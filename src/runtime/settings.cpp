@@ -1,0 +1,46 @@
+#include "runtime/settings.hpp"
+
+#include <charconv>
+#include <cstdlib>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "base/system.hpp"
+
+namespace pinion {
+namespace {
+
+void read_count(const char* variable, std::int64_t& count) {
+    const char* value = std::getenv(variable);
+    if (value == nullptr || *value == 0) {
+        return;
+    }
+    const std::string_view text = value;
+    const char* const end = text.data() + text.size();
+    const auto [stop, status] = std::from_chars(text.data(), end, count);
+    if (stop != end || status != std::errc() || count < 0) {
+        throw Error({"VALUE", "SETTING"}, "bad {} {}: must be a whole number, 0 or more", variable,
+                    quote(text));
+    }
+}
+
+Settings from_environment() {
+    Settings result;
+    read_count("PINION_HOST_LIMIT", result.host_limit);
+    read_count("PINION_POOL_LIMIT", result.pool_limit);
+    if (const char* folder = std::getenv("PINION_CACHE_DIR")) {
+        result.cache_folder = folder;
+    } else if (const std::string caches = user_cache_folder(); !caches.empty()) {
+        result.cache_folder = caches + "/pinion";
+    }
+    return result;
+}
+
+}  // namespace
+
+Settings& settings() {
+    thread_local Settings current = from_environment();
+    return current;
+}
+
+}  // namespace pinion

@@ -1,0 +1,44 @@
+#pragma once
+
+// Arrays as Tcl values.
+
+#include "array/array.hpp"
+#include "tcl/core/object.hpp"
+
+namespace pinion::tcl {
+
+/// A new Tcl value for the array, which is computed first if it is deferred.
+Obj make_array(const Array& array);
+
+/// The same, but the array stays deferred.
+Obj make_deferred_array(const Array& array);
+
+/// The array that a value is: one of ours, a number, or nested lists of numbers.
+Array array_of(Tcl_Obj* object);
+
+/// The array that a value was made as, whatever Tcl has used it as since; or null.
+const Array* find_array(Tcl_Obj* object);
+
+/// Changes the array in a variable, in place when the variable is its only holder.
+///
+/// Change `array()` and then call `commit`, which sets the variable and fires its write traces.
+/// Run no script in between. Changing the elements needs `make_writable` or `assign` first.
+class VariableUpdate {
+public:
+    VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name);
+
+    Array& array() { return *array_; }
+
+    /// Gives the variable's new value.
+    Obj commit();
+
+private:
+    Tcl_Interp* interp_;
+    Tcl_Obj* name_;
+    /// The variable's value, when nothing else holds it.
+    Obj reused_;
+    std::optional<Array> copy_;
+    Array* array_ = nullptr;
+};
+
+}  // namespace pinion::tcl

@@ -1,0 +1,60 @@
+// The library's entry point. All the packages live in one library, so that they share one array
+// type and one runtime; `pkgIndex.tcl` loads it and then names the package to install.
+
+#include <array>
+
+#include "base/error.hpp"
+#include "runtime/current_device.hpp"
+#include "runtime/settings.hpp"
+#include "tcl/core/guard.hpp"
+#include "tcl/packages.hpp"
+
+namespace pinion::tcl {
+namespace {
+
+struct Package {
+    std::string_view name;
+    void (*install)(Tcl_Interp* interp);
+};
+
+constexpr std::array packages{
+    Package{"opencl", install_opencl},
+};
+
+int install_command(ClientData /*data*/, Tcl_Interp* interp, int count, Tcl_Obj* const* words) {
+    return guard(interp, [&] {
+        for (const Package& package : packages) {
+            if (count == 2 && text_of(words[1]) == package.name) {
+                package.install(interp);
+                return;
+            }
+        }
+        throw Error({"USAGE"}, "expected the name of one of Pinion's packages");
+    });
+}
+
+void prepare_thread() {
+    thread_local bool prepared = false;
+    if (!prepared) {
+        // Reports a bad environment variable now, not in the middle of some later command.
+        settings();
+        Tcl_CreateThreadExitHandler([](ClientData) { close_devices(); }, nullptr);
+        prepared = true;
+    }
+}
+
+}  // namespace
+}  // namespace pinion::tcl
+
+// NOLINTNEXTLINE(readability-identifier-naming): Tcl's `load` looks for this name
+extern "C" DLLEXPORT int Pinion_Init(Tcl_Interp* interp) {
+    using namespace pinion::tcl;
+    if (Tcl_InitStubs(interp, TCL_VERSION, 0) == nullptr) {
+        return TCL_ERROR;
+    }
+    return guard(interp, [&] {
+        prepare_thread();
+        Tcl_CreateObjCommand(interp, "::pinion::internal::install", install_command, nullptr,
+                             nullptr);
+    });
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+// Each of these creates one package's commands in an interpreter. None touches a driver.
+
+#include <tcl.h>
+
+namespace pinion::tcl {
+
+void install_opencl(Tcl_Interp* interp);
+void install_pinion(Tcl_Interp* interp);
+void install_vectcl(Tcl_Interp* interp);
+
+}  // namespace pinion::tcl

@@ -1,0 +1,96 @@
+# Sourced first by every test file.
+
+package require tcltest 2.5
+namespace import ::tcltest::*
+::tcltest::configure {*}$argv
+
+namespace eval ::support {
+    namespace export on_host_and_device close_to run_script run_tcl data_file project_file
+
+    variable root [file dirname [file dirname [file dirname [file normalize [info script]]]]]
+}
+
+# Files that are not part of the project come from the folder that PINION_TEST_DATA names.
+testConstraint testData [info exists ::env(PINION_TEST_DATA)]
+
+proc ::support::data_file {args} {
+    file join $::env(PINION_TEST_DATA) {*}$args
+}
+
+proc ::support::project_file {args} {
+    variable root
+    file join $root {*}$args
+}
+
+# Runs a script of tests twice, with the caller's variable `where` set to "host", then "device".
+proc ::support::on_host_and_device {script} {
+    upvar 1 where where
+    set saved [pinion::configure -hostlimit]
+    try {
+        foreach {where limit} [list host [expr {1 << 62}] device 0] {
+            pinion::configure -hostlimit $limit
+            uplevel 1 $script
+        }
+    } finally {
+        pinion::configure -hostlimit $saved
+    }
+}
+
+# Whether nested lists of numbers agree within `tolerance`, relative to each expected value or
+# to 1, whichever is larger. NaN matches NaN, and words match themselves.
+proc ::support::close_to {tolerance expected actual} {
+    if {[llength $expected] != [llength $actual]} {
+        return 0
+    }
+    foreach want $expected got $actual {
+        if {[llength $want] != 1 || [lindex $want 0] ne $want} {
+            set same [close_to $tolerance $want $got]
+        } else {
+            set same [SameNumber $tolerance $want $got]
+        }
+        if {!$same} {
+            return 0
+        }
+    }
+    return 1
+}
+
+proc ::support::SameNumber {tolerance want got} {
+    set complex {^(.*[^eE])([-+].*)i$}
+    if {[regexp $complex $want -> wantReal wantImag] && [regexp $complex $got -> gotReal gotImag]} {
+        return [close_to $tolerance [list $wantReal $wantImag] [list $gotReal $gotImag]]
+    }
+    if {![string is double -strict $want] || ![string is double -strict $got]} {
+        return [string equal $want $got]
+    }
+    if {$want != $want || $got != $got} {
+        return [expr {$want != $want && $got != $got}]
+    }
+    if {abs($want) == Inf || abs($got) == Inf} {
+        return [expr {$want == $got}]
+    }
+    expr {abs($got - $want) <= $tolerance * max(1, abs($want))}
+}
+
+customMatch float64 {::support::close_to 1e-12}
+customMatch float32 {::support::close_to 1e-5}
+
+# Runs a script file in a new process, with extra environment variables, and gives its output.
+proc ::support::run_script {path {arguments {}} {environment {}}} {
+    set settings [lmap {name value} $environment {string cat $name = $value}]
+    exec env {*}$settings [interpreter] $path {*}$arguments 2>@1
+}
+
+# The same for the text of a script.
+proc ::support::run_tcl {script {environment {}}} {
+    set channel [file tempfile path]
+    puts $channel $script
+    close $channel
+    try {
+        run_script $path {} $environment
+    } finally {
+        file delete $path
+    }
+}
+
+namespace import ::support::*
