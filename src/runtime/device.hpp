@@ -62,6 +62,17 @@ public:
 
     void finish();
 
+    /// The one `T` that lives as long as this device is open, such as a library's plans for it.
+    template <class T>
+    T& attachment() {
+        static char key = 0;
+        Ref<Counted>& kept = attachments_[&key];
+        if (!kept) {
+            kept = Ref<Counted>(new T);
+        }
+        return static_cast<T&>(*kept);
+    }
+
 private:
     template <class Enqueue>
     void submit(std::string_view call, std::string_view kind, const Kernel* kernel,
@@ -77,6 +88,7 @@ private:
     std::unordered_map<std::string, Handle<cl_program>> programs_;
     std::unordered_map<std::string, Kernel> kernels_;
     std::unordered_map<std::string, const Kernel*> remembered_;
+    std::unordered_map<const void*, Ref<Counted>> attachments_;
     std::size_t unfinished_commands_ = 0;
 };
 
