@@ -56,14 +56,18 @@ public:
     /// A value of up to 16 bytes.
     static KernelArg bytes(const void* value, std::size_t size) { return {value, size}; }
 
-    static KernelArg local_memory(std::size_t size) {
+    /// A value of any size, which must last until the launch.
+    static KernelArg borrowed(const void* value, std::size_t size) {
         KernelArg argument(0);
         argument.size_ = size;
-        argument.is_local_ = true;
+        argument.is_inline_ = false;
+        argument.borrowed_ = value;
         return argument;
     }
 
-    const void* value() const { return is_local_ ? nullptr : value_.data(); }
+    static KernelArg local_memory(std::size_t size) { return borrowed(nullptr, size); }
+
+    const void* value() const { return is_inline_ ? value_.data() : borrowed_; }
     std::size_t size() const { return size_; }
     std::size_t traffic() const { return traffic_; }
 
@@ -75,7 +79,8 @@ private:
     alignas(16) std::array<std::byte, 16> value_{};
     std::size_t size_;
     std::size_t traffic_ = 0;
-    bool is_local_ = false;
+    const void* borrowed_ = nullptr;
+    bool is_inline_ = true;
 };
 
 /// The work-items of a launch. A local size of 0 leaves the choice to the driver.
