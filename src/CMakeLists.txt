@@ -3,6 +3,11 @@ find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(clblast REQUIRED IMPORTED_TARGET clblast)
+# Random123 and VkFFT are headers alone, and LAPACKE is loaded on first use.
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+find_path(VKFFT_INCLUDE_DIR vkFFT.h REQUIRED)
+find_path(LAPACKE_INCLUDE_DIR lapacke.h REQUIRED)
 
 # Each layer uses only those above it.
 pinion_layer(base USES fmt::fmt Threads::Threads)
@@ -10,7 +15,11 @@ target_compile_definitions(pinion_base PUBLIC PINION_VERSION="${PROJECT_VERSION}
 
 pinion_layer(runtime USES pinion_base OpenCL::OpenCL PkgConfig::xxhash)
 
-pinion_layer(array USES pinion_runtime)
+pinion_layer(array USES pinion_runtime PkgConfig::clblast ${CMAKE_DL_LIBS})
+target_include_directories(pinion_array SYSTEM PRIVATE
+    "${RANDOM123_INCLUDE_DIR}" "${VKFFT_INCLUDE_DIR}" "${LAPACKE_INCLUDE_DIR}")
+# VkFFT only writes source code, and optimising it would take longer than the rest of the layer.
+set_source_files_properties(array/fft/vkfft_plan.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 pinion_layer(lang USES pinion_array)
 

@@ -1,0 +1,233 @@
+// The only file that compiles VkFFT, which is one large header.
+//
+// VkFFT has no hooks, so macros send a few of its calls to the runtime. Its programs then use the
+// cache on disk, its launches show in `pinion::profile`, a failed build is an error instead of text
+// on standard output, and it leaves the locale of the process alone.
+
+#include "array/fft/vkfft_plan.hpp"
+
+#include <clocale>
+#include <cmath>
+#include <exception>
+
+#include "runtime/program_cache.hpp"
+
+namespace pinion {
+namespace {
+
+/// One call into VkFFT on this thread, as the redirected functions see it.
+class Call {
+public:
+    Call(Device& device, const Transform& transform) : device_(device), transform_(transform) {
+        current = this;
+    }
+    Call(const Call&) = delete;
+    Call& operator=(const Call&) = delete;
+    ~Call() { current = nullptr; }
+
+    static cl_program create_program(const char* source, cl_int* status) {
+        Handle<cl_program> program;
+        *status = current->guard([&](Device& device) {
+            program = build_program(device.context(), device.info(), source, "-w");
+        });
+        if (program) {
+            clRetainProgram(program.get());
+        }
+        return program.get();
+    }
+
+    static cl_int launch(cl_command_queue queue, cl_kernel handle, const std::size_t* global,
+                         const std::size_t* local) {
+        // While it plans, VkFFT fills its tables on a queue of its own.
+        if (queue != current->device_.queue()) {
+            return clEnqueueNDRangeKernel(queue, handle, 3, nullptr, global, local, 0, nullptr,
+                                          nullptr);
+        }
+        return current->guard([&](Device& device) {
+            const Kernel kernel{Handle<cl_kernel>::share(handle), "vkfft"};
+            const Range range{3, {global[0], global[1], global[2]}, {local[0], local[1], local[2]}};
+            // The arguments are set. Setting the first again tells the runtime the traffic.
+            cl_mem first = current->first_argument_;
+            device.launch(kernel, range, {KernelArg(first, 2 * current->transform_.bytes())});
+        });
+    }
+
+    static cl_int set_argument(cl_kernel kernel, cl_uint index, std::size_t size,
+                               const void* value) {
+        if (index == 0) {
+            current->first_argument_ = *static_cast<const cl_mem*>(value);
+        }
+        return clSetKernelArg(kernel, index, size, value);
+    }
+
+    /// Throws what a redirected function could not throw through VkFFT.
+    void rethrow() const {
+        if (failure_) {
+            std::rethrow_exception(failure_);
+        }
+    }
+
+private:
+    template <class Action>
+    cl_int guard(const Action& action) {
+        try {
+            action(device_);
+            return CL_SUCCESS;
+        } catch (...) {
+            failure_ = std::current_exception();
+            return CL_INVALID_OPERATION;
+        }
+    }
+
+    static inline thread_local Call* current = nullptr;
+
+    Device& device_;
+    const Transform& transform_;
+    cl_mem first_argument_ = nullptr;
+    std::exception_ptr failure_;
+};
+
+/// VkFFT prints numbers into source code, so while this lives the thread has the C locale.
+class PlainLocale {
+public:
+    PlainLocale() : plain_(newlocale(LC_ALL_MASK, "C", nullptr)), outer_(uselocale(plain_)) {}
+    PlainLocale(const PlainLocale&) = delete;
+    PlainLocale& operator=(const PlainLocale&) = delete;
+    ~PlainLocale() {
+        uselocale(outer_);
+        freelocale(plain_);
+    }
+
+private:
+    locale_t plain_;
+    locale_t outer_;
+};
+
+const char* ignore_locale() {
+    return nullptr;
+}
+
+}  // namespace
+}  // namespace pinion
+
+// NOLINTBEGIN(readability-identifier-naming)
+#define setlocale(category, name) pinion::ignore_locale()
+#define clCreateProgramWithSource(context, count, sources, lengths, status) \
+    pinion::Call::create_program(*(sources), status)
+#define clBuildProgram(...) CL_SUCCESS
+#define clSetKernelArg pinion::Call::set_argument
+#define clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, ...) \
+    pinion::Call::launch(queue, kernel, global, local)
+// NOLINTEND(readability-identifier-naming)
+
+#define VKFFT_BACKEND 3
+#include <vkFFT.h>
+
+namespace pinion {
+namespace {
+
+void check_vkfft(VkFFTResult result, const Call& call, const Device& device,
+                 const Transform& transform) {
+    call.rethrow();
+    switch (result) {
+        case VKFFT_SUCCESS:
+            return;
+        case VKFFT_ERROR_MALLOC_FAILED:
+        case VKFFT_ERROR_FAILED_TO_ALLOCATE:
+            throw Error({"MEMORY"}, "out of memory for a Fourier transform of length {} on {}",
+                        transform.length, device.info().name);
+        case VKFFT_ERROR_UNSUPPORTED_FFT_LENGTH:
+            throw Error({"LIMIT", "SIZE"}, "a Fourier transform of length {} is too long for {}",
+                        transform.length, device.info().name);
+        default:
+            throw Error({"DEVICE", "FFT"}, "VkFFT failed with status {} for length {} on {}",
+                        static_cast<int>(result), transform.length, device.info().name);
+    }
+}
+
+}  // namespace
+
+/// VkFFT keeps pointers to all of these.
+struct VkfftPlan::State {
+    VkFFTApplication application{};
+    cl_device_id device = nullptr;
+    cl_context context = nullptr;
+    cl_command_queue queue = nullptr;
+    cl_mem input = nullptr;
+    cl_mem output = nullptr;
+    cl_mem scratch = nullptr;
+    std::uint64_t bytes = 0;
+    std::uint64_t scratch_bytes = 0;
+
+    const VkFFTPlan& passes() const {
+        return application.localFFTPlan != nullptr ? *application.localFFTPlan
+                                                   : *application.localFFTPlan_inverse;
+    }
+
+    /// Longer than the row where Bluestein's method pads it.
+    std::size_t working_length() const { return passes().actualFFTSizePerAxis[0][0]; }
+};
+
+VkfftPlan::VkfftPlan(Device& device, const Transform& transform)
+    : device_(device), transform_(transform), state_(std::make_unique<State>()) {
+    State& state = *state_;
+    state.device = device.info().id;
+    state.context = device.context();
+    state.queue = device.queue();
+    state.bytes = transform.bytes();
+    state.scratch_bytes = transform.bytes();
+
+    VkFFTConfiguration configuration{};
+    configuration.device = &state.device;
+    configuration.context = &state.context;
+    configuration.FFTdim = 1;
+    configuration.size[0] = transform.length;
+    configuration.numberBatches = transform.rows;
+    configuration.doublePrecision = needs_float64(transform.type) ? 1 : 0;
+    configuration.makeForwardPlanOnly = transform.direction == Direction::forward ? 1 : 0;
+    configuration.makeInversePlanOnly = transform.direction == Direction::inverse ? 1 : 0;
+    configuration.isInputFormatted = 1;
+    configuration.inputBuffer = &state.input;
+    configuration.inputBufferSize = &state.bytes;
+    configuration.buffer = &state.output;
+    configuration.bufferSize = &state.bytes;
+    configuration.userTempBuffer = 1;
+    configuration.tempBuffer = &state.scratch;
+    configuration.tempBufferSize = &state.scratch_bytes;
+
+    // When it fails, VkFFT deletes what it has made.
+    const PlainLocale locale;
+    Call call(device, transform);
+    check_vkfft(initializeVkFFT(&state.application, configuration), call, device, transform);
+}
+
+VkfftPlan::~VkfftPlan() {
+    if (!in_forked_child()) {
+        deleteVkFFT(&state_->application);
+    }
+}
+
+std::size_t VkfftPlan::table_bytes() const {
+    const std::size_t tables = state_->application.useBluesteinFFT[0] != 0 ? 4 : 1;
+    return tables * state_->working_length() * size_of(transform_.type);
+}
+
+void VkfftPlan::run(cl_mem input, cl_mem output) {
+    State& state = *state_;
+    Block scratch;
+    if (state.passes().numAxisUploads[0] > 1) {
+        scratch =
+            device_.allocate(state.working_length() * transform_.rows * size_of(transform_.type));
+    }
+    state.input = input;
+    state.output = output;
+    state.scratch = scratch.buffer();
+
+    VkFFTLaunchParams parameters{};
+    parameters.commandQueue = &state.queue;
+    const int sign = transform_.direction == Direction::forward ? -1 : 1;
+    Call call(device_, transform_);
+    check_vkfft(VkFFTAppend(&state.application, sign, &parameters), call, device_, transform_);
+}
+
+}  // namespace pinion

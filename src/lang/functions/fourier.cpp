@@ -1,0 +1,33 @@
+#include "array/elementwise.hpp"
+#include "array/fft/fft.hpp"
+#include "array/reduce.hpp"
+#include "lang/function.hpp"
+
+namespace pinion {
+namespace {
+
+Array fft(const Array& a, const Axes& axes) {
+    return fourier_transform(a, axes, Direction::forward);
+}
+
+Array ifft(const Array& a, const Axes& axes, bool normalize) {
+    Array result = fourier_transform(a, axes, Direction::inverse);
+    if (!normalize || result.size() == 0) {
+        return result;
+    }
+    return result * (1 / static_cast<double>(reduced_count(a.shape(), axes)));
+}
+
+constexpr std::array rows{
+    function<fft>("fft", "a, axis=0", "The discrete Fourier transform along one axis or several.",
+                  Origin::vectcl_subcommand),
+    function<ifft>("ifft", "a, axis=0, *, normalize=0",
+                   "The inverse Fourier transform, which divides by the length only if asked.",
+                   Origin::vectcl_subcommand),
+};
+
+}  // namespace
+
+extern const FunctionGroup fourier_functions{"Fourier transforms", rows};
+
+}  // namespace pinion

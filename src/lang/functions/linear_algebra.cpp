@@ -1,0 +1,78 @@
+#include "array/elementwise.hpp"
+#include "array/linalg/decompositions.hpp"
+#include "array/linalg/product.hpp"
+#include "array/linalg/solve.hpp"
+#include "lang/function.hpp"
+
+namespace pinion {
+namespace {
+
+Value multiply(const Array& a, const Array& b) {
+    if (a.is_scalar() || b.is_scalar()) {
+        return a * b;
+    }
+    return plain(matrix_product(a, b));
+}
+
+List list_of(const std::vector<Array>& parts) {
+    return {parts.begin(), parts.end()};
+}
+
+List eig(const Array& a) {
+    return list_of(eigen_decomposition(a, Vectors::compute));
+}
+
+Array eigv(const Array& a) {
+    return eigen_decomposition(a, Vectors::omit).front();
+}
+
+List svd(const Array& a) {
+    return list_of(singular_value_decomposition(a, Vectors::compute));
+}
+
+Array svd1(const Array& a) {
+    return singular_value_decomposition(a, Vectors::omit).front();
+}
+
+List schur(const Array& a) {
+    return list_of(schur_decomposition(a));
+}
+
+List qreco(const Array& a) {
+    return list_of(packed_qr_decomposition(a));
+}
+
+List linreg(const Array& x, const Array& y) {
+    const Line line = fit_line(x, y);
+    return {line.intercept, line.slope};
+}
+
+constexpr Origin subcommand = Origin::vectcl_subcommand;
+
+constexpr std::array rows{
+    function<multiply>("*", "a, b", "The matrix product; elementwise if either is a scalar.",
+                       subcommand),
+    function<solve>("\\", "a, b",
+                    "The x with a * x = b: least squares if a is tall, least norm if it is wide or "
+                    "singular.",
+                    subcommand),
+    function<inverse>("inv", "a", "The inverse of a square matrix.", Origin::vectcl_command),
+    function<eig>("eig", "a", "The eigenvalues, and a matrix with the eigenvectors as columns.",
+                  subcommand),
+    function<eigv>("eigv", "a", "The eigenvalues of a square matrix.", subcommand),
+    function<svd>("svd", "a", "The singular values s, and square U and Vh with a = U * S * Vh.",
+                  subcommand),
+    function<svd1>("svd1", "a", "The singular values, largest first.", subcommand),
+    function<schur>("schur", "a", "Unitary Z and upper triangular T with a = Z * T * Z'.",
+                    subcommand),
+    function<qreco>("qreco", "a", "The QR decomposition in packed form, and the diagonal of R.",
+                    subcommand),
+    function<linreg>("linreg", "x, y", "The intercept and slope of the least-squares line.",
+                     subcommand),
+};
+
+}  // namespace
+
+extern const FunctionGroup linear_algebra_functions{"Linear algebra", rows};
+
+}  // namespace pinion
