@@ -98,7 +98,8 @@ struct Parameter<std::optional<T>> {
 };
 
 template <class T>
-T argument(Arguments& arguments, std::size_t index) {
+T next_argument(Arguments& arguments) {
+    const std::size_t index = arguments.converting ? *arguments.converting + 1 : 0;
     arguments.converting = index;
     return Parameter<T>::convert(arguments.values[index]);
 }
@@ -106,10 +107,10 @@ T argument(Arguments& arguments, std::size_t index) {
 // One instance serves all the functions of a signature.
 template <class Result, class... Parameters>
 [[gnu::noinline]] Value invoke(Result (*implementation)(Parameters...), Arguments& arguments) {
-    [[maybe_unused]] std::size_t index = 0;
+    arguments.converting.reset();
     // Braces convert the arguments from left to right.
     std::tuple<std::decay_t<Parameters>...> converted{
-        argument<std::decay_t<Parameters>>(arguments, index++)...};
+        next_argument<std::decay_t<Parameters>>(arguments)...};
     arguments.converting.reset();
     if constexpr (std::is_void_v<Result>) {
         std::apply(implementation, std::move(converted));
