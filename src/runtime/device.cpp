@@ -124,7 +124,7 @@ const Kernel& Device::kernel(const KernelSource& source, std::string_view name,
     if (const auto found = kernels_.find(key); found != kernels_.end()) {
         return found->second;
     }
-    Kernel kernel{.name = std::string(name), .generated = defines.text()};
+    Kernel kernel{.name = std::string(name), .generated = defines.generated()};
     kernel.handle =
         create("clCreateKernel", clCreateKernel, program(source, defines), kernel.name.c_str());
     kernel.max_group_size =

@@ -16,4 +16,10 @@ Defines& Defines::add(const KernelSource& helpers) {
     return *this;
 }
 
+Defines& Defines::add_generated(std::string_view code) {
+    text_.append(code);
+    generated_.append(code);
+    return *this;
+}
+
 }  // namespace pinion

@@ -27,10 +27,15 @@ public:
     /// Puts a file of helper functions here, after the macros added so far.
     Defines& add(const KernelSource& helpers);
 
+    /// Puts generated code here. `pinion::explain` shows it.
+    Defines& add_generated(std::string_view code);
+
     const std::string& text() const { return text_; }
+    const std::string& generated() const { return generated_; }
 
 private:
     std::string text_;
+    std::string generated_;
 };
 
 /// A built kernel. It belongs to one thread, because setting arguments is not thread-safe.
