@@ -1,0 +1,24 @@
+// The operation of a scan.
+//
+// Defines: T           the type of a running total; integers are unsigned, so that they wrap
+//          IS_PRODUCT  1 to multiply, 0 to add
+//          IS_COMPLEX  1 if T is a complex number
+
+#if IS_PRODUCT && IS_COMPLEX
+#define IDENTITY ((T)(1, 0))
+#elif IS_PRODUCT
+#define IDENTITY ((T)1)
+#else
+// Of the two zeros, only the negative one leaves both unchanged.
+#define IDENTITY (-(T)0)
+#endif
+
+T combine(T a, T b) {
+#if IS_PRODUCT && IS_COMPLEX
+    return (T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+#elif IS_PRODUCT
+    return a * b;
+#else
+    return a + b;
+#endif
+}

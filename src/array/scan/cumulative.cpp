@@ -1,0 +1,83 @@
+#include "array/scan/cumulative.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "array/dispatch.hpp"
+#include "array/elementwise.hpp"
+#include "array/placement.hpp"
+#include "array/scan/device_scan.hpp"
+#include "array/views.hpp"
+#include "base/error.hpp"
+
+namespace pinion {
+namespace {
+
+template <class T, class Result>
+void scan_lines(Accumulation accumulation, const T* in, Result* out, const Lines& lines) {
+    using Total = HostTotal<T>;
+    std::vector<Total> totals(static_cast<std::size_t>(lines.inner));
+    for (std::int64_t outer = 0; outer < lines.outer; ++outer) {
+        for (std::int64_t row = 0; row < lines.length; ++row) {
+            for (Total& total : totals) {
+                const auto element = convert<Total>(*in++);
+                if (row == 0) {
+                    total = element;
+                } else {
+                    total = accumulation == Accumulation::sum ? total + element : total * element;
+                }
+                *out++ = convert<Result>(total);
+            }
+        }
+    }
+}
+
+Array scan_on_host(Accumulation accumulation, const Array& input, const Lines& lines) {
+    Array result(total_type(input.type()), input.shape());
+    dispatch(input.type(), [&]<class T>() {
+        using Result = Element<total_type(dtype_of<T>())>;
+        scan_lines(accumulation, input.host_data<T>(), result.writable_host_data<Result>(), lines);
+    });
+    return result;
+}
+
+Array scan(Accumulation accumulation, const Array& array, std::int64_t axis) {
+    const Lines lines = Lines::along(array.shape(), resolve_axis(axis, array.rank()));
+    if (array.size() == 0) {
+        return cast(array, total_type(array.type()));
+    }
+    Device* const device = choose_device(array);
+    const Array result =
+        device != nullptr
+            ? scan_on_device(*device, accumulation, dense_on_device(array, *device), lines)
+            : scan_on_host(accumulation, dense_on_host(array), lines);
+    return result.with_channels(array.has_channels());
+}
+
+}  // namespace
+
+Array cumulative_sum(const Array& array, std::int64_t axis) {
+    return scan(Accumulation::sum, array, axis);
+}
+
+Array cumulative_product(const Array& array, std::int64_t axis) {
+    return scan(Accumulation::product, array, axis);
+}
+
+Array difference(const Array& array, std::int64_t order, std::int64_t axis) {
+    const std::size_t along = resolve_axis(axis, array.rank());
+    if (order < 0) {
+        throw Error({"VALUE", "RANGE"}, "bad order of difference \"{}\": must be 0 or more", order);
+    }
+    // Past the length of the axis nothing is left, and one step gives the type.
+    const bool leaves_none = order >= array.extent(along) || array.size() == 0;
+    Array result = array;
+    for (std::int64_t step = leaves_none ? std::max<std::int64_t>(order - 1, 0) : 0; step < order;
+         ++step) {
+        const std::int64_t count = std::max<std::int64_t>(array.extent(along) - step - 1, 0);
+        result = narrow(result, along, count > 0 ? 1 : 0, count) - narrow(result, along, 0, count);
+    }
+    return result;
+}
+
+}  // namespace pinion
