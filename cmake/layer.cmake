@@ -1,3 +1,6 @@
+# Writes the headers of all the embedded kernels, which is all that clang-tidy needs built.
+add_custom_target(pinion_kernels)
+
 # pinion_layer(NAME [USES target...])
 #
 # Builds every .cpp file under src/NAME as the static library pinion_NAME. Each .cl file there is
@@ -12,6 +15,7 @@ function(pinion_layer name)
     file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE "${source_root}"
         "${source_root}/${name}/*.cl")
 
+    set(headers "")
     foreach(kernel IN LISTS kernels)
         set(header "${embedded_root}/${kernel}.hpp")
         add_custom_command(
@@ -20,10 +24,13 @@ function(pinion_layer name)
                 -P "${embed_script}"
             DEPENDS "${source_root}/${kernel}" "${embed_script}"
             VERBATIM)
-        list(APPEND sources "${header}")
+        list(APPEND headers "${header}")
     endforeach()
+    add_custom_target(pinion_${name}_kernels DEPENDS ${headers})
+    add_dependencies(pinion_kernels pinion_${name}_kernels)
 
     add_library(pinion_${name} STATIC ${sources})
+    add_dependencies(pinion_${name} pinion_${name}_kernels)
     target_include_directories(pinion_${name} PUBLIC "${source_root}" "${embedded_root}")
     target_link_libraries(pinion_${name} PUBLIC ${layer_USES})
 endfunction()

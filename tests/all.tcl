@@ -1,0 +1,37 @@
+# Runs the test files, each in a process of its own.
+
+set usage {Usage: tclsh tests/all.tcl ?option value ...? ?pattern ...?
+
+A pattern is a glob that may match any part of a file's path, such as "io/" or "png".
+
+    -jobs count         how many files run at once; by default, one for each core
+    -timeout seconds    how long one file may run; by default, 600
+    -folder path        run the files that match path/*/*.test instead of Pinion's own}
+
+set tests [file dirname [file normalize [info script]]]
+source [file join $tests support runner.tcl]
+
+proc refuse {message} {
+    puts stderr "$message\n\n$::usage"
+    exit 2
+}
+
+set options [dict create -jobs [exec nproc] -timeout 600 -folder $tests]
+while {[string match -* [lindex $argv 0]]} {
+    set argv [lassign $argv option value]
+    if {$option in {-h -help --help}} {
+        puts $usage
+        exit
+    } elseif {![dict exists $options $option]} {
+        refuse "bad option \"$option\""
+    } elseif {$option ne "-folder" && ![regexp {^[1-9][0-9]*$} $value]} {
+        refuse "bad $option \"$value\": must be a whole number, 1 or more"
+    }
+    dict set options $option $value
+}
+
+set files [runner::find_files [dict get $options -folder] $argv]
+if {[llength $files] == 0} {
+    refuse "no test file matches \"$argv\""
+}
+exit [expr {![runner::run $files [dict get $options -jobs] [dict get $options -timeout]]}]
