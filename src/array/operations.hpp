@@ -13,7 +13,8 @@ extern const Operation saturating_add, saturating_subtract;
 extern const Operation minimum, maximum, abs, sign, real, imag, conj, arg, make_complex;
 
 // operations/logic.cpp
-extern const Operation less, less_equal, equal, not_equal, is_nan, is_inf, is_finite;
+extern const Operation less, less_equal, greater, greater_equal, equal, not_equal;
+extern const Operation is_nan, is_inf, is_finite;
 extern const Operation logical_and, logical_or, logical_not, where;
 extern const Operation bit_and, bit_or, bit_xor, bit_not, shift_left, shift_right;
 

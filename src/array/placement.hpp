@@ -39,6 +39,9 @@ Array to_device(const Array& array);
 /// Copies the elements in row-major order to memory that holds `array.bytes()`.
 void copy_to_memory(const Array& array, void* destination);
 
+/// Copying an array of this size costs more than looking for holders of it that are dead.
+inline constexpr std::size_t least_bytes_to_reclaim = 4096;
+
 /// Makes `array` dense from offset 0 and the only holder of its storage, copying if it is not.
 void make_writable(Array& array);
 

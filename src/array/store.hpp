@@ -9,4 +9,8 @@ namespace pinion {
 /// all where the two overlap.
 void store(const Array& target, const Array& value);
 
+/// Where to write `count` elements of `value`; null for the host. A store goes where the target is,
+/// so that changing a part never moves the whole.
+Device* device_for_store(const Array& target, std::int64_t count, const Array& value);
+
 }  // namespace pinion

@@ -1,0 +1,21 @@
+#pragma once
+
+// Changing parts of arrays. The storage is reused when `target` is its only holder, and otherwise
+// replaced, so no other array changes. After a failure, `target` has the elements that it had.
+
+#include "array/index.hpp"
+#include "array/operation.hpp"
+
+namespace pinion {
+
+/// `target[indices] = value`; with no indices, every element. The target widens if `value` has a
+/// higher type. `value` is read in full first, and may overlap the target.
+///
+/// Move the indices and the value in: a copy that the caller keeps may hold the target's storage,
+/// which then cannot be reused.
+void assign(Array& target, std::vector<Index> indices, Array value);
+
+/// `target[indices] = operation(target[indices], value)`.
+void update(Array& target, std::vector<Index> indices, const Operation& operation, Array value);
+
+}  // namespace pinion

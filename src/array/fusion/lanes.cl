@@ -1,0 +1,49 @@
+// Moves the lanes of one slot between memory and a vector.
+//
+// Defines: T, V and F, as source.hpp describes them
+//          WIDTH, LANE_STEP, ALIGNED and INDEX, as in slots.cl
+
+typedef union {
+    V vector;
+    T lane[WIDTH];
+} F(Lanes);
+
+// Lanes past `lanes` repeat the last, so that they compute nothing that a real one does not.
+INLINE V F(load_some)(global const T* first, INDEX stride, int lanes) {
+    F(Lanes) result;
+    for (int k = 0; k < WIDTH; ++k) {
+        result.lane[k] = first[min(k, lanes - 1) * LANE_STEP * stride];
+    }
+    return result.vector;
+}
+
+INLINE void F(store_some)(global T* first, INDEX stride, int lanes, V value) {
+    F(Lanes) source;
+    source.vector = value;
+    for (int k = 0; k < WIDTH; ++k) {
+        if (k < lanes) {
+            first[k * LANE_STEP * stride] = source.lane[k];
+        }
+    }
+}
+
+// These two move a whole slot of a row with stride 1.
+INLINE V F(load)(global const T* first) {
+#if WIDTH == 1 || ALIGNED
+    return *(global const V*)first;
+#elif LANE_STEP == 1
+    return WITH_WIDTH(vload)(0, first);
+#else
+    return F(load_some)(first, 1, WIDTH);
+#endif
+}
+
+INLINE void F(store)(global T* first, V value) {
+#if WIDTH == 1 || ALIGNED
+    *(global V*)first = value;
+#elif LANE_STEP == 1
+    WITH_WIDTH(vstore)(value, 0, first);
+#else
+    F(store_some)(first, 1, WIDTH, value);
+#endif
+}

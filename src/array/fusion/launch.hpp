@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "array/fusion/source.hpp"
+
+namespace pinion {
+
+/// One run of a generated kernel. It starts with the arguments for PARAMETERS, and with memory for
+/// the program's outputs; nothing is changed until `run` has queued the kernel.
+class Launch {
+public:
+    Launch(Device& device, const Program& program, const Traversal& traversal);
+
+    void add(const KernelArg& argument) { arguments_.push_back(argument); }
+
+    /// Adds an argument of type INDEX or COUNT.
+    void add_index(std::int64_t value) {
+        add(is_long_ ? KernelArg(value) : KernelArg(static_cast<std::int32_t>(value)));
+    }
+
+    void run(const Kernel& kernel, const Range& range);
+
+private:
+    KernelArg buffer_of(const Stream& stream);
+
+    Device& device_;
+    bool is_long_;
+    std::vector<KernelArg> arguments_;
+    std::vector<std::pair<Storage*, Block>> outputs_;
+};
+
+}  // namespace pinion

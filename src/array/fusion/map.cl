@@ -1,0 +1,43 @@
+// Runs generated code once for each slot.
+//
+// Defines: those of slots.cl, and the generated PARAMETERS, ARGUMENTS and compute
+//          SPAN         slots for each work-item: 1 on a GPU, a long run on a CPU
+//          ONE_ROW      whether there is only one row
+//          TILE_ROWS    the shape of a tile, in rows and work-items; TILE_ROWS is 1 for none
+//          TILE_ITEMS
+// Launch:  1-D, any group size; `items` work-items for each row, in whole tiles
+
+INLINE void sweep(PARAMETERS COUNT outer, COUNT middle, COUNT item, COUNT length) {
+    for (int k = 0; k < SPAN; ++k) {
+        const COUNT start = slot_start(item * SPAN + k);
+        if (start >= length) {
+            break;
+        }
+        compute(ARGUMENTS outer, middle, start, lanes_from(start, length));
+    }
+}
+
+kernel void map(PARAMETERS COUNT outers, COUNT middles, COUNT items, COUNT length) {
+    const COUNT id = (COUNT)get_global_id(0);
+#if ONE_ROW
+    sweep(ARGUMENTS 0, 0, id, length);
+#elif TILE_ROWS == 1
+    const COUNT outer = id / items;
+    if (outer < outers) {
+        sweep(ARGUMENTS outer, 0, id - outer * items, length);
+    }
+#else
+    // Some stream runs along the middle loop, as in a transpose. Within a tile, both it and the
+    // streams that run along the row use all of each cache line that they touch.
+    const COUNT tile = id / (TILE_ROWS * TILE_ITEMS);
+    const COUNT tiles_across = (items + TILE_ITEMS - 1) / TILE_ITEMS;
+    const COUNT tiles_down = (middles + TILE_ROWS - 1) / TILE_ROWS;
+    const COUNT band = tile / tiles_across;
+    const COUNT outer = band / tiles_down;
+    const COUNT middle = (band - outer * tiles_down) * TILE_ROWS + id / TILE_ITEMS % TILE_ROWS;
+    const COUNT item = (tile - band * tiles_across) * TILE_ITEMS + id % TILE_ITEMS;
+    if (outer < outers && middle < middles) {
+        sweep(ARGUMENTS outer, middle, item, length);
+    }
+#endif
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "array/array.hpp"
+
+namespace pinion {
+
+/// The device form of `store`. The kernel that stores `value` also computes it.
+void store_on_device(Device& device, const Array& target, const Array& value);
+
+}  // namespace pinion

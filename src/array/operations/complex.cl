@@ -1,0 +1,146 @@
+// Complex functions, with principal values. The inverse functions follow W. Kahan, "Branch Cuts
+// for Complex Elementary Functions" (1987). complex.hpp is the host's twin of the arithmetic.
+//
+// Defines: T, R and F, as fusion/source.hpp describes them
+
+T F(times_i)(T z) {
+    return (T)(-z.y, z.x);
+}
+
+T F(over_i)(T z) {
+    return (T)(z.y, -z.x);
+}
+
+T F(multiply)(T a, T b) {
+    return (T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+
+T F(divide)(T a, T b) {
+    if (b.y == 0) {
+        return (T)(a.x / b.x, a.y / b.x);
+    }
+    if (fabs(b.x) >= fabs(b.y)) {
+        const R ratio = b.y / b.x;
+        const R scale = b.x + b.y * ratio;
+        return (T)((a.x + a.y * ratio) / scale, (a.y - a.x * ratio) / scale);
+    }
+    const R ratio = b.x / b.y;
+    const R scale = b.x * ratio + b.y;
+    return (T)((a.x * ratio + a.y) / scale, (a.y * ratio - a.x) / scale);
+}
+
+T F(sign)(T z) {
+    const R size = hypot(z.x, z.y);
+    return size == 0 ? (T)(0) : z / size;
+}
+
+T F(sqrt)(T z) {
+    if (z.x == 0 && z.y == 0) {
+        return (T)(0, z.y);
+    }
+    if (isinf(z.y)) {
+        return (T)(INFINITY, z.y);
+    }
+    const R large = sqrt(fabs(z.x) / 2 + hypot(z.x / 2, z.y / 2));
+    const R small = fabs(z.y) / (2 * large);
+    return z.x >= 0 ? (T)(large, copysign(small, z.y)) : (T)(small, copysign(large, z.y));
+}
+
+T F(exp)(T z) {
+    const R size = exp(z.x);
+    return z.y == 0 ? (T)(size, z.y) : (T)(size * cos(z.y), size * sin(z.y));
+}
+
+T F(expm1)(T z) {
+    const R half_sine = sin(z.y / 2);
+    return (T)(expm1(z.x) * cos(z.y) - 2 * half_sine * half_sine, exp(z.x) * sin(z.y));
+}
+
+T F(log)(T z) {
+    return (T)(log(hypot(z.x, z.y)), atan2(z.y, z.x));
+}
+
+T F(log1p)(T z) {
+    if (2 * hypot(z.x, z.y) > 1) {
+        return F(log)((T)(1 + z.x, z.y));
+    }
+    return (T)(log1p(z.x * (2 + z.x) + z.y * z.y) / 2, atan2(z.y, 1 + z.x));
+}
+
+T F(power)(T z, T w) {
+    const T one = (T)(1, 0);
+    if (w.y == 0 && w.x == rint(w.x) && fabs(w.x) <= 100) {
+        T result = one;
+        for (int n = (int)fabs(w.x); n > 0; n /= 2) {
+            result = n % 2 != 0 ? F(multiply)(result, z) : result;
+            z = F(multiply)(z, z);
+        }
+        return w.x < 0 ? F(divide)(one, result) : result;
+    }
+    if (z.x == 0 && z.y == 0 && w.x > 0) {
+        return (T)(0);
+    }
+    return F(exp)(F(multiply)(w, F(log)(z)));
+}
+
+T F(sinh)(T z) {
+    return (T)(sinh(z.x) * cos(z.y), z.y == 0 ? z.y : cosh(z.x) * sin(z.y));
+}
+
+T F(cosh)(T z) {
+    return (T)(cosh(z.x) * cos(z.y), z.y == 0 ? z.y : sinh(z.x) * sin(z.y));
+}
+
+T F(tanh)(T z) {
+    // Out here the real part has rounded to 1, and sinh would soon overflow.
+    if (fabs(z.x) > 20) {
+        return (T)(copysign((R)1, z.x), 4 * sin(z.y) * cos(z.y) * exp(-2 * fabs(z.x)));
+    }
+    const R t = tan(z.y);
+    const R s = sinh(z.x);
+    const R secant_squared = 1 + t * t;
+    return (T)(secant_squared * sqrt(1 + s * s) * s, t) / (1 + secant_squared * s * s);
+}
+
+T F(sin)(T z) {
+    return F(over_i)(F(sinh)(F(times_i)(z)));
+}
+
+T F(cos)(T z) {
+    return F(cosh)(F(times_i)(z));
+}
+
+T F(tan)(T z) {
+    return F(over_i)(F(tanh)(F(times_i)(z)));
+}
+
+T F(asin)(T z) {
+    const T below = F(sqrt)((T)(1 - z.x, -z.y));
+    const T above = F(sqrt)((T)(1 + z.x, z.y));
+    return (T)(atan2(z.x, below.x * above.x - below.y * above.y),
+               asinh(below.x * above.y - below.y * above.x));
+}
+
+T F(acos)(T z) {
+    const T below = F(sqrt)((T)(1 - z.x, -z.y));
+    const T above = F(sqrt)((T)(1 + z.x, z.y));
+    return (T)(2 * atan2(below.x, above.x), asinh(above.x * below.y - above.y * below.x));
+}
+
+T F(acosh)(T z) {
+    const T below = F(sqrt)((T)(z.x - 1, z.y));
+    const T above = F(sqrt)((T)(z.x + 1, z.y));
+    return (T)(asinh(below.x * above.x + below.y * above.y), 2 * atan2(below.y, above.x));
+}
+
+T F(asinh)(T z) {
+    return F(over_i)(F(asin)(F(times_i)(z)));
+}
+
+T F(atanh)(T z) {
+    return (F(log1p)(z) - F(log1p)(-z)) / 2;
+}
+
+T F(atan)(T z) {
+    return F(over_i)(F(atanh)(F(times_i)(z)));
+}
