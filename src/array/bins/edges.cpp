@@ -1,0 +1,80 @@
+#include "array/bins/edges.hpp"
+
+#include "array/create.hpp"
+#include "array/dispatch.hpp"
+
+namespace pinion {
+namespace {
+
+// The least value of T that is not below `edge`, if there is one.
+template <class T>
+std::optional<T> round_up(double edge) {
+    using Limits = std::numeric_limits<T>;
+    if constexpr (std::is_floating_point_v<T>) {
+        const auto nearest = static_cast<T>(edge);
+        return nearest < edge ? std::nextafter(nearest, Limits::infinity()) : nearest;
+    } else {
+        const bool is_past_range = std::ceil(edge) >= std::ldexp(1.0, Limits::digits);
+        return is_past_range ? std::nullopt : std::optional(convert<T>(std::ceil(edge)));
+    }
+}
+
+// The greatest value of T that is not above `edge`, if there is one.
+template <class T>
+std::optional<T> round_down(double edge) {
+    using Limits = std::numeric_limits<T>;
+    if constexpr (std::is_floating_point_v<T>) {
+        const auto nearest = static_cast<T>(edge);
+        return nearest > edge ? std::nextafter(nearest, -Limits::infinity()) : nearest;
+    } else {
+        const bool is_past_range = edge < static_cast<double>(Limits::min());
+        return is_past_range ? std::nullopt : std::optional(convert<T>(std::floor(edge)));
+    }
+}
+
+template <class T>
+std::vector<T> thresholds_of(const std::vector<double>& edges) {
+    const std::optional<T> greatest = round_down<T>(edges.back());
+    std::vector<T> result;
+    for (std::size_t bin = 0; greatest && bin + 1 < edges.size(); ++bin) {
+        const std::optional<T> least = round_up<T>(edges[bin]);
+        if (!least || *least > *greatest) {
+            break;
+        }
+        result.push_back(*least);
+    }
+    if (greatest && !result.empty()) {
+        result.push_back(*greatest);
+    }
+    return result;
+}
+
+}  // namespace
+
+std::vector<double> even_edges(std::int64_t bins, Interval range, DType type) {
+    const auto count = static_cast<double>(bins);
+    // The width of a range can overflow where half of it cannot.
+    const double scale = std::isinf(range.high - range.low) ? 2 : 1;
+    const double step = (range.high / scale - range.low / scale) / count;
+    std::vector<double> edges;
+    edges.reserve(static_cast<std::size_t>(bins) + 1);
+    for (std::int64_t bin = 0; bin <= bins; ++bin) {
+        const double edge =
+            bin < bins ? (static_cast<double>(bin) * step + range.low / scale) * scale : range.high;
+        edges.push_back(type == DType::float32 ? static_cast<float>(edge) : edge);
+    }
+    return edges;
+}
+
+Array thresholds(const std::vector<double>& edges, DType type) {
+    return dispatch(type, [&]<class T>() {
+        if constexpr (IntegerElement<T> || std::is_floating_point_v<T>) {
+            const std::vector<T> values = thresholds_of<T>(edges);
+            return from_memory(values.data(), type, {static_cast<std::int64_t>(values.size())});
+        } else {
+            return full(Scalar(type), {0});
+        }
+    });
+}
+
+}  // namespace pinion

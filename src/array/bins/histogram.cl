@@ -1,0 +1,146 @@
+// Counts the elements in each bin, for each channel.
+//
+// A work-group counts its span of the array in local memory and then adds that to the result.
+// Each counter there has copies, which work-items use in turn: with 32, a GPU's 32 banks never
+// conflict, whatever the data.
+//
+// Defines: T         the type of the elements
+//          GROUP     the size of the work-group, which may be 1
+//          CHANNELS  the extent of the last axis, or 1 to count all elements together
+//          COPIES    a power of two; 0 if the counters do not fit, and go straight to the result
+//          BY_VALUE  1 if each element is the number of its bin, and `edges` is not read
+//          IS_REAL   0 or 1
+// Launch:  1-D, a group for each `span` elements, which is whole packets and less than 2^32
+// Memory:  `result` is bins x channels zeros of 64 bits; `in` starts its buffer
+
+#define PACKET (16 / sizeof(T))
+// The packets that each work-item has under way at once.
+#define BATCH (GROUP == 1 ? 1 : 4)
+
+typedef union {
+    uint4 bits;
+    T elements[PACKET];
+} Packet;
+
+typedef struct {
+    global uint* result;
+    local uint* counters;
+    // The least value of each bin, and then the greatest of the last.
+    global const T* edges;
+    uint bins;
+    T least;
+    T greatest;
+    // A straight line from an element's excess over `least` to about its bin.
+    float slope;
+    float intercept;
+} Histogram;
+
+// OpenCL 1.2 has atomics for 32 bits only.
+void add_to_result(global uint* result, uint slot, uint count) {
+    global uint* const halves = result + 2 * (size_t)slot;
+#ifdef __ENDIAN_LITTLE__
+    const uint low = 0;
+#else
+    const uint low = 1;
+#endif
+    if (atomic_add(&halves[low], count) > UINT_MAX - count) {
+        atomic_inc(&halves[1 - low]);
+    }
+}
+
+// The edges decide. The line only spares nearly every search.
+uint find_bin(const Histogram* histogram, T element) {
+#if IS_REAL
+    const float excess = element - histogram->least;
+#else
+    const float excess = (ulong)element - (ulong)histogram->least;
+#endif
+    const uint last = histogram->bins - 1;
+    const float estimate = excess * histogram->slope + histogram->intercept;
+    const uint guess = estimate < last ? (uint)estimate : last;
+    global const T* const edges = histogram->edges;
+    if (element >= edges[guess] && (guess == last || element < edges[guess + 1])) {
+        return guess;
+    }
+    uint bin = 0;
+    for (uint left = last; left > 0; left /= 2) {
+        const uint step = left - left / 2;
+        bin += edges[bin + step] <= element ? step : 0;
+    }
+    return bin;
+}
+
+void count(const Histogram* histogram, T element, uint channel, uint turn) {
+#if BY_VALUE
+    const uint bin = element;
+#else
+    if (!(element >= histogram->least && element <= histogram->greatest)) {
+        return;
+    }
+    const uint bin = find_bin(histogram, element);
+#endif
+    const uint slot = bin * CHANNELS + channel;
+#if COPIES == 0
+    add_to_result(histogram->result, slot, 1);
+#elif GROUP == 1
+    ++histogram->counters[slot * COPIES + turn % COPIES];
+#else
+    atomic_inc(&histogram->counters[slot * COPIES + get_local_id(0) % COPIES]);
+#endif
+}
+
+void count_packet(const Histogram* histogram, Packet packet, ulong position) {
+    const uint first_channel = position % CHANNELS;
+#pragma unroll
+    for (uint k = 0; k < PACKET; ++k) {
+        count(histogram, packet.elements[k], (first_channel + k) % CHANNELS, k);
+    }
+}
+
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void count_in_bins(
+    global uint* restrict result, global const T* restrict in, ulong size, uint span,
+    global const T* restrict edges, uint bins, float slope, float intercept, local uint* counters) {
+    const uint id = get_local_id(0);
+    const uint slots = bins * CHANNELS;
+    for (uint i = id; i < slots * COPIES; i += GROUP) {
+        counters[i] = 0;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const Histogram histogram = {
+        result, counters, edges, bins, BY_VALUE ? 0 : edges[0], BY_VALUE ? 0 : edges[bins],
+        slope,  intercept};
+    const ulong start = get_group_id(0) * (ulong)span;
+    const uint length = min(size - start, (ulong)span);
+    const uint packets = length / PACKET;
+    global const uint4* const words = (global const uint4*)(in + start);
+    for (uint first = id; first < packets; first += BATCH * GROUP) {
+        Packet batch[BATCH];
+#pragma unroll
+        for (uint k = 0; k < BATCH; ++k) {
+            batch[k].bits = words[min(first + k * GROUP, packets - 1)];
+        }
+#pragma unroll
+        for (uint k = 0; k < BATCH; ++k) {
+            if (first + k * GROUP < packets) {
+                count_packet(&histogram, batch[k], start + (first + k * GROUP) * PACKET);
+            }
+        }
+    }
+    for (uint i = packets * PACKET + id; i < length; i += GROUP) {
+        count(&histogram, in[start + i], (start + i) % CHANNELS, 0);
+    }
+
+#if COPIES > 0
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint slot = id; slot < slots; slot += GROUP) {
+        uint total = 0;
+        for (uint copy = 0; copy < COPIES; ++copy) {
+            total += counters[slot * COPIES + (copy + id) % COPIES];
+        }
+        if (total > 0) {
+            add_to_result(result, slot, total);
+        }
+    }
+#endif
+}

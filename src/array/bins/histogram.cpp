@@ -1,0 +1,207 @@
+#include "array/bins/histogram.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+#include "array/bins/edges.hpp"
+#include "array/bins/histogram.cl.hpp"
+#include "array/dispatch.hpp"
+#include "array/elementwise.hpp"
+#include "array/placement.hpp"
+#include "array/reduce.hpp"
+#include "array/scan/support.hpp"
+#include "array/sort/key.hpp"
+#include "array/views.hpp"
+#include "base/error.hpp"
+
+namespace pinion {
+namespace {
+
+constexpr std::int64_t byte_values = 256;
+
+struct Bins {
+    std::int64_t count = 0;
+    // Absent if each element is the number of its bin.
+    std::optional<Array> thresholds;
+    // The range that the bins would cover if they were equally wide.
+    Interval range;
+
+    std::int64_t reachable() const { return thresholds ? thresholds->size() - 1 : count; }
+};
+
+std::int64_t channel_count(const Array& array) {
+    return array.has_channels() ? array.shape().back() : 1;
+}
+
+template <class T>
+void count_elements(const Array& elements, const Bins& bins, std::int64_t channels,
+                    std::int64_t* counts) {
+    const T* const in = elements.host_data<T>();
+    const T* const first = bins.thresholds ? bins.thresholds->host_data<T>() : nullptr;
+    const T* const last = first != nullptr ? first + bins.reachable() : nullptr;
+    const std::int64_t size = elements.size();
+    for (std::int64_t pixel = 0; pixel < size; pixel += channels) {
+        for (std::int64_t channel = 0; channel < channels; ++channel) {
+            const T element = in[pixel + channel];
+            if (first == nullptr) {
+                ++counts[convert<std::int64_t>(element) * channels + channel];
+            } else if (element >= *first && element <= *last) {
+                ++counts[(std::upper_bound(first, last, element) - first - 1) * channels + channel];
+            }
+        }
+    }
+}
+
+void count_on_host(const Array& elements, const Bins& bins, const Array& result) {
+    auto* const counts = result.writable_host_data<std::int64_t>();
+    std::fill_n(counts, result.size(), 0);
+    if (bins.reachable() <= 0) {
+        return;
+    }
+    dispatch(elements.type(), [&]<class T>() {
+        if constexpr (IntegerElement<T> || std::is_floating_point_v<T>) {
+            count_elements<T>(dense_on_host(elements), bins, channel_count(elements), counts);
+        }
+    });
+}
+
+// A GPU has 32 banks, and more than 32 KiB for each group would leave it too few groups. On a CPU
+// copies only keep equal neighbours from waiting for each other, and are worth no cache misses.
+std::int64_t counter_copies(const Device& device, std::int64_t slots) {
+    constexpr std::size_t fast_bytes = 32768;
+    const std::size_t bytes = static_cast<std::size_t>(slots) * sizeof(cl_uint);
+    const std::size_t room = device.info().local_memory;
+    const std::size_t fitting = std::bit_floor(std::min(room, fast_bytes) / bytes);
+    if (device.is_cpu()) {
+        return bytes > room ? 0 : static_cast<std::int64_t>(std::clamp<std::size_t>(fitting, 1, 4));
+    }
+    const char* tune = std::getenv("PINION_TUNE_COPIES");
+    return static_cast<std::int64_t>(std::min<std::size_t>(fitting, tune ? std::atoi(tune) : 32));
+}
+
+// Every group pays for clearing and merging its counters, so there are only enough to fill the
+// device.
+std::int64_t group_span(const Device& device, std::int64_t size, std::int64_t counters) {
+    constexpr std::int64_t step = 4096;
+    constexpr std::int64_t longest = std::int64_t{1} << 30;
+    const char* tune = std::getenv("PINION_TUNE_GROUPS");
+    const auto groups =
+        static_cast<std::int64_t>((tune ? std::atoi(tune) : 4) * device.info().compute_units);
+    return pieces(std::min(std::max(pieces(size, groups), counters), longest), step) * step;
+}
+
+void count_on_device(Device& device, const Array& elements, const Bins& bins, const Array& result) {
+    const std::int64_t slots = bins.reachable() * channel_count(elements);
+    const std::int64_t copies = counter_copies(device, slots);
+    const std::int64_t span = group_span(device, elements.size(), slots * copies);
+    const std::int64_t group = tile_group_size(device);
+    Defines defines;
+    defines.add("T", opencl_name(elements.type()))
+        .add("GROUP", group)
+        .add("CHANNELS", channel_count(elements))
+        .add("COPIES", copies)
+        .add("BY_VALUE", bins.thresholds ? 0 : 1)
+        .add("IS_REAL", is_exact(elements.type()) ? 0 : 1);
+
+    const double slope = static_cast<double>(bins.count) / (bins.range.high - bins.range.low);
+    const double least = bins.thresholds ? bins.thresholds->item().as<double>() : 0;
+    const Array input = dense_on_device(elements, device);
+    const auto counters = static_cast<std::size_t>(std::max<std::int64_t>(slots * copies, 1));
+    clear_on_device(result, device);
+    device.launch(
+        device.kernel(histogram_cl, "count_in_bins", defines),
+        group_range(pieces(input.size(), span), group),
+        {result.output(device), input.input(device), input.size(), static_cast<cl_uint>(span),
+         bins.thresholds.value_or(input).buffer(device), static_cast<cl_uint>(bins.reachable()),
+         static_cast<float>(slope), static_cast<float>((least - bins.range.low) * slope),
+         KernelArg::local_memory(counters * sizeof(cl_uint))});
+}
+
+Array count(const Array& elements, const Bins& bins) {
+    const Array result(DType::int64, elements.has_channels()
+                                         ? Shape{bins.count, channel_count(elements)}
+                                         : Shape{bins.count});
+    Device* const device =
+        elements.size() > 0 && bins.reachable() > 0 ? choose_device(elements) : nullptr;
+    if (device != nullptr) {
+        count_on_device(*device, elements, bins, result);
+    } else {
+        count_on_host(elements, bins, result);
+    }
+    return result.with_channels(elements.has_channels());
+}
+
+Array count_between(const Array& array, const std::vector<double>& edges) {
+    const Array elements = array.type() == DType::boolean ? cast(array, DType::uint8) : array;
+    return count(elements.with_channels(array.has_channels()),
+                 {static_cast<std::int64_t>(edges.size()) - 1,
+                  thresholds(edges, elements.type()),
+                  {edges.front(), edges.back()}});
+}
+
+void check_bins(const Array& array, std::int64_t bins) {
+    require_order(array.type(), "make a histogram of");
+    if (bins < 1) {
+        throw Error({"VALUE", "RANGE"}, "bad number of bins \"{}\": must be 1 or more", bins);
+    }
+    if (bins > most_bins / std::max<std::int64_t>(channel_count(array), 1)) {
+        throw Error({"LIMIT", "SIZE"}, "too many bins: a histogram has at most {} counts",
+                    most_bins);
+    }
+}
+
+Interval default_range(const Array& array) {
+    if (array.type() == DType::boolean) {
+        return {0, 2};
+    }
+    if (array.type() == DType::uint8) {
+        return {0, byte_values};
+    }
+    if (array.size() == 0) {
+        return {0, 1};
+    }
+    evaluate(array);
+    const Interval range{reduce_all(Reduction::minimum, array).as<double>(),
+                         reduce_all(Reduction::maximum, array).as<double>()};
+    if (!std::isfinite(range.low) || !std::isfinite(range.high)) {
+        throw Error({"VALUE", "RANGE"}, "a histogram of NaN or infinite values needs a range");
+    }
+    return range;
+}
+
+}  // namespace
+
+Array histogram(const Array& array, std::optional<std::int64_t> bins,
+                std::optional<Interval> range) {
+    const std::int64_t bin_count = bins.value_or(array.type() == DType::boolean ? 2 : byte_values);
+    check_bins(array, bin_count);
+    auto [low, high] = range ? *range : default_range(array);
+    if (!std::isfinite(low) || !std::isfinite(high) || low > high) {
+        throw Error({"VALUE", "RANGE"}, "bad range \"{} {}\": must be finite and rising", low,
+                    high);
+    }
+    if (array.type() == DType::uint8 && bin_count == byte_values && low == 0 &&
+        high == byte_values) {
+        return count(array, {byte_values, std::nullopt, {low, high}});
+    }
+    if (low == high) {
+        low -= 0.5;
+        high += 0.5;
+    }
+    return count_between(array, even_edges(bin_count, {low, high}, array.type()));
+}
+
+Array histogram_between(const Array& array, const Array& edges) {
+    const Array vector = as_vector(edges, "the array of edges");
+    check_bins(array, vector.size() - 1);
+    const Array values = dense_on_host(cast(vector, DType::float64));
+    const auto* const first = values.host_data<double>();
+    const auto* const end = first + values.size();
+    if (std::adjacent_find(first, end, [](double a, double b) { return !(a <= b); }) != end) {
+        throw Error({"VALUE", "RANGE"}, "the edges of bins must be in rising order");
+    }
+    return count_between(array, {first, end});
+}
+
+}  // namespace pinion

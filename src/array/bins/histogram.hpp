@@ -1,0 +1,29 @@
+#pragma once
+
+// Counts of the elements in each bin. A bin holds its lower edge, and the last also its upper edge;
+// elements outside the bins, and NaNs, are not counted. The counts are an int64 vector or, for an
+// array that has channels, bins x channels.
+
+#include <optional>
+
+#include "array/array.hpp"
+
+namespace pinion {
+
+/// The most counts in one histogram, over all its channels.
+inline constexpr std::int64_t most_bins = std::int64_t{1} << 28;
+
+struct Interval {
+    double low = 0;
+    double high = 0;
+};
+
+/// With bins of equal width. Their number defaults to 256, and their range to that of the elements;
+/// but `bool` and uint8 by default have a bin for each value of the type.
+Array histogram(const Array& array, std::optional<std::int64_t> bins = {},
+                std::optional<Interval> range = {});
+
+/// With a bin between each two of `edges`, which must not fall.
+Array histogram_between(const Array& array, const Array& edges);
+
+}  // namespace pinion

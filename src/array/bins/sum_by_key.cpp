@@ -1,0 +1,171 @@
+#include "array/bins/sum_by_key.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "array/bins/sum_by_key.cl.hpp"
+#include "array/create.hpp"
+#include "array/dispatch.hpp"
+#include "array/elementwise.hpp"
+#include "array/placement.hpp"
+#include "array/reduce.hpp"
+#include "array/scan/support.hpp"
+#include "array/sort/search.hpp"
+#include "array/sort/sort.hpp"
+#include "array/views.hpp"
+#include "base/error.hpp"
+
+namespace pinion {
+namespace {
+
+// With more keys, tables for enough work-items would outweigh the values.
+constexpr std::int64_t most_keys_in_tables = 256;
+
+// A checked vector of keys, and a matrix with a row for each.
+struct KeyedRows {
+    Array keys;
+    Array values;
+    std::int64_t count;
+
+    std::int64_t rows() const { return values.extent(0); }
+    std::int64_t columns() const { return values.extent(1); }
+    DType sum_type() const { return total_type(values.type()); }
+};
+
+template <class T, class Result>
+void add_rows(const std::int64_t* keys, const T* in, const KeyedRows& input, Result* out) {
+    const std::int64_t columns = input.columns();
+    std::vector<HostTotal<T>> sums(static_cast<std::size_t>(input.count * columns));
+    for (std::int64_t row = 0; row < input.rows(); ++row) {
+        HostTotal<T>* const sum = sums.data() + keys[row] * columns;
+        for (std::int64_t column = 0; column < columns; ++column) {
+            sum[column] += convert<HostTotal<T>>(*in++);
+        }
+    }
+    std::transform(sums.begin(), sums.end(), out, convert<Result, HostTotal<T>>);
+}
+
+Array sum_on_host(const KeyedRows& input) {
+    const Array keys = dense_on_host(cast(input.keys, DType::int64));
+    const Array values = dense_on_host(input.values);
+    Array result(input.sum_type(), {input.count, input.columns()});
+    dispatch(values.type(), [&]<class T>() {
+        using Result = Element<total_type(dtype_of<T>())>;
+        add_rows(keys.host_data<std::int64_t>(), values.host_data<T>(), input,
+                 result.writable_host_data<Result>());
+    });
+    return result;
+}
+
+const Kernel& find_kernel(Device& device, std::string_view name, const KeyedRows& input) {
+    Defines defines = combine_defines(Accumulation::sum, input.sum_type());
+    defines.add("IN", opencl_name(input.values.type()))
+        .add("KEY", bits_name(input.keys.type()))
+        .add("IS_CPU", device.is_cpu() ? 1 : 0);
+    return device.kernel(sum_by_key_cl, name, defines);
+}
+
+Array sum_in_tables(Device& device, const KeyedRows& input) {
+    const std::int64_t share = device.is_cpu() ? 2048 : std::max<std::int64_t>(8 * input.count, 64);
+    const std::int64_t tables = pieces(input.rows(), share);
+    const std::int64_t items = device.is_cpu() ? tables : tables * input.columns();
+    const Array keys = dense_on_device(input.keys, device);
+    const Array values = dense_on_device(input.values, device);
+    const Array sums(input.sum_type(), {tables, input.count, input.columns()});
+    device.launch(find_kernel(device, "sum_into_tables", input),
+                  Range::covering(static_cast<std::size_t>(items),
+                                  device.group_size(device.is_cpu() ? 1 : 128)),
+                  {sums.output(device), keys.input(device), values.input(device), input.rows(),
+                   input.columns(), static_cast<cl_uint>(input.count), static_cast<cl_uint>(share),
+                   tables, items});
+    return reduce(Reduction::sum, sums, {0});
+}
+
+Array sum_sorted(Device& device, const KeyedRows& input) {
+    constexpr std::int64_t fan = 64;
+    const Array order = argsort(input.keys, 0);
+    const Array bounds =
+        search_sorted(elements_at(input.keys, order), positions(input.count + 1), Side::left);
+    const Shape& shape = input.values.shape();
+    const Array values = dense_on_device(input.values, device);
+    const Array offsets = along_axis(order, 0, shape) * input.columns() + grid(shape, 1);
+
+    Array result(input.sum_type(), {input.count, input.columns()});
+    clear_on_device(result, device);
+    Array level = cast(gather(values, offsets), input.sum_type());
+    for (std::int64_t scale = 1;; scale *= fan) {
+        level = dense_on_device(level, device);
+        device.launch(
+            find_kernel(device, "add_loose_ends", input),
+            Range::covering(static_cast<std::size_t>(result.size()), device.group_size(128)),
+            {result.output(device), bounds.input(device), level.input(device), input.columns(),
+             scale, static_cast<cl_uint>(fan), result.size()});
+        const std::int64_t blocks = level.extent(0) / fan;
+        if (blocks == 0) {
+            return result;
+        }
+        const Array whole = narrow(level, 0, 0, blocks * fan);
+        level = reduce(Reduction::sum, reshape(whole, {blocks, fan, input.columns()}), {1});
+    }
+}
+
+Array sum_rows(const KeyedRows& input) {
+    if (input.values.size() == 0) {
+        return full(Scalar(input.sum_type()), {input.count, input.columns()});
+    }
+    Device* const device =
+        choose_device(input.values.size(), input.sum_type(), {&input.keys, &input.values});
+    if (device == nullptr) {
+        return sum_on_host(input);
+    }
+    return input.count <= most_keys_in_tables ? sum_in_tables(*device, input)
+                                              : sum_sorted(*device, input);
+}
+
+// Checks that every key has a place among the sums, and gives the number of those.
+std::int64_t checked_count(const Array& keys, std::optional<std::int64_t> count) {
+    if (count && *count < 0) {
+        throw Error({"VALUE", "RANGE"}, "bad count \"{}\": must be 0 or more", *count);
+    }
+    if (keys.size() == 0) {
+        return count.value_or(0);
+    }
+    if (!is_exact(keys.type())) {
+        throw Error({"VALUE", "TYPE"}, "keys must be integers, but are {}", name_of(keys.type()));
+    }
+    // As unsigned numbers, negative keys are the greatest of all, so one pass finds both faults.
+    evaluate(keys);
+    const auto greatest =
+        reduce_all(Reduction::maximum, cast(keys, DType::uint64)).as<std::uint64_t>();
+    const auto key = static_cast<std::int64_t>(greatest);
+    const std::int64_t limit = count.value_or(std::numeric_limits<std::int64_t>::max());
+    if (key < 0 || key >= limit) {
+        throw Error({"VALUE", "INDEX"}, "bad key \"{}\": must be 0 or more and less than {}",
+                    is_signed(keys.type()) ? std::to_string(key) : std::to_string(greatest),
+                    count ? std::to_string(limit) : "the size of an array");
+    }
+    return count.value_or(key + 1);
+}
+
+}  // namespace
+
+Array sum_by_key(const Array& keys, const Array& values, std::optional<std::int64_t> count) {
+    const Array all = values.is_scalar() ? stretch(values, keys.shape()) : values;
+    if (all.rank() < keys.rank() ||
+        !std::equal(keys.shape().begin(), keys.shape().end(), all.shape().begin())) {
+        throw Error({"VALUE", "SHAPE"}, "can't sum values of shape {} by keys of shape {}",
+                    describe(all.shape()), describe(keys.shape()));
+    }
+    Shape shape;
+    for (std::size_t axis = keys.rank(); axis < all.rank(); ++axis) {
+        shape.push_back(all.extent(axis));
+    }
+    const std::int64_t columns = shape.product();
+    shape.insert(0, checked_count(keys, count));
+    checked_size(shape);
+
+    const Array sums = sum_rows({flat(keys), reshape(all, {keys.size(), columns}), shape[0]});
+    return reshape(sums, shape).with_channels(all.has_channels() && all.rank() > keys.rank());
+}
+
+}  // namespace pinion

@@ -1,0 +1,178 @@
+#include "array/sort/device_sort.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <limits>
+
+#include "array/elementwise.hpp"
+#include "array/reduce.hpp"
+#include "array/scan/device_scan.hpp"
+#include "array/sort/key.hpp"
+#include "array/sort/network_group.cl.hpp"
+#include "array/sort/network_lanes.cl.hpp"
+#include "array/sort/radix.cl.hpp"
+#include "array/sort/radix_group.cl.hpp"
+#include "array/sort/radix_serial.cl.hpp"
+
+namespace pinion {
+namespace {
+
+constexpr cl_uint digit_bits = 8;
+constexpr std::int64_t digits = std::int64_t{1} << digit_bits;
+
+constexpr std::int64_t network_tile = 2048;
+constexpr std::int64_t network_lanes = 16;
+
+int tune(const char* name, int fallback) {
+    const char* text = std::getenv(name);
+    return text != nullptr ? std::atoi(text) : fallback;
+}
+
+// Past these lengths the network's extra steps cost more than a table of digits for each row.
+std::int64_t longest_short_row(const Device& device) {
+    if (!device.is_cpu()) {
+        return network_tile;
+    }
+    constexpr std::size_t bytes_per_column = 2 * network_lanes * sizeof(cl_ulong);
+    return static_cast<std::int64_t>(
+        std::min<std::size_t>(device.info().local_memory / bytes_per_column, 1024));
+}
+
+Array sort_short_rows(Device& device, const Array& input, SortResult wanted) {
+    const std::int64_t length = input.shape().back();
+    const std::int64_t rows = input.size() / length;
+    const std::int64_t group = tile_group_size(device);
+    const auto row_bits = static_cast<cl_uint>(std::bit_width(static_cast<cl_uint>(length - 1)));
+    const bool with_positions = wanted == SortResult::positions;
+    Array result(with_positions ? DType::int64 : input.type(), input.shape());
+
+    Defines defines;
+    add_key_defines(defines, input.type());
+    defines.add("WITH_POSITIONS", with_positions ? 1 : 0).add("RESULT", bits_name(result.type()));
+    if (device.is_cpu()) {
+        defines.add("KEYS", size_of(input.type()) == 8 ? "ulong16" : "uint16")
+            .add("LONGEST", longest_short_row(device));
+    } else {
+        defines.add("GROUP", group).add("TILE", network_tile);
+    }
+    const KernelSource& source = device.is_cpu() ? network_lanes_cl : network_group_cl;
+    const std::int64_t group_rows = device.is_cpu() ? network_lanes : network_tile >> row_bits;
+    device.launch(
+        device.kernel(source, "sort_short_rows", defines),
+        group_range(pieces(rows, group_rows), group),
+        {result.output(device), input.input(device), rows, static_cast<cl_uint>(length), row_bits});
+    return result;
+}
+
+// The keys lie within 2^bits of the least.
+struct KeyRange {
+    std::uint64_t least = 0;
+    cl_uint bits = 0;
+};
+
+// Wide integers seldom fill their type, and finding their range costs less than one pass.
+KeyRange key_range(const Array& input) {
+    if (!is_exact(input.type()) || size_of(input.type()) < 4) {
+        return {0, static_cast<cl_uint>(8 * size_of(input.type()))};
+    }
+    const auto extreme = [&](Reduction reduction) {
+        return key_on_host(Array(reduce_all(reduction, input).cast(input.type())), 0);
+    };
+    const std::uint64_t least = extreme(Reduction::minimum);
+    const std::uint64_t span = extreme(Reduction::maximum) - least;
+    return {least, static_cast<cl_uint>(std::bit_width(span | 1U))};
+}
+
+class RadixSort {
+public:
+    RadixSort(Device& device, const Array& input, SortResult wanted)
+        : device_(device),
+          with_positions_(wanted == SortResult::positions),
+          length_(input.shape().back()),
+          rows_(input.size() / length_),
+          index_type_(length_ > std::numeric_limits<cl_uint>::max() ? DType::uint64
+                                                                    : DType::uint32),
+          group_(tile_group_size(device)),
+          elements_(input),
+          positions_(input) {}
+
+    Array run() {
+        const KeyRange range = key_range(elements_);
+        const Defines macros = defines();
+        for (cl_uint shift = 0; shift < range.bits; shift += digit_bits) {
+            pass(macros, range.least, shift);
+        }
+        return with_positions_ ? cast(positions_, DType::int64) : elements_;
+    }
+
+private:
+    // As many elements for each work-item as its registers and the group's local memory hold.
+    std::int64_t run_length() const {
+        if (group_ == 1) {
+            return 32768;
+        }
+        const std::size_t bytes =
+            size_of(elements_.type()) + (with_positions_ ? size_of(index_type_) : 0);
+        const std::size_t tables =
+            runs_ptx(device_) && tune("PINION_TUNE_PTX", 1) != 3 ? 9 << 10 : 17 << 10;
+        const auto room = static_cast<std::int64_t>((device_.info().local_memory - tables) / bytes);
+        return std::clamp<std::int64_t>(room / group_, 1, tune("PINION_TUNE_SORT", 16));
+    }
+
+    Defines defines() const {
+        Defines defines = group_scan_defines(Accumulation::sum, DType::uint64, group_);
+        add_key_defines(defines, elements_.type());
+        defines.add("RUN", run_length())
+            .add("TILE", group_ * run_length())
+            .add("INDEX", opencl_name(index_type_))
+            .add("WITH_POSITIONS", with_positions_ ? 1 : 0)
+            .add("USES_PTX", runs_ptx(device_) && group_ >= 32 ? tune("PINION_TUNE_PTX", 1) : 0)
+            .add(radix_cl);
+        return defines;
+    }
+
+    void pass(const Defines& macros, std::uint64_t least, cl_uint shift) {
+        const KernelSource& source = group_ == 1 ? radix_serial_cl : radix_group_cl;
+        const std::int64_t tiles = pieces(length_, group_ * run_length());
+        const Range range = group_range(rows_ * tiles, group_);
+
+        const Array counts(DType::uint16, {rows_, tiles, digits});
+        device_.launch(device_.kernel(source, "count_digits", macros), range,
+                       {counts.output(device_), elements_.input(device_), length_,
+                        static_cast<cl_uint>(tiles), least, shift});
+        const Array ends =
+            scan_on_device(device_, Accumulation::sum, counts, {rows_, tiles, digits});
+
+        const Array elements(elements_.type(), elements_.shape());
+        const Array positions = with_positions_ ? Array(index_type_, elements.shape()) : elements;
+        const KernelArg none(cl_mem{});
+        device_.launch(device_.kernel(source, "scatter_by_digit", macros), range,
+                       {elements.output(device_), elements_.input(device_),
+                        with_positions_ ? positions.output(device_) : none,
+                        with_positions_ && shift > 0 ? positions_.input(device_) : none,
+                        ends.input(device_), length_, static_cast<cl_uint>(tiles), least, shift});
+        elements_ = elements;
+        positions_ = positions;
+    }
+
+    Device& device_;
+    bool with_positions_;
+    std::int64_t length_;
+    std::int64_t rows_;
+    DType index_type_;
+    std::int64_t group_;
+    Array elements_;
+    // Meaningful once a pass has run with positions.
+    Array positions_;
+};
+
+}  // namespace
+
+Array sort_on_device(Device& device, const Array& input, SortResult wanted) {
+    return input.shape().back() <= longest_short_row(device)
+               ? sort_short_rows(device, input, wanted)
+               : RadixSort(device, input, wanted).run();
+}
+
+}  // namespace pinion

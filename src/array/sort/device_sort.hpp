@@ -1,0 +1,13 @@
+#pragma once
+
+#include "array/array.hpp"
+
+namespace pinion {
+
+/// What a sort gives: the elements in order, or the int64 positions that they came from.
+enum class SortResult : std::uint8_t { elements, positions };
+
+/// Sorts along the last axis of `input`, which is dense from offset 0 and not empty.
+Array sort_on_device(Device& device, const Array& input, SortResult wanted);
+
+}  // namespace pinion

@@ -1,0 +1,115 @@
+#include "array/sort/quantile.hpp"
+
+#include <cmath>
+
+#include "array/create.hpp"
+#include "array/elementwise.hpp"
+#include "array/placement.hpp"
+#include "array/reduce.hpp"
+#include "array/scan/support.hpp"
+#include "array/sort/key.hpp"
+#include "array/sort/sort.hpp"
+#include "array/views.hpp"
+#include "base/error.hpp"
+
+namespace pinion {
+namespace {
+
+// The elements behind each element of a result, as a sorted row.
+class SortedRows {
+public:
+    SortedRows(const Array& array, const Axes& axes)
+        : length_(reduced_count(array.shape(), axes)), rows_(array) {
+        require_order(array.type(), "take a quantile of");
+        if (length_ == 0) {
+            throw Error({"VALUE", "EMPTY"}, "can't take a quantile of no elements");
+        }
+        const Axes reduced = resolve_axes(axes, array.rank());
+        Axes order;
+        for (const std::int64_t axis : all_axes(array.rank())) {
+            if (!reduced.contains(axis)) {
+                order.push_back(axis);
+                kept_.push_back(array.extent(static_cast<std::size_t>(axis)));
+            }
+        }
+        keeps_channels_ =
+            array.has_channels() && !reduced.contains(static_cast<std::int64_t>(array.rank()) - 1);
+        for (const std::int64_t axis : reduced) {
+            order.push_back(axis);
+        }
+        rows_ = sort(reshape(permute(array, order), {kept_.product(), length_}), 1);
+    }
+
+    std::int64_t length() const { return length_; }
+    DType result_type() const { return is_exact(rows_.type()) ? DType::float64 : rows_.type(); }
+
+    // A value for each of several quantiles, repeated for every row.
+    Array for_each_row(const Array& vector) const {
+        return along_axis(vector, 0, {vector.size(), kept_.product()});
+    }
+
+    // For each of `ranks`, that element of every row.
+    Array at(const Array& ranks) const {
+        const Array columns = for_each_row(ranks);
+        const Array offsets = grid(columns.shape(), 1) * length_ + columns;
+        return cast(gather(rows_, offsets), result_type());
+    }
+
+    // Gives `values`, which are quantiles x rows, their final shape and the rows' NaNs.
+    Array result(const Array& values, bool has_first_axis) const {
+        const Array greatest = at(full(Scalar(length_ - 1), {values.extent(0)}));
+        Shape shape = kept_;
+        if (has_first_axis || shape.empty()) {
+            shape.insert(0, values.extent(0));
+        }
+        const Array result = where(apply(op::is_nan, greatest), greatest, values);
+        // Left deferred, a few numbers would hold on to the whole sorted copy.
+        evaluate(result);
+        return reshape(result, shape).with_channels(keeps_channels_);
+    }
+
+private:
+    std::int64_t length_;
+    Array rows_;
+    Shape kept_;
+    bool keeps_channels_ = false;
+};
+
+Array checked_fractions(const Array& fractions) {
+    Array result =
+        dense_on_host(cast(as_vector(fractions, "the array of quantiles"), DType::float64));
+    for (std::int64_t i = 0; i < result.size(); ++i) {
+        const double fraction = result.host_data<double>()[i];
+        if (std::isnan(fraction) || fraction < 0 || fraction > 1) {
+            throw Error({"VALUE", "RANGE"}, "bad quantile \"{}\": must be from 0 to 1", fraction);
+        }
+    }
+    return result;
+}
+
+}  // namespace
+
+Array median(const Array& array, const Axes& axes) {
+    const SortedRows rows(array, axes);
+    const Array low = rows.at((rows.length() - 1) / 2);
+    const Array high = rows.at(rows.length() / 2);
+    // Halving first cannot overflow.
+    return rows.result(where(low == high, low, low * 0.5 + high * 0.5), false);
+}
+
+Array quantile(const Array& array, const Array& fractions, const Axes& axes) {
+    const Array wanted = checked_fractions(fractions);
+    const SortedRows rows(array, axes);
+    const Array ranks = wanted * (rows.length() - 1);
+    const Array whole = apply(op::floor, ranks);
+    const Array low = rows.at(cast(whole, DType::int64));
+    const Array high = rows.at(cast(apply(op::ceil, ranks), DType::int64));
+    const Array weight = rows.for_each_row(cast(ranks - whole, rows.result_type()));
+
+    // Stepping from the nearer element keeps the result between the two.
+    const Array gap = high - low;
+    const Array between = where(weight < 0.5, low + gap * weight, high - gap * (1 - weight));
+    return rows.result(where(low == high, low, between), !fractions.is_scalar());
+}
+
+}  // namespace pinion

@@ -1,0 +1,16 @@
+#pragma once
+
+// Order statistics along axes, which may be negative and go from the result, as in a reduction.
+// Integers give float64. NaN propagates, and an empty axis is an error.
+
+#include "array/array.hpp"
+
+namespace pinion {
+
+Array median(const Array& array, const Axes& axes);
+
+/// Interpolates linearly between the sorted elements: the least is at 0 and the greatest at 1.
+/// Several `fractions` give the result a first axis with a position for each.
+Array quantile(const Array& array, const Array& fractions, const Axes& axes);
+
+}  // namespace pinion

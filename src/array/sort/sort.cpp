@@ -1,0 +1,77 @@
+#include "array/sort/sort.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "array/compact.hpp"
+#include "array/elementwise.hpp"
+#include "array/placement.hpp"
+#include "array/scan/support.hpp"
+#include "array/sort/device_sort.hpp"
+#include "array/sort/key.hpp"
+#include "array/views.hpp"
+
+namespace pinion {
+namespace {
+
+Array sort_on_host(const Array& input, SortResult wanted) {
+    const std::vector<std::uint64_t> keys = keys_on_host(input);
+    const auto length = static_cast<std::size_t>(input.shape().back());
+    Array result(wanted == SortResult::positions ? DType::int64 : input.type(), input.shape());
+    const std::size_t bytes = size_of(result.type());
+    const std::byte* const in = input.host_bytes();
+    std::byte* out = result.writable_host_bytes();
+
+    // Ties go by position, which makes any sort stable.
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> row(keys.empty() ? 0 : length);
+    for (std::size_t start = 0; start < keys.size(); start += length) {
+        for (std::size_t column = 0; column < length; ++column) {
+            row[column] = {keys[start + column], column};
+        }
+        std::sort(row.begin(), row.end());
+        for (const auto& [key, column] : row) {
+            if (wanted == SortResult::positions) {
+                std::memcpy(out, &column, bytes);
+            } else {
+                std::memcpy(out, in + (start + column) * bytes, bytes);
+            }
+            out += bytes;
+        }
+    }
+    return result;
+}
+
+Array sort_along(const Array& array, std::int64_t axis, SortResult wanted) {
+    require_order(array.type(), "sort");
+    const std::size_t along = resolve_axis(axis, array.rank());
+    const std::size_t last = array.rank() - 1;
+    const Array rows = swap_axes(array, along, last);
+    Device* const device = choose_device(rows);
+    const Array sorted = device != nullptr
+                             ? sort_on_device(*device, dense_on_device(rows, *device), wanted)
+                             : sort_on_host(dense_on_host(rows), wanted);
+    return swap_axes(sorted, along, last).with_channels(array.has_channels());
+}
+
+}  // namespace
+
+Array sort(const Array& array, std::int64_t axis) {
+    return sort_along(array, axis, SortResult::elements);
+}
+
+Array argsort(const Array& array, std::int64_t axis) {
+    return sort_along(array, axis, SortResult::positions);
+}
+
+Array unique(const Array& array) {
+    Array sorted = sort(flat(array), 0).with_channels(false);
+    if (sorted.size() < 2) {
+        return sorted;
+    }
+    const Array position = positions(sorted.size());
+    const Array previous = elements_at(sorted, maximum(position - 1, 0));
+    const Array is_new = sorted != previous && !apply(op::is_nan, previous);
+    return compress(sorted, position == 0 || is_new);
+}
+
+}  // namespace pinion

@@ -1,0 +1,48 @@
+#include "array/bins/histogram.hpp"
+#include "array/bins/sum_by_key.hpp"
+#include "array/compact.hpp"
+#include "array/scan/cumulative.hpp"
+#include "base/error.hpp"
+#include "lang/function.hpp"
+
+namespace pinion {
+namespace {
+
+Interval interval_of(const Value& range) {
+    const List ends = range.items();
+    if (ends.size() != 2) {
+        throw Error({"VALUE", "SHAPE"}, "a range must have 2 numbers, but has {}", ends.size());
+    }
+    return {ends[0].real(), ends[1].real()};
+}
+
+Array count_in_bins(const Array& array, const std::optional<Value>& bins,
+                    const std::optional<Value>& range, std::optional<bool> channels) {
+    const Array elements = array.with_channels(channels.value_or(array.has_channels()));
+    if (!bins || bins->array().is_scalar()) {
+        return histogram(elements, bins ? std::optional(bins->integer()) : std::nullopt,
+                         range ? std::optional(interval_of(*range)) : std::nullopt);
+    }
+    if (range) {
+        throw Error({"USAGE"}, "a histogram takes either the edges of its bins or a range");
+    }
+    return histogram_between(elements, bins->array());
+}
+
+constexpr std::array rows{
+    function<cumulative_sum>("cumsum", "a, axis=0", "The running sums along an axis."),
+    function<cumulative_product>("cumprod", "a, axis=0", "The running products along an axis."),
+    function<difference>("diff", "a, n=1, axis=0",
+                         "Each element less the one before it along an axis, n times over."),
+    function<find_nonzero>("find", "a", "The positions in flat(a) of the non-zero elements."),
+    function<count_in_bins>("histogram", "a, bins=, range=, *, channels=",
+                            "The number of elements in each bin, for each channel."),
+    function<sum_by_key>("sum_by_key", "keys, values, count=",
+                         "For each key from 0, the sum of the values or rows that have it."),
+};
+
+}  // namespace
+
+extern const FunctionGroup scan_functions{"Running totals and counts", rows};
+
+}  // namespace pinion

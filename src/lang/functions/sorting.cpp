@@ -1,0 +1,45 @@
+#include "array/sort/quantile.hpp"
+#include "array/sort/search.hpp"
+#include "array/sort/sort.hpp"
+#include "lang/function.hpp"
+
+namespace pinion {
+namespace {
+
+Value positions_in(const Array& sorted, const Array& values, const std::string& side) {
+    const Side chosen = choose("side", side, {"left", "right"}) == 0 ? Side::left : Side::right;
+    return plain(search_sorted(sorted, values, chosen));
+}
+
+Value values_at(const Array& x, const Array& known_x, const Array& known_y,
+                const std::optional<Scalar>& left, const std::optional<Scalar>& right) {
+    return plain(interpolate(x, known_x, known_y, left, right));
+}
+
+Value median_along(const Array& array, const Axes& axes) {
+    return plain(median(array, axes));
+}
+
+Value quantile_along(const Array& array, const Array& fractions, const Axes& axes) {
+    return plain(quantile(array, fractions, axes));
+}
+
+constexpr std::array rows{
+    function<sort>("sort", "a, axis=0", "The elements in rising order along an axis, NaN last."),
+    function<argsort>("argsort", "a, axis=0",
+                      "The positions that sort an axis; equal elements keep their order."),
+    function<unique>("unique", "a", "A sorted vector with each value once."),
+    function<positions_in>("searchsorted", R"(sorted, values, side="left")",
+                           "Where each value would go in a sorted vector."),
+    function<values_at>("interp", "x, xp, fp, left=, right=",
+                        "The values at x of the straight lines through the points (xp, fp)."),
+    function<median_along>("median", "a, axis=0", "The middle value along axes."),
+    function<quantile_along>("quantile", "a, q, axis=0",
+                             "The value that the fraction q of the elements lie below."),
+};
+
+}  // namespace
+
+extern const FunctionGroup sorting_functions{"Sorting and searching", rows};
+
+}  // namespace pinion
