@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "base/error.hpp"
+
 namespace pinion {
 namespace {
 
@@ -55,9 +57,13 @@ bool in_forked_child() {
     return forked.load(std::memory_order_relaxed);
 }
 
-std::size_t stack_left() {
+void check_stack() {
+    // Enough for the deepest expression, and for a driver's compiler below it.
+    constexpr std::uintptr_t margin = std::uintptr_t{1} << 20;
     thread_local const std::uintptr_t lowest = lowest_stack_address();
-    return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - lowest;
+    if (reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - lowest < margin) {
+        throw Error({"LIMIT", "DEPTH"}, "too many nested calls: the stack is nearly full");
+    }
 }
 
 void prefer_large_pages(void* block, std::size_t bytes) {

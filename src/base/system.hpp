@@ -19,8 +19,8 @@ long process_id();
 void watch_for_fork();
 bool in_forked_child();
 
-/// The bytes of stack that the calling thread has left.
-std::size_t stack_left();
+/// Throws `PINION LIMIT DEPTH` if the calling thread is close to the end of its stack.
+void check_stack();
 
 /// Asks for a large, page-aligned block to be backed by large pages.
 void prefer_large_pages(void* block, std::size_t bytes);

@@ -37,6 +37,7 @@ struct Function {
     ///   `axis=0`       with a default: a number, or text in double quotes
     ///   `rows=`        optional, for a `std::optional` parameter
     ///   `extent...`    one or more, given as a List; the parameters after it go by name only
+    ///   `extent...=`   the same, but there may be none
     ///   `*`            the parameters after it go by name only
     std::string_view parameters;
     /// One sentence on what it gives.

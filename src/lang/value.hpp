@@ -22,6 +22,8 @@ public:
         void (*release)(void* object);
         /// A Scalar or an Array; throws if the value is neither.
         Value (*numeric)(void* object);
+        /// Null unless the value was made as an array.
+        const Array* (*find_array)(void* object);
         std::string_view (*text)(void* object);
         List (*items)(void* object);
     };
@@ -77,6 +79,9 @@ public:
         return std::get_if<T>(&content_);
     }
 
+    /// Null unless the value was made as an array.
+    const Array* find_array() const;
+
     /// The value as a Scalar or an Array. These throw `PINION VALUE ...` for anything else.
     Value numeric() const;
     Array array() const;
@@ -99,5 +104,8 @@ private:
 
 /// A result of shape {1} as a plain number, as reductions and indexing give it; else the array.
 Value plain(const Array& array);
+
+/// An element of a vector as a plain number, or a row of any other array.
+Value item_at(const Array& array, std::int64_t position);
 
 }  // namespace pinion

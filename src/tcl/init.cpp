@@ -7,6 +7,7 @@
 #include "runtime/current_device.hpp"
 #include "runtime/settings.hpp"
 #include "tcl/core/guard.hpp"
+#include "tcl/core/registry.hpp"
 #include "tcl/packages.hpp"
 
 namespace pinion::tcl {
@@ -19,6 +20,8 @@ struct Package {
 
 constexpr std::array packages{
     Package{"opencl", install_opencl},
+    Package{"pinion", install_pinion},
+    Package{"vectcl", install_vectcl},
 };
 
 int install_command(ClientData /*data*/, Tcl_Interp* interp, int count, Tcl_Obj* const* words) {
@@ -38,7 +41,12 @@ void prepare_thread() {
     if (!prepared) {
         // Reports a bad environment variable now, not in the middle of some later command.
         settings();
-        Tcl_CreateThreadExitHandler([](ClientData) { close_devices(); }, nullptr);
+        Tcl_CreateThreadExitHandler(
+            [](ClientData) {
+                close_registry();
+                close_devices();
+            },
+            nullptr);
         prepared = true;
     }
 }

@@ -1,18 +1,10 @@
-#include "array/elementwise.hpp"
 #include "array/linalg/decompositions.hpp"
-#include "array/linalg/product.hpp"
 #include "array/linalg/solve.hpp"
 #include "lang/function.hpp"
+#include "lang/operators.hpp"
 
 namespace pinion {
 namespace {
-
-Value multiply(const Array& a, const Array& b) {
-    if (a.is_scalar() || b.is_scalar()) {
-        return a * b;
-    }
-    return plain(matrix_product(a, b));
-}
 
 List list_of(const std::vector<Array>& parts) {
     return {parts.begin(), parts.end()};

@@ -26,6 +26,8 @@ const Array* find_array(Tcl_Obj* object);
 class VariableUpdate {
 public:
     VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name);
+    /// For a caller that has just read the variable, and hands over its one reference.
+    VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name, Obj value);
 
     Array& array() { return *array_; }
 

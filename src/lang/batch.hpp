@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "lang/syntax.hpp"
+
+namespace pinion {
+
+/// The deferred arrays that variables have been given and that no kernel has computed yet.
+/// Collecting them is what lets consecutive statements share a kernel.
+class Batch {
+public:
+    bool empty() const { return entries_.empty(); }
+
+    /// Notes that a variable is about to get a new value, which may be a deferred array. One that
+    /// memory may not be able to hold is computed now, while the variable still has its old value.
+    void put(const Symbol* symbol, const Array* array);
+
+    /// Notes that the variable's value is not needed any more.
+    void drop(const Symbol* symbol);
+
+    /// Whether a change to this storage's elements would change an array in the batch.
+    bool depends_on(const Array& array) const;
+
+    /// Computes everything, and `extra` too if it is deferred. `reason` goes into a trace.
+    void flush(std::string_view reason, const Array* extra = nullptr) {
+        if (!empty() || (extra != nullptr && extra->is_deferred())) {
+            compute(reason, extra);
+        }
+    }
+
+private:
+    struct Entry {
+        const Symbol* symbol;
+        Array array;
+    };
+
+    void compute(std::string_view reason, const Array* extra);
+    bool is_tight(const Array& array) const;
+
+    std::vector<Entry> entries_;
+};
+
+}  // namespace pinion

@@ -1,0 +1,230 @@
+// The evaluator's statements.
+
+#include "array/assign.hpp"
+#include "array/elementwise.hpp"
+#include "base/error.hpp"
+#include "base/system.hpp"
+#include "lang/evaluator.hpp"
+
+namespace pinion {
+namespace {
+
+constexpr std::string_view at_control_flow = "control flow follows";
+constexpr std::string_view at_block_end = "the block ends";
+constexpr std::size_t passes_between_checks = 64;
+
+// The number that the value is, if it is a plain one.
+std::optional<Scalar> plain_number(const Value& value) {
+    if (const auto* number = value.get_if<Scalar>()) {
+        return number->type() == DType::boolean ? std::nullopt : std::optional(*number);
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+Value Evaluator::run(const Script& script) {
+    try {
+        execute(script.body, true);
+    } catch (...) {
+        try {
+            batch_.flush("the script fails");
+        } catch (const Error&) {
+            // The first error is the one to report. What is left is computed when it is used.
+        }
+        throw;
+    }
+    return std::move(result_);
+}
+
+Flow Evaluator::execute(const Statements& body, bool gives_result) {
+    check_stack();
+    Flow flow = Flow::next;
+    for (std::size_t i = 0; i < body.size() && flow == Flow::next; ++i) {
+        const bool is_last = i + 1 == body.size();
+        const Context context{gives_result && is_last, is_last};
+        line_ = body[i].line;
+        flow = std::visit([&](const auto& form) { return execute(form, context); }, body[i].form);
+    }
+    batch_.flush(at_block_end, result_.get_if<Array>());
+    return flow;
+}
+
+Flow Evaluator::execute(const ExpressionPtr& expression, Context context) {
+    Value value = evaluate(*expression);
+    if (context.gives_result) {
+        result_ = std::move(value);
+    }
+    return Flow::next;
+}
+
+Flow Evaluator::execute(const Jump& jump, Context /*context*/) {
+    if (jump.value) {
+        result_ = evaluate(*jump.value);
+    }
+    return jump.flow;
+}
+
+Value Evaluator::set(const Variable& variable, const Value& value) {
+    if (const auto* array = value.get_if<Array>(); array != nullptr || !batch_.empty()) {
+        batch_.put(variable.symbol, array);
+    }
+    return environment_.set(variable.symbol->name, value);
+}
+
+Value Evaluator::store(const Target& target, const Operation* operation, Value value) {
+    if (target.subscripts.empty() && operation == nullptr) {
+        return set(target.variable, value);
+    }
+    std::vector<Index> indices = evaluate(target.subscripts);
+    const Foreign& name = target.variable.symbol->name;
+    Value current = environment_.get(name);
+    if (indices.empty()) {
+        const std::optional<Scalar> left = plain_number(current);
+        const std::optional<Scalar> right = plain_number(value);
+        if (left && right) {
+            return set(target.variable, apply(*operation, *left, *right));
+        }
+    }
+    if (const Array* array = current.find_array(); array != nullptr && batch_.depends_on(*array)) {
+        batch_.flush("a later statement overwrites what it reads or gives");
+    }
+    Array elements = std::exchange(value, {}).array();
+    const Reason reason("it writes into an existing array");
+    return environment_.update(name, std::move(current), [&](Array& array) {
+        if (operation != nullptr) {
+            update(array, std::move(indices), *operation, std::move(elements));
+        } else {
+            assign(array, std::move(indices), std::move(elements));
+        }
+    });
+}
+
+void Evaluator::share_out(const std::vector<Target>& targets, const Value& value) {
+    List items;
+    if (const Array* array = value.find_array()) {
+        const std::int64_t count =
+            std::min(array->extent(0), static_cast<std::int64_t>(targets.size()));
+        for (std::int64_t i = 0; i < count; ++i) {
+            items.push_back(item_at(*array, i));
+        }
+    } else {
+        items = value.items();
+    }
+    items.resize(targets.size());
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+        store(targets[i], nullptr, std::move(items[i]));
+    }
+}
+
+Flow Evaluator::execute(const Assignment& assignment, Context context) {
+    Value value = evaluate(*assignment.value);
+    if (assignment.needs_scalar && value.get_if<Scalar>() == nullptr &&
+        !value.array().is_scalar()) {
+        throw Error({"VALUE", "SHAPE"}, "*= takes a scalar: use .*= for an elementwise product");
+    }
+    const Target& target = assignment.targets.front();
+    if (assignment.targets.size() > 1) {
+        share_out(assignment.targets, value);
+    } else {
+        // With nothing to merge with, compute first, so that a failure leaves the variable alone.
+        if (context.is_last && assignment.operation == nullptr && target.subscripts.empty() &&
+            value.get_if<Array>() != nullptr) {
+            batch_.drop(target.variable.symbol);
+            batch_.flush(at_block_end, value.get_if<Array>());
+        }
+        value = store(target, assignment.operation, std::move(value));
+    }
+    if (context.gives_result) {
+        result_ = std::move(value);
+    }
+    return Flow::next;
+}
+
+std::optional<Flow> Evaluator::pass(const Statements& body) {
+    if (++passes_ % passes_between_checks == 0) {
+        environment_.check_interrupt();
+    }
+    Flow flow = Flow::next;
+    try {
+        flow = execute(body, false);
+    } catch (const LoopExit& exit) {
+        flow = exit.breaks ? Flow::break_loop : Flow::continue_loop;
+    }
+    if (flow == Flow::next || flow == Flow::continue_loop) {
+        return std::nullopt;
+    }
+    return flow == Flow::leave ? Flow::leave : Flow::next;
+}
+
+Flow Evaluator::execute(const ForRange& loop, Context /*context*/) {
+    std::int64_t counter = evaluate(*loop.range.start).integer();
+    const std::int64_t last = evaluate(*loop.range.stop).integer();
+    const std::int64_t step = loop.range.step ? evaluate(*loop.range.step).integer() : 1;
+    if (step == 0) {
+        throw Error({"VALUE", "RANGE"}, "the step of a loop must not be 0");
+    }
+    batch_.flush(at_control_flow);
+    while (true) {
+        set(loop.counter, counter);
+        if (step > 0 ? counter > last : counter < last) {
+            return Flow::next;
+        }
+        if (const std::optional<Flow> end = pass(loop.body)) {
+            return *end;
+        }
+        // The body may have changed the counter.
+        const std::int64_t current = environment_.get(loop.counter.symbol->name).integer();
+        if (__builtin_add_overflow(current, step, &counter)) {
+            return Flow::next;
+        }
+    }
+}
+
+Flow Evaluator::execute(const ForEach& loop, Context /*context*/) {
+    const Value value = evaluate(*loop.items);
+    batch_.flush(at_control_flow, value.get_if<Array>());
+    // An array's items are made one at a time, and a list's all at once.
+    const Array* found = value.find_array();
+    const std::optional<Array> array = found != nullptr ? std::optional(*found) : std::nullopt;
+    const List items = array ? List{} : value.items();
+    const std::int64_t count = array ? array->extent(0) : static_cast<std::int64_t>(items.size());
+    for (std::int64_t i = 0; i < count; ++i) {
+        set(loop.item, array ? item_at(*array, i) : items[static_cast<std::size_t>(i)]);
+        if (const std::optional<Flow> end = pass(loop.body)) {
+            return *end;
+        }
+    }
+    return Flow::next;
+}
+
+bool Evaluator::holds(const Expression& condition) {
+    const Value value = evaluate(condition);
+    batch_.flush(at_control_flow);
+    try {
+        return value.real() != 0;
+    } catch (const Error& error) {
+        throw error.within("bad condition");
+    }
+}
+
+Flow Evaluator::execute(const While& loop, Context /*context*/) {
+    const std::size_t line = line_;
+    for (; holds(*loop.condition); line_ = line) {
+        if (const std::optional<Flow> end = pass(loop.body)) {
+            return *end;
+        }
+    }
+    return Flow::next;
+}
+
+Flow Evaluator::execute(const If& conditional, Context context) {
+    for (const If::Branch& branch : conditional.branches) {
+        if (!branch.condition || holds(*branch.condition)) {
+            return execute(branch.body, context.gives_result);
+        }
+    }
+    return Flow::next;
+}
+
+}  // namespace pinion

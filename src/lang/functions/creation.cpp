@@ -1,0 +1,95 @@
+#include <cmath>
+
+#include "array/create.hpp"
+#include "array/elementwise.hpp"
+#include "array/views.hpp"
+#include "base/error.hpp"
+#include "lang/function.hpp"
+
+namespace pinion {
+namespace {
+
+Array checked(const Array& a) {
+    return a;
+}
+
+Array constfill(const Scalar& x, const Shape& shape, std::optional<DType> type) {
+    const DType usual = is_complex(x.type()) ? DType::complex128 : DType::float64;
+    return full(adopt(Array(x), type.value_or(usual)).item(), shape);
+}
+
+Array zeros(const Shape& shape, DType type) {
+    return full(Scalar(type), shape);
+}
+
+Array ones(const Shape& shape, DType type) {
+    return full(Scalar(1).cast(type), shape);
+}
+
+Array identity(std::int64_t rows, std::optional<std::int64_t> columns, DType type) {
+    const Array matrix = eye(rows, columns.value_or(rows), type);
+    return matrix.extent(1) == 1 ? flat(matrix) : matrix;
+}
+
+std::int64_t count_integers(std::int64_t start, std::int64_t stop, std::int64_t step) {
+    if (step > 0 ? start >= stop : start <= stop) {
+        return 0;
+    }
+    const auto distance = [](std::int64_t from, std::int64_t to) {
+        return static_cast<std::uint64_t>(std::max(from, to)) -
+               static_cast<std::uint64_t>(std::min(from, to));
+    };
+    const std::uint64_t steps = (distance(start, stop) - 1) / distance(0, step);
+    return static_cast<std::int64_t>(std::min<std::uint64_t>(steps, INT64_MAX - 1)) + 1;
+}
+
+Array arange(const Value& first, const std::optional<Value>& second, const Value& by,
+             std::optional<DType> type) {
+    const Value start = second ? first : Value(0);
+    const Value& stop = second ? *second : first;
+    const double steps = std::ceil((stop.real() - start.real()) / by.real());
+    if (!std::isfinite(steps)) {
+        throw Error({"VALUE", "RANGE"}, "arange needs finite ends and a step that is not 0");
+    }
+    const auto is_integer = [](const Value& value) { return is_exact(value.number().type()); };
+    if (is_integer(start) && is_integer(stop) && is_integer(by)) {
+        const Array index =
+            positions(count_integers(start.integer(), stop.integer(), by.integer()));
+        return cast(index * by.integer() + start.integer(), type.value_or(DType::int64));
+    }
+    const Array index = positions(Scalar(std::max(steps, 0.0)).as<std::int64_t>());
+    return cast(index * by.real() + start.real(), type.value_or(DType::float64));
+}
+
+Array index_grid(const Shape& shape, std::int64_t axis, DType type) {
+    checked_size(shape);
+    const std::size_t along = resolve_axis(axis, shape.size());
+    return along_axis(cast(positions(shape[along]), type), along, shape);
+}
+
+constexpr Origin command = Origin::vectcl_command;
+constexpr Origin subcommand = Origin::vectcl_subcommand;
+
+constexpr std::array rows{
+    function<checked>("create", "a", "The array that a list of numbers is.", subcommand),
+    function<constfill>("constfill", "x, extent..., type=",
+                        "An array of x, float64 unless x is complex.", subcommand),
+    function<zeros>("zeros", "extent..., type=\"float64\"", "An array of zeros.", command),
+    function<ones>("ones", "extent..., type=\"float64\"", "An array of ones.", command),
+    function<identity>("eye", "m, n=, *, type=\"float64\"",
+                       "The m by n identity matrix; a vector if n is 1.", subcommand),
+    function<linspace>("linspace", "a, b, n, *, type=\"float64\"",
+                       "n evenly spaced values from a to b, both included.", command),
+    function<arange>(
+        "arange", "start, stop=, step=1, *, type=",
+        "start, start + step and so on, short of stop; with one argument, from 0 up to it."),
+    function<index_grid>(
+        "grid", "shape, axis, *, type=\"int64\"",
+        "Each element's index along an axis, as a view that stores only one vector."),
+};
+
+}  // namespace
+
+extern const FunctionGroup creation_functions{"Creating arrays", rows};
+
+}  // namespace pinion

@@ -1,0 +1,27 @@
+#include "lang/functions/groups.hpp"
+
+namespace pinion {
+
+extern const FunctionGroup creation_functions;
+extern const FunctionGroup inspection_functions;
+extern const FunctionGroup rearranging_functions;
+extern const FunctionGroup operator_functions;
+extern const FunctionGroup maths_functions;
+extern const FunctionGroup conversion_functions;
+extern const FunctionGroup reduction_functions;
+extern const FunctionGroup scan_functions;
+extern const FunctionGroup sorting_functions;
+extern const FunctionGroup fourier_functions;
+extern const FunctionGroup linear_algebra_functions;
+extern const FunctionGroup random_functions;
+
+std::vector<const FunctionGroup*> language_functions() {
+    return {
+        // One group a line.
+        &creation_functions, &inspection_functions, &rearranging_functions,    &operator_functions,
+        &maths_functions,    &conversion_functions, &reduction_functions,      &scan_functions,
+        &sorting_functions,  &fourier_functions,    &linear_algebra_functions, &random_functions,
+    };
+}
+
+}  // namespace pinion

@@ -1,0 +1,73 @@
+#include "lang/operators.hpp"
+#include "array/elementwise.hpp"
+#include "lang/function.hpp"
+
+namespace pinion {
+namespace {
+
+Value divide_reversed(const Value& a, const Value& b) {
+    return apply(op::divide, b, a);
+}
+
+Array clip(const Array& a, const std::optional<Array>& low, const std::optional<Array>& high) {
+    const Array raised = low ? maximum(a, *low) : a;
+    return high ? minimum(raised, *high) : raised;
+}
+
+constexpr Origin subcommand = Origin::vectcl_subcommand;
+
+constexpr std::array rows{
+    function<binary<op::add>>("+", "a, b", "The sum.", subcommand),
+    function<binary<op::add>>(".+", "a, b", "The sum.", subcommand),
+    function<binary<op::subtract>>("-", "a, b", "The difference.", subcommand),
+    function<binary<op::subtract>>(".-", "a, b", "The difference.", subcommand),
+    function<binary<op::multiply>>(".*", "a, b", "The elementwise product.", subcommand),
+    function<binary<op::divide>>("/", "a, b", "The elementwise quotient; integers truncate.",
+                                 subcommand),
+    function<binary<op::divide>>("./", "a, b", "The elementwise quotient; integers truncate.",
+                                 subcommand),
+    function<divide_reversed>(".\\", "a, b", "The elementwise quotient of b by a.", subcommand),
+    function<binary<op::remainder>>("%", "a, b", "The remainder, with the sign of a.", subcommand),
+    function<binary<op::power>>("^", "a, b", "The elementwise power, as a real.", subcommand),
+    function<binary<op::power>>(".^", "a, b", "The elementwise power, as a real.", subcommand),
+    function<binary<op::power>>("**", "a, b", "The elementwise power, as a real.", subcommand),
+    function<binary<op::power>>(".**", "a, b", "The elementwise power, as a real.", subcommand),
+    function<binary<op::less>>("<", "a, b", "Where a is less than b.", subcommand),
+    function<binary<op::less_equal>>("<=", "a, b", "Where a is at most b.", subcommand),
+    function<binary<op::greater>>(">", "a, b", "Where a is greater than b.", subcommand),
+    function<binary<op::greater_equal>>(">=", "a, b", "Where a is at least b.", subcommand),
+    function<binary<op::equal>>("==", "a, b", "Where a is equal to b.", subcommand),
+    function<binary<op::not_equal>>("!=", "a, b", "Where a is not equal to b.", subcommand),
+    function<binary<op::logical_and>>("&&", "a, b", "Where both are non-zero.", subcommand),
+    function<binary<op::logical_or>>("||", "a, b", "Where either is non-zero.", subcommand),
+    function<unary<op::logical_not>>("not", "a", "Where a is zero.", subcommand),
+    function<unary<op::negate>>("neg", "a", "The negative.", subcommand),
+    function<binary<op::minimum>>("binarymin", "a, b", "The lesser of each pair.", subcommand),
+    function<binary<op::maximum>>("binarymax", "a, b", "The greater of each pair.", subcommand),
+    function<binary<op::floor_divide>>("floor_divide", "a, b",
+                                       "The quotient rounded down, as in expr."),
+    function<binary<op::modulo>>("mod", "a, b", "The remainder with the sign of b, as in expr."),
+    function<binary<op::integer_power>>("ipow", "a, n",
+                                        "The exact power of integers; it wraps on overflow."),
+    function<binary<op::saturating_add>>("add_sat", "a, b",
+                                         "The sum, held within the range of its type."),
+    function<binary<op::saturating_subtract>>("sub_sat", "a, b",
+                                              "The difference, held within the range of its type."),
+    function<binary<op::bit_and>>("bitand", "a, b", "The bits that both integers have."),
+    function<binary<op::bit_or>>("bitor", "a, b", "The bits that either integer has."),
+    function<binary<op::bit_xor>>("bitxor", "a, b", "The bits that just one integer has."),
+    function<unary<op::bit_not>>("bitnot", "a", "The bits that the integer lacks."),
+    function<binary<op::shift_left>>("shift_left", "a, n",
+                                     "The bits moved up by n; 0 if n is negative or too large."),
+    function<binary<op::shift_right>>("shift_right", "a, n",
+                                      "The bits moved down by n, keeping the sign."),
+    function<where>("where", "condition, a, b",
+                    "a where the condition is non-zero, and b elsewhere."),
+    function<clip>("clip", "a, low=, high=", "a, held between low and high."),
+};
+
+}  // namespace
+
+extern const FunctionGroup operator_functions{"Operators and logic", rows};
+
+}  // namespace pinion

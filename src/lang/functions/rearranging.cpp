@@ -1,0 +1,96 @@
+#include "array/join.hpp"
+#include "array/rearrange.hpp"
+#include "array/views.hpp"
+#include "base/error.hpp"
+#include "lang/function.hpp"
+#include "lang/functions/triples.hpp"
+#include "lang/operators.hpp"
+
+namespace pinion {
+namespace {
+
+Array slice(const Array& a, const Value& triples) {
+    return select(a, slices_from_triples(triples));
+}
+
+template <std::int64_t Axis>
+Array concatenate_all(const std::vector<Array>& arrays) {
+    Array result = arrays.front();
+    for (std::size_t i = 1; i < arrays.size(); ++i) {
+        result = concatenate(result, arrays[i], Axis);
+    }
+    return result;
+}
+
+Array stack_all(const std::vector<Array>& arrays) {
+    return stack(arrays);
+}
+
+Array pad_with(const Array& a, const Array& width, const std::string& border, const Array& value) {
+    const auto mode = static_cast<Border>(
+        choose("border", border, {"constant", "nearest", "reflect", "mirror", "wrap"}));
+    // A matrix has a row of before and after for each axis; otherwise both sides are alike.
+    const bool has_sides = width.rank() == 2 && width.extent(1) == 2;
+    const auto side = [&](std::int64_t which) {
+        const Dims widths = Value(has_sides ? layer(width, 1, which) : width).integers();
+        return widths.size() == 1 ? Dims::filled(a.rank() - (a.has_channels() ? 1 : 0), widths[0])
+                                  : widths;
+    };
+    return pad(a, side(0), side(1), mode, value);
+}
+
+constexpr Origin command = Origin::vectcl_command;
+constexpr Origin subcommand = Origin::vectcl_subcommand;
+
+constexpr std::array rows{
+    function<reshape>("reshape", "a, extent...",
+                      "The same elements, in row-major order, in another shape.", subcommand),
+    function<flat>("flat", "a", "The elements as one vector, in row-major order."),
+    function<squeeze>("squeeze", "a", "The array without its axes of extent 1."),
+    function<stretch>("stretch", "a, extent...",
+                      "A view that repeats the array to fill a shape, aligning last axes."),
+    function<transpose>("transpose", "a, i=0, j=1", "The array with two axes swapped.", subcommand),
+    function<adjoint>("adjoint", "a, i=0, j=1", "The complex conjugate of the transpose.",
+                      subcommand),
+    function<permute>("permute", "a, axis...", "The array with its axes in the given order."),
+    function<slice>("slice", "a, triples",
+                    "The part that a {start stop step} for each axis selects.", subcommand),
+    function<flip>("flip", "a, axis=0", "The array reversed along one axis or several."),
+    function<roll>(
+        "roll", "a, shift, axis=0",
+        "The array shifted along one axis or several; what leaves one end enters at the other."),
+    function<pad_with>("pad", "a, width, border=\"constant\", value=0",
+                       "The array with a margin: one width, one for each axis, or a {before after} "
+                       "for each axis."),
+    function<tile>("tile", "a, count...",
+                   "The array repeated along each axis, aligning last axes."),
+    function<concatenate>("concat", "a, b, axis",
+                          "Two arrays joined along an axis; the rank means a new one.", subcommand),
+    function<concatenate_all<0>>("vstack", "a...", "Arrays joined along axis 0.", command),
+    function<concatenate_all<1>>("hstack", "a...", "Arrays joined along axis 1.", command),
+    function<stack_all>("stack", "a...", "Arrays of one shape, along a new first axis."),
+    function<diagonal>(
+        "diag", "a, k=0",
+        "A matrix's diagonal k above the main one; or a matrix with a vector k below it.",
+        subcommand),
+};
+
+}  // namespace
+
+std::vector<Index> slices_from_triples(const Value& triples) {
+    const Array table = triples.array();
+    if (table.rank() != 2 || table.extent(1) != 3) {
+        throw Error({"VALUE", "INDEX"},
+                    "expected a list of {{start stop step}}, one for each axis");
+    }
+    std::vector<Index> slices;
+    for (std::int64_t row = 0; row < table.extent(0); ++row) {
+        const Dims triple = item_at(table, row).integers();
+        slices.emplace_back(Slice{triple[0], triple[1], triple[2]});
+    }
+    return slices;
+}
+
+extern const FunctionGroup rearranging_functions{"Rearranging arrays", rows};
+
+}  // namespace pinion

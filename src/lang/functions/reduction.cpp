@@ -1,0 +1,125 @@
+#include "array/elementwise.hpp"
+#include "array/reduce.hpp"
+#include "array/statistics.hpp"
+#include "base/error.hpp"
+#include "lang/function.hpp"
+
+namespace pinion {
+namespace {
+
+template <Reduction Which>
+Value reduced(const Array& a, const Axes& axes) {
+    return plain(reduce(Which, a, axes));
+}
+
+// VecTcl refuses these two on an empty array.
+template <Reduction Which>
+Value tested(const Array& a, const Axes& axes) {
+    if (reduced_count(a.shape(), axes) == 0) {
+        throw Error({"VALUE", "EMPTY"}, "an empty array has nothing to test");
+    }
+    return reduced<Which>(a, axes);
+}
+
+template <auto Statistic>
+Value along(const Array& a, const Axes& axes) {
+    return plain(Statistic(a, axes));
+}
+
+template <Reduction Which, const Operation& Pairwise>
+Value extreme(const std::vector<Array>& arrays, const std::optional<Axes>& axes) {
+    if (arrays.size() == 1) {
+        return reduced<Which>(arrays[0], axes.value_or(Axes{0}));
+    }
+    if (axes) {
+        throw Error({"USAGE"}, "{} takes an axis only with one array", Pairwise.name);
+    }
+    Array result = arrays[0];
+    for (std::size_t i = 1; i < arrays.size(); ++i) {
+        result = apply(Pairwise, result, arrays[i]);
+    }
+    return result;
+}
+
+template <auto Variance>
+Value variance_of(const Array& a, const Axes& axes, std::int64_t correction) {
+    return plain(Variance(a, axes, correction));
+}
+
+template <auto Variance>
+Value deviation_of(const Array& a, const Axes& axes, std::int64_t correction) {
+    return plain(apply(op::sqrt, Variance(a, axes, correction)));
+}
+
+Value population_deviation(const Array& a, const Axes& axes) {
+    return deviation_of<variance>(a, axes, 0);
+}
+
+Value dot_of(const Array& a, const Array& b, const Axes& axes) {
+    return plain(dot(a, b, axes));
+}
+
+Value norm_of(const Array& a, const Axes& axes, double order) {
+    return plain(norm(a, axes, order));
+}
+
+Value are_equal(const Array& a, const Array& b) {
+    return a.shape() == b.shape() && !any_of(a != b) ? 1 : 0;
+}
+
+constexpr Origin command = Origin::vectcl_command;
+constexpr Origin subcommand = Origin::vectcl_subcommand;
+
+constexpr std::array rows{
+    function<reduced<Reduction::sum>>("sum", "a, axis=0", "The sum; 64-bit for integers.",
+                                      subcommand),
+    function<reduced<Reduction::product>>("prod", "a, axis=0", "The product; 64-bit for integers."),
+    function<extreme<Reduction::minimum, op::minimum>>(
+        "min", "a..., axis=", "The least along axis 0 of one array, or elementwise of several.",
+        command),
+    function<extreme<Reduction::maximum, op::maximum>>(
+        "max", "a..., axis=", "The greatest along axis 0 of one array, or elementwise of several.",
+        command),
+    function<reduced<Reduction::minimum>>("axismin", "a, axis=0", "The least.", subcommand),
+    function<reduced<Reduction::maximum>>("axismax", "a, axis=0", "The greatest.", subcommand),
+    function<along<argmin>>("argmin", "a, axis=0",
+                            "The index of the first least element, or of the first NaN."),
+    function<along<argmax>>("argmax", "a, axis=0",
+                            "The index of the first greatest element, or of the first NaN."),
+    function<along<mean>>("mean", "a, axis=0", "The mean.", subcommand),
+    function<variance_of<variance>>("var", "a, axis=0, *, correction=1",
+                                    "The variance, dividing by n - correction."),
+    function<deviation_of<variance>>("std", "a, axis=0, *, correction=1",
+                                     "The standard deviation, dividing by n - correction.",
+                                     subcommand),
+    function<population_deviation>("std1", "a, axis=0", "The standard deviation, dividing by n.",
+                                   subcommand),
+    function<tested<Reduction::all>>("all", "a, axis=0", "Whether every element is non-zero.",
+                                     subcommand),
+    function<tested<Reduction::any>>("any", "a, axis=0", "Whether some element is non-zero.",
+                                     subcommand),
+    function<along<count_nonzero>>("count", "a, axis=0", "The number of non-zero elements."),
+    function<dot_of>("dot", "a, b, axis=0", "The sum of conj(a) .* b."),
+    function<norm_of>("norm", "a, axis=0, *, order=2",
+                      "The p-norm of that order, which may be Inf."),
+    function<are_equal>("equal", "a, b", "1 if the shapes and all the elements are equal, else 0."),
+    function<along<nan_sum>>("nansum", "a, axis=0", "The sum of what is not NaN."),
+    function<along<nan_product>>("nanprod", "a, axis=0", "The product of what is not NaN."),
+    function<along<nan_minimum>>("nanmin", "a, axis=0", "The least of what is not NaN."),
+    function<along<nan_maximum>>("nanmax", "a, axis=0", "The greatest of what is not NaN."),
+    function<along<nan_argmin>>("nanargmin", "a, axis=0",
+                                "The index of the least of what is not NaN; -1 if all is."),
+    function<along<nan_argmax>>("nanargmax", "a, axis=0",
+                                "The index of the greatest of what is not NaN; -1 if all is."),
+    function<along<nan_mean>>("nanmean", "a, axis=0", "The mean of what is not NaN."),
+    function<variance_of<nan_variance>>("nanvar", "a, axis=0, *, correction=1",
+                                        "The variance of what is not NaN."),
+    function<deviation_of<nan_variance>>("nanstd", "a, axis=0, *, correction=1",
+                                         "The standard deviation of what is not NaN."),
+};
+
+}  // namespace
+
+extern const FunctionGroup reduction_functions{"Reductions", rows};
+
+}  // namespace pinion

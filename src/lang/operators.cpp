@@ -1,0 +1,79 @@
+#include "lang/operators.hpp"
+
+#include "array/elementwise.hpp"
+#include "array/linalg/product.hpp"
+#include "array/linalg/solve.hpp"
+#include "array/views.hpp"
+
+namespace pinion {
+namespace {
+
+// A value as a number or an array, without copying one that is so already.
+class Operand {
+public:
+    explicit Operand(const Value& value) : number_(value.get_if<Scalar>()) {
+        if (number_ == nullptr && (array_ = value.find_array()) == nullptr) {
+            converted_ = value.numeric();
+            number_ = converted_.get_if<Scalar>();
+            array_ = converted_.get_if<Array>();
+        }
+    }
+
+    const Scalar* number() const { return number_; }
+    bool is_scalar() const { return number_ != nullptr || array_->is_scalar(); }
+
+    const Array& array() {
+        if (array_ == nullptr) {
+            array_ = &of_number_.emplace(*number_);
+        }
+        return *array_;
+    }
+
+private:
+    const Scalar* number_;
+    const Array* array_ = nullptr;
+    Value converted_;
+    std::optional<Array> of_number_;
+};
+
+Value apply(const Operation& operation, Operand& a, Operand& b) {
+    if (a.number() != nullptr && b.number() != nullptr) {
+        return apply(operation, *a.number(), *b.number());
+    }
+    return apply(operation, a.array(), b.array());
+}
+
+}  // namespace
+
+Value apply(const Operation& operation, const Value& a) {
+    Operand operand(a);
+    if (operand.number() != nullptr) {
+        return apply(operation, *operand.number());
+    }
+    return apply(operation, operand.array());
+}
+
+Value apply(const Operation& operation, const Value& a, const Value& b) {
+    Operand first(a);
+    Operand second(b);
+    return apply(operation, first, second);
+}
+
+Value multiply(const Value& a, const Value& b) {
+    Operand first(a);
+    Operand second(b);
+    if (first.is_scalar() || second.is_scalar()) {
+        return apply(op::multiply, first, second);
+    }
+    return plain(matrix_product(first.array(), second.array()));
+}
+
+Value left_divide(const Value& a, const Value& b) {
+    return solve(a.array(), b.array());
+}
+
+Array adjoint(const Array& array, std::int64_t first, std::int64_t second) {
+    return transpose(is_complex(array.type()) ? apply(op::conj, array) : array, first, second);
+}
+
+}  // namespace pinion

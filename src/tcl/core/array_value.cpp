@@ -1,0 +1,142 @@
+#include "tcl/core/array_value.hpp"
+
+#include <cstring>
+
+#include "array/placement.hpp"
+#include "tcl/core/array_text.hpp"
+#include "tcl/core/guard.hpp"
+#include "tcl/core/list_reader.hpp"
+#include "tcl/core/registry.hpp"
+
+namespace pinion::tcl {
+namespace {
+
+// A list this long is worth remembering as an array, with its copy on the device.
+constexpr std::int64_t least_remembered_list = 64;
+
+using Holder = Ref<HeldArray>;
+static_assert(sizeof(Holder) <= sizeof(Tcl_Obj::internalRep));
+
+Holder& holder_of(Tcl_Obj* object) {
+    return *std::launder(reinterpret_cast<Holder*>(&object->internalRep));
+}
+
+void attach(Tcl_Obj* object, Holder holder);
+
+void free_array(Tcl_Obj* object) {
+    holder_of(object).~Holder();
+    object->typePtr = nullptr;
+}
+
+void duplicate_array(Tcl_Obj* source, Tcl_Obj* copy) {
+    copy->typePtr = nullptr;
+    attach(copy, make_ref<HeldArray>(holder_of(source)->array));
+}
+
+void make_array_text(Tcl_Obj* object) {
+    const std::string text = array_text(holder_of(object)->array);
+    object->bytes = static_cast<char*>(Tcl_Alloc(static_cast<unsigned>(text.size() + 1)));
+    object->length = static_cast<Tcl_Size>(text.size());
+    std::memcpy(object->bytes, text.c_str(), text.size() + 1);
+}
+
+const Tcl_ObjType array_type{"pinion::array", free_array, duplicate_array, make_array_text,
+                             nullptr};
+
+void attach(Tcl_Obj* object, Holder holder) {
+    if (object->typePtr != nullptr && object->typePtr->freeIntRepProc != nullptr) {
+        object->typePtr->freeIntRepProc(object);
+    }
+    new (&object->internalRep) Holder(std::move(holder));
+    object->typePtr = &array_type;
+}
+
+void register_if_needed(Tcl_Obj* object) {
+    const Holder& holder = holder_of(object);
+    if (holder->holders() == 1 && !text_is_faithful(holder->array)) {
+        register_array(object, holder);
+    }
+}
+
+Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name) {
+    Tcl_Obj* value = Tcl_ObjGetVar2(interp, name, nullptr, TCL_LEAVE_ERR_MSG);
+    check_tcl(value != nullptr ? TCL_OK : TCL_ERROR);
+    return value;
+}
+
+}  // namespace
+
+Obj make_deferred_array(const Array& array) {
+    if (array.is_number() && !array.has_channels()) {
+        return make_number(array.item());
+    }
+    Obj object = Tcl_NewObj();
+    Tcl_InvalidateStringRep(object.get());
+    attach(object.get(), make_ref<HeldArray>(array));
+    register_if_needed(object.get());
+    return object;
+}
+
+Obj make_array(const Array& array) {
+    evaluate(array);
+    return make_deferred_array(array);
+}
+
+const Array* find_array(Tcl_Obj* object) {
+    if (object->typePtr == &array_type) {
+        return &holder_of(object)->array;
+    }
+    // An array takes another form only through its text, and only a list is remembered without.
+    if (object->bytes == nullptr && cached_number(object)) {
+        return nullptr;
+    }
+    const HeldArray* held = find_registered(object);
+    return held != nullptr ? &held->array : nullptr;
+}
+
+Array array_of(Tcl_Obj* object) {
+    if (const Array* array = find_array(object)) {
+        return *array;
+    }
+    const Obj kept = object;
+    Array array = read_nested_lists(object);
+    if (array.size() >= least_remembered_list) {
+        register_array(object, make_ref<HeldArray>(array));
+    }
+    return array;
+}
+
+VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name)
+    : VariableUpdate(interp, name, read_variable(interp, name)) {}
+
+VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name, Obj value)
+    : interp_(interp), name_(name) {
+    Tcl_Obj* const object = value.get();
+    HeldArray* const entry = find_registered(object);
+    // The variable holds it, and so do `value` and perhaps the registry.
+    const bool is_ours = object->refCount == (entry != nullptr ? 3 : 2);
+    if (is_ours && entry != nullptr && object->typePtr != &array_type && object->bytes != nullptr) {
+        attach(object, Holder(entry));
+    }
+    if (is_ours && object->typePtr == &array_type) {
+        array_ = &holder_of(object)->array;
+        reused_ = std::move(value);
+    } else {
+        const Array* found = find_array(object);
+        array_ = &copy_.emplace(found != nullptr ? *found : read_nested_lists(object));
+    }
+}
+
+Obj VariableUpdate::commit() {
+    evaluate(*array_);
+    if (reused_) {
+        Tcl_InvalidateStringRep(reused_.get());
+        register_if_needed(reused_.get());
+    }
+    const Obj value = reused_ ? std::move(reused_) : make_array(*array_);
+    Tcl_Obj* result = Tcl_ObjSetVar2(interp_, name_, nullptr, value.get(), TCL_LEAVE_ERR_MSG);
+    check_tcl(result != nullptr ? TCL_OK : TCL_ERROR);
+    return result;
+}
+
+}  // namespace pinion::tcl

@@ -1,0 +1,208 @@
+#include "tcl/core/list_reader.hpp"
+
+#include <charconv>
+#include <vector>
+
+#include "array/host/map.hpp"
+#include "array/join.hpp"
+#include "base/error.hpp"
+#include "tcl/core/array_text.hpp"
+#include "tcl/core/array_value.hpp"
+
+namespace pinion::tcl {
+namespace {
+
+struct CoreTypes {
+    const Tcl_ObjType* integer = make_integer(0).get()->typePtr;
+    const Tcl_ObjType* real = make_real(0).get()->typePtr;
+    const Tcl_ObjType* list = Tcl_GetObjType("list");
+};
+
+const CoreTypes& core_types() {
+    static const CoreTypes types;
+    return types;
+}
+
+// Reads a real number with an optional sign from the front of `text`.
+std::optional<double> take_real(std::string_view& text) {
+    if (text.starts_with('+') && !text.starts_with("+-")) {
+        text.remove_prefix(1);
+    }
+    double value = 0;
+    const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+    return status == std::errc() ? std::optional(value) : std::nullopt;
+}
+
+std::optional<Scalar> parse_complex(std::string_view text) {
+    if (!text.ends_with('i') && !text.ends_with('I')) {
+        return std::nullopt;
+    }
+    text.remove_suffix(1);
+    const std::optional<double> first = take_real(text);
+    if (first && text.empty()) {
+        return Scalar::complex(0, *first);
+    }
+    if (!first || (text.front() != '+' && text.front() != '-')) {
+        return std::nullopt;
+    }
+    const std::optional<double> second = take_real(text);
+    return second && text.empty() ? std::optional(Scalar::complex(*first, *second)) : std::nullopt;
+}
+
+bool has_braces(Tcl_Obj* object) {
+    return object->bytes != nullptr && text_of(object).find('{') != std::string_view::npos;
+}
+
+// The items of what is not a number, and so must be a list.
+Words sublist(Tcl_Obj* object) {
+    if (object->typePtr != core_types().list && is_summary(text_of(object))) {
+        throw Error({"VALUE", "SUMMARY"},
+                    "{} is only the summary of an array, copied as text: pass the value itself",
+                    quote(text_of(object)));
+    }
+    const Words items = items_of(object);
+    if (items.size() == 1 && object->bytes != nullptr && text_of(items[0]) == text_of(object)) {
+        throw Error({"VALUE", "NUMBER"}, "expected a number but got {}", quote(text_of(object)));
+    }
+    return items;
+}
+
+[[noreturn]] void ragged() {
+    throw Error({"VALUE", "SHAPE"},
+                "the list is ragged: the items at each level must all have one length");
+}
+
+// Fills an array from lists that hold only numbers, widening it when it meets a higher type.
+class Filler {
+public:
+    explicit Filler(const Shape& shape)
+        : array_(DType::int64, shape), bytes_(array_.writable_host_bytes()) {}
+
+    // Gives false if some item is an array.
+    bool fill(Tcl_Obj* object, std::size_t axis) {
+        const Words items = sublist(object);
+        if (static_cast<std::int64_t>(items.size()) != array_.extent(axis)) {
+            ragged();
+        }
+        const bool holds_numbers = axis + 1 == array_.rank();
+        for (Tcl_Obj* item : items) {
+            if (find_array(item) != nullptr) {
+                return false;
+            }
+            const std::optional<Scalar> number = find_number(item);
+            if (number && holds_numbers) {
+                put(*number);
+            } else if (number || holds_numbers) {
+                sublist(item);
+                ragged();
+            } else if (!fill(item, axis + 1)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    const Array& array() const { return array_; }
+
+private:
+    void put(const Scalar& number) {
+        if (kind_of(number.type()) > kind_of(array_.type())) {
+            const Array wider(number.type(), array_.shape());
+            const void* const filled = std::exchange(bytes_, wider.writable_host_bytes());
+            cast_loop(array_.type(), wider.type())(bytes_, &filled, count_);
+            array_ = wider;
+        }
+        const DType type = array_.type();
+        const Scalar element = number.type() == type ? number : number.cast(type);
+        std::memcpy(bytes_ + count_++ * size_of(type), element.data(), size_of(type));
+    }
+
+    Array array_;
+    std::byte* bytes_;
+    std::size_t count_ = 0;
+};
+
+// The shape that the first items imply; nothing if one of them is an array.
+std::optional<Shape> shape_of_lists(Tcl_Obj* object) {
+    Shape shape;
+    do {
+        const Words items = sublist(object);
+        shape.push_back(static_cast<std::int64_t>(items.size()));
+        if (items.empty() && shape.size() > 1) {
+            throw Error({"VALUE", "SHAPE"}, "an inner list of an array must not be empty");
+        }
+        if (items.empty()) {
+            break;
+        }
+        object = items[0];
+        if (find_array(object) != nullptr) {
+            return std::nullopt;
+        }
+    } while (!find_number(object));
+    return shape;
+}
+
+Array stack_items(Tcl_Obj* object) {
+    std::vector<Array> arrays;
+    const Words items = sublist(object);
+    for (const Obj& item : std::vector<Obj>(items.begin(), items.end())) {
+        const Array array = array_of(item.get());
+        // A list of truth values is a list of integers, as its text says.
+        const bool is_truth = array.is_scalar() && array.type() == DType::boolean;
+        arrays.push_back(is_truth ? Array(array.item().widened()) : array);
+    }
+    return stack(arrays);
+}
+
+}  // namespace
+
+std::optional<Scalar> cached_number(const Tcl_Obj* object) {
+    const CoreTypes& types = core_types();
+    if (object->typePtr == types.real) {
+        return Scalar(object->internalRep.doubleValue);
+    }
+    Tcl_WideInt integer = 0;
+    if (object->typePtr == types.integer &&
+        Tcl_GetWideIntFromObj(nullptr, const_cast<Tcl_Obj*>(object), &integer) == TCL_OK) {
+        return Scalar(std::int64_t{integer});
+    }
+    return std::nullopt;
+}
+
+std::optional<Scalar> find_number(Tcl_Obj* object) {
+    // A list of one number is that number, unless its text puts braces round it.
+    while (object->typePtr == core_types().list) {
+        const Words items = items_of(object);
+        if (items.size() != 1 || has_braces(object) || find_array(items[0]) != nullptr) {
+            return std::nullopt;
+        }
+        object = items[0];
+    }
+    if (const std::optional<Scalar> number = cached_number(object)) {
+        return number;
+    }
+    // This gives the value its numeric form, even for a NaN, which it then refuses.
+    double real = 0;
+    const bool is_real = Tcl_GetDoubleFromObj(nullptr, object, &real) == TCL_OK;
+    if (const std::optional<Scalar> number = cached_number(object)) {
+        return number;
+    }
+    return is_real ? Scalar(real) : parse_complex(text_of(object));
+}
+
+Array read_nested_lists(Tcl_Obj* object) {
+    if (const std::optional<Scalar> number = find_number(object)) {
+        return Array(*number);
+    }
+    if (const std::optional<Shape> shape = shape_of_lists(object)) {
+        Filler filler(*shape);
+        if (filler.fill(object, 0)) {
+            return filler.array();
+        }
+    }
+    check_stack();
+    return stack_items(object);
+}
+
+}  // namespace pinion::tcl

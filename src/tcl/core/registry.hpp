@@ -1,0 +1,33 @@
+#pragma once
+
+// Remembers which array a Tcl value is, after Tcl has used the value as something else.
+//
+// A command such as `llength` replaces a value's internal form, and only its text is sure to
+// survive. Where the text would lose something, the registry holds a reference to the value from
+// its creation, so that it can be found again by its address. That reference also makes the value
+// shared, so Tcl never changes it in place. An entry goes once the registry is its last holder.
+
+#include "array/array.hpp"
+#include "tcl/core/object.hpp"
+
+namespace pinion::tcl {
+
+/// An array that a Tcl value and its entry share.
+struct HeldArray final : Counted {
+    explicit HeldArray(Array value) : array(std::move(value)) {}
+
+    Array array;
+};
+
+void register_array(Tcl_Obj* object, const Ref<HeldArray>& held);
+
+/// Null if the value has no entry.
+HeldArray* find_registered(Tcl_Obj* object);
+
+/// Drops every entry of which the registry is the last holder.
+void sweep_registry();
+
+/// Drops all the entries of this thread, which is about to end.
+void close_registry();
+
+}  // namespace pinion::tcl

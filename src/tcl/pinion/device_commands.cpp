@@ -1,0 +1,156 @@
+#include "tcl/pinion/device_commands.hpp"
+
+#include "base/error.hpp"
+#include "runtime/current_device.hpp"
+#include "runtime/settings.hpp"
+#include "tcl/core/command.hpp"
+#include "tcl/core/registry.hpp"
+
+namespace pinion::tcl {
+namespace {
+
+Obj describe_as_dict(const DeviceInfo& device) {
+    return ListBuilder()
+        .put("index", result_of(&device - all_devices().data()))
+        .put("name", make_text(device.name))
+        .put("type", make_text(device.type_name()))
+        .put("vendor", make_text(device.vendor))
+        .put("platform", make_text(device.platform_name))
+        .put("version", make_text(device.version))
+        .put("driver_version", make_text(device.driver_version))
+        .put("compute_units", result_of(device.compute_units))
+        .put("memory", result_of(device.memory))
+        .put("max_allocation", result_of(device.max_allocation))
+        .put("float64", result_of(device.has_float64))
+        .list();
+}
+
+Obj devices() {
+    ListBuilder list;
+    for (const DeviceInfo& device : all_devices()) {
+        list.add(describe_as_dict(device));
+    }
+    return list.list();
+}
+
+Obj device(std::optional<std::string_view> which) {
+    const Device* chosen = which ? &select_device(*which) : find_current_device();
+    return chosen != nullptr ? describe_as_dict(chosen->info()) : ListBuilder().list();
+}
+
+struct Setting {
+    std::string_view option;
+    /// Null for the cache folder.
+    std::int64_t Settings::*count;
+    std::int64_t least;
+};
+
+constexpr Setting all_settings[] = {
+    {"-cachedir", nullptr, 0},
+    {"-filelimit", &Settings::file_limit, 0},
+    {"-hostlimit", &Settings::host_limit, 0},
+    {"-memorylimit", &Settings::memory_limit, -1},
+    {"-poollimit", &Settings::pool_limit, -1},
+};
+
+const Setting& find_setting(Tcl_Obj* word) {
+    std::vector<std::string_view> options;
+    for (const Setting& setting : all_settings) {
+        if (setting.option == text_of(word)) {
+            return setting;
+        }
+        options.push_back(setting.option);
+    }
+    throw Error({"USAGE"}, "bad option {}: must be {}", quote(text_of(word)),
+                list_choices(options));
+}
+
+Obj read_setting(const Setting& setting) {
+    if (setting.count != nullptr) {
+        return make_integer(settings().*setting.count);
+    }
+    Tcl_DString text;
+    Obj folder =
+        make_text(Tcl_ExternalToUtfDString(nullptr, settings().cache_folder.c_str(), -1, &text));
+    Tcl_DStringFree(&text);
+    return folder;
+}
+
+void write_setting(Settings& changed, const Setting& setting, Tcl_Obj* value) {
+    if (setting.count == nullptr) {
+        changed.cache_folder = text_of(value).empty() ? "" : native_path_of(value);
+        return;
+    }
+    const std::int64_t count = integer_of(value);
+    if (count < setting.least) {
+        throw Error({"VALUE", "SETTING"}, "bad {} \"{}\": must be {} or more", setting.option,
+                    count, setting.least);
+    }
+    changed.*setting.count = count;
+}
+
+Obj configure(Words words) {
+    if (words.size() == 1) {
+        return read_setting(find_setting(words[0]));
+    }
+    if (words.size() % 2 != 0) {
+        throw Error({"USAGE"}, "value for {} missing", quote(text_of(words.back())));
+    }
+    ListBuilder result;
+    if (words.empty()) {
+        for (const Setting& setting : all_settings) {
+            result.put(setting.option, read_setting(setting));
+        }
+        return result.list();
+    }
+    Settings changed = settings();
+    for (std::size_t i = 0; i < words.size(); i += 2) {
+        write_setting(changed, find_setting(words[i]), words[i + 1]);
+    }
+    if (changed.pool_limit != settings().pool_limit) {
+        trim_pools();
+    }
+    settings() = changed;
+    return result.list();
+}
+
+Obj statistics(std::optional<std::string_view> action) {
+    if (action && *action != "reset") {
+        throw Error({"USAGE"}, "bad option {}: must be reset", quote(*action));
+    }
+    sweep_registry();
+    const Stats totals = stats();
+    if (action) {
+        stats() = {.bytes_live = totals.bytes_live,
+                   .bytes_peak = totals.bytes_live,
+                   .bytes_pooled = totals.bytes_pooled};
+    }
+    return ListBuilder()
+        .put("launches", make_integer(totals.launches))
+        .put("builds", make_integer(totals.builds))
+        .put("cache_hits", make_integer(totals.cache_hits))
+        .put("uploads", make_integer(totals.uploads))
+        .put("downloads", make_integer(totals.downloads))
+        .put("bytes_uploaded", make_integer(totals.bytes_uploaded))
+        .put("bytes_downloaded", make_integer(totals.bytes_downloaded))
+        .put("bytes_live", make_integer(totals.bytes_live))
+        .put("bytes_peak", make_integer(totals.bytes_peak))
+        .put("bytes_pooled", make_integer(totals.bytes_pooled))
+        .list();
+}
+
+constexpr Subcommand commands[] = {
+    subcommand<devices>("devices", ""),
+    subcommand<device>("device", "?which?"),
+    subcommand<configure>("configure", "?-option? ?value -option value ...?"),
+    subcommand<finish_devices>("sync", ""),
+    subcommand<statistics>("stats", "?reset?"),
+};
+
+}  // namespace
+
+void install_device_commands(Tcl_Interp* interp) {
+    create_commands(interp, "::pinion", commands);
+}
+
+}  // namespace pinion::tcl

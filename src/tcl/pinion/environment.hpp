@@ -1,0 +1,30 @@
+#pragma once
+
+#include "lang/environment.hpp"
+#include "tcl/core/object.hpp"
+
+namespace pinion::tcl {
+
+/// The variables and commands that an interpreter's current frame sees.
+class TclEnvironment final : public Environment {
+public:
+    explicit TclEnvironment(Tcl_Interp* interp) : interp_(interp) {}
+
+    Value get(const Foreign& name) override;
+    Value set(const Foreign& name, const Value& value) override;
+    Value update(const Foreign& name, Value current,
+                 const std::function<void(Array&)>& change) override;
+    Command find_command(const Foreign& name, bool only_users) override;
+    bool takes_name(Command command, std::size_t argument) override;
+    Value call(const Foreign& name, const List& arguments,
+               std::span<const NamedArgument> named) override;
+    void check_interrupt() override;
+
+private:
+    Tcl_Command find_in_numarray(Tcl_Obj* name) const;
+    bool is_proc(Tcl_Command command) const;
+
+    Tcl_Interp* interp_;
+};
+
+}  // namespace pinion::tcl

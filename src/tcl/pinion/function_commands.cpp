@@ -1,0 +1,94 @@
+#include "tcl/pinion/function_commands.hpp"
+
+#include "base/error.hpp"
+#include "lang/functions/groups.hpp"
+#include "tcl/core/command.hpp"
+#include "tcl/core/list_reader.hpp"
+#include "tcl/pinion/values.hpp"
+
+namespace pinion::tcl {
+
+extern const FunctionGroup exchange_functions;
+
+namespace {
+
+// Looks only at text that is there already: making it for a large array would take seconds.
+bool is_option(Tcl_Obj* word) {
+    const char* text = word->bytes;
+    return text != nullptr && text[0] == '-' && text[1] >= 'a' && text[1] <= 'z' &&
+           text_of(word).find(' ') == std::string_view::npos && !find_number(word);
+}
+
+Obj call_function(Tcl_Interp* interp, const Builtin& builtin, Words words) {
+    List positional;
+    std::vector<NamedArgument> named;
+    std::size_t next = 1;
+    while (next < words.size() && (next <= builtin.required_count() || !is_option(words[next]))) {
+        positional.push_back(value_of(words[next++]));
+    }
+    for (; next + 1 < words.size() && is_option(words[next]); next += 2) {
+        named.push_back({text_of(words[next]).substr(1), value_of(words[next + 1])});
+    }
+    const std::optional<List> bound =
+        next == words.size() ? builtin.bind(std::move(positional), named) : std::nullopt;
+    if (!bound) {
+        Call{interp, words, 1, builtin.command_usage()}.wrong_arguments();
+    }
+    return object_of(builtin.call(*bound));
+}
+
+int function_command(ClientData data, Tcl_Interp* interp, int count, Tcl_Obj* const* words) {
+    return guard(interp, [&] {
+        return call_function(interp, *static_cast<const Builtin*>(data),
+                             Words(words, static_cast<std::size_t>(count)));
+    });
+}
+
+std::string help_for(const Builtin& builtin) {
+    return fmt::format("{}\npinion::{} {}\n    {}", builtin.call_usage(), builtin.row().name,
+                       builtin.command_usage(), builtin.row().help);
+}
+
+std::string help(std::optional<std::string_view> name) {
+    if (name) {
+        const Builtin* builtin = function_table().find(*name);
+        if (builtin == nullptr) {
+            throw Error({"VALUE", "CHOICE"}, "unknown function {}: pinion::help lists them all",
+                        quote(*name));
+        }
+        return help_for(*builtin);
+    }
+    std::string text;
+    std::string_view group;
+    for (const Builtin& builtin : function_table().all()) {
+        if (builtin.group() != group) {
+            group = builtin.group();
+            text += fmt::format("{}{}", text.empty() ? "" : "\n\n", group);
+        }
+        text += fmt::format("\n    {:<40}  {}", builtin.call_usage(), builtin.row().help);
+    }
+    return text;
+}
+
+}  // namespace
+
+const FunctionTable& function_table() {
+    static const FunctionTable& table = *[] {
+        std::vector<const FunctionGroup*> groups = language_functions();
+        groups.push_back(&exchange_functions);
+        return new FunctionTable(groups);
+    }();
+    return table;
+}
+
+void create_function_command(Tcl_Interp* interp, std::string_view space, const Builtin& builtin) {
+    const std::string name = fmt::format("{}::{}", space, builtin.row().name);
+    Tcl_CreateObjCommand(interp, name.c_str(), function_command, const_cast<Builtin*>(&builtin),
+                         nullptr);
+}
+
+void install_help(Tcl_Interp* interp) {
+    create_command<help>(interp, "::pinion::help", "?function?");
+}
+
+}  // namespace pinion::tcl

@@ -1,0 +1,20 @@
+#include "tcl/core/guard.hpp"
+#include "tcl/packages.hpp"
+#include "tcl/pinion/device_commands.hpp"
+#include "tcl/pinion/function_commands.hpp"
+#include "tcl/pinion/scripts.hpp"
+
+namespace pinion::tcl {
+
+void install_pinion(Tcl_Interp* interp) {
+    for (const Builtin& builtin : function_table().all()) {
+        create_function_command(interp, "::pinion", builtin);
+    }
+    install_help(interp);
+    install_script_commands(interp, "::pinion");
+    install_device_commands(interp);
+    install_trace_commands(interp);
+    check_tcl(Tcl_Export(interp, Tcl_FindNamespace(interp, "::pinion", nullptr, 0), "kernel", 0));
+}
+
+}  // namespace pinion::tcl

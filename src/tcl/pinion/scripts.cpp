@@ -1,0 +1,121 @@
+// `vexpr` and `vproc`.
+
+#include "tcl/pinion/scripts.hpp"
+
+#include "lang/evaluator.hpp"
+#include "lang/parser.hpp"
+#include "tcl/core/command.hpp"
+#include "tcl/pinion/environment.hpp"
+#include "tcl/pinion/function_commands.hpp"
+#include "tcl/pinion/values.hpp"
+
+namespace pinion::tcl {
+namespace {
+
+// A parsed script is kept as the internal form of its text, so that a loop parses it once.
+struct Parsed {
+    Ref<Script> script;
+    Scope scope;
+};
+
+Parsed*& parsed_in(Tcl_Obj* object) {
+    return reinterpret_cast<Parsed*&>(object->internalRep.twoPtrValue.ptr1);
+}
+
+void free_script(Tcl_Obj* object) {
+    delete parsed_in(object);
+    object->typePtr = nullptr;
+}
+
+void duplicate_script(Tcl_Obj* source, Tcl_Obj* copy) {
+    parsed_in(copy) = new Parsed(*parsed_in(source));
+    copy->typePtr = source->typePtr;
+}
+
+const Tcl_ObjType script_type{"pinion::script", free_script, duplicate_script, nullptr, nullptr};
+
+Foreign foreign_text(std::string_view text) {
+    return foreign_of(make_text(text).get());
+}
+
+Ref<Script> script_of(Tcl_Obj* source, Scope scope) {
+    if (source->typePtr != &script_type || parsed_in(source)->scope != scope) {
+        Ref<Script> script = parse(text_of(source), scope, function_table(), foreign_text);
+        if (source->typePtr != nullptr && source->typePtr->freeIntRepProc != nullptr) {
+            source->typePtr->freeIntRepProc(source);
+        }
+        parsed_in(source) = new Parsed{std::move(script), scope};
+        source->typePtr = &script_type;
+    }
+    return parsed_in(source)->script;
+}
+
+Obj run(Tcl_Interp* interp, Tcl_Obj* source, Scope scope) {
+    const Ref<Script> script = script_of(source, scope);
+    TclEnvironment environment(interp);
+    Evaluator evaluator(environment);
+    try {
+        return object_of(evaluator.run(*script));
+    } catch (const LoopExit& exit) {
+        throw Unwind{exit.breaks ? TCL_BREAK : TCL_CONTINUE};
+    } catch (...) {
+        const int code = report_exception(interp);
+        if (code == TCL_ERROR) {
+            const std::string place = fmt::format("\n    (vexpr line {})", evaluator.line());
+            Tcl_AppendObjToErrorInfo(interp, make_text(place).get());
+        }
+        throw Unwind{code};
+    }
+}
+
+Obj run_procedure(Tcl_Interp* interp, Tcl_Obj* source) {
+    return run(interp, source, Scope::procedure);
+}
+
+// A vproc is a real proc, so that its arguments, `upvar` and `info args` work as usual.
+void define_procedure(Tcl_Interp* interp, std::string_view name, Tcl_Obj* parameters,
+                      Tcl_Obj* source) {
+    const Ref<Script> script = script_of(source, Scope::procedure);
+    const Obj call = make_list(std::array{make_text("::pinion::internal::run"), Obj(source)});
+    std::string body = fmt::format("::return [{}]", text_of(call.get()));
+    // These lines never run. They make Tcl give each local a slot, which is far quicker to reach.
+    for (const std::unique_ptr<Symbol>& symbol : script->symbols) {
+        body += fmt::format("\n::set {}", Value(symbol->name).text());
+    }
+    const std::string qualified = (name.starts_with("::") ? "" : "::") + std::string(name);
+    const Obj definition = make_list(
+        std::array{make_text("::proc"), make_text(qualified), Obj(parameters), make_text(body)});
+    check_tcl(Tcl_EvalObjEx(interp, definition.get(), 0));
+}
+
+constexpr Subcommand commands[] = {
+    subcommand<run_vexpr>("vexpr", "script"),
+    subcommand<define_procedure>("vproc", "name args body"),
+};
+
+}  // namespace
+
+bool is_vexpr_script(Tcl_Obj* source) {
+    try {
+        script_of(source, Scope::caller);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
+Obj run_vexpr(Tcl_Interp* interp, Tcl_Obj* source) {
+    return run(interp, source, Scope::caller);
+}
+
+void install_script_commands(Tcl_Interp* interp, std::string_view space) {
+    create_command<run_procedure>(interp, "::pinion::internal::run", "script");
+    create_commands(interp, space, commands);
+    Tcl_Namespace* home =
+        Tcl_FindNamespace(interp, std::string(space).c_str(), nullptr, TCL_GLOBAL_ONLY);
+    for (const Subcommand& command : commands) {
+        check_tcl(Tcl_Export(interp, home, std::string(command.name).c_str(), 0));
+    }
+}
+
+}  // namespace pinion::tcl

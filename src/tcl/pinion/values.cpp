@@ -1,0 +1,93 @@
+#include "tcl/pinion/values.hpp"
+
+#include "tcl/core/array_text.hpp"
+#include "tcl/core/array_value.hpp"
+#include "tcl/core/list_reader.hpp"
+
+namespace pinion::tcl {
+namespace {
+
+Tcl_Obj* as_object(void* object) {
+    return static_cast<Tcl_Obj*>(object);
+}
+
+void retain(void* object) {
+    Tcl_IncrRefCount(as_object(object));
+}
+
+void release(void* object) {
+    Tcl_DecrRefCount(as_object(object));
+}
+
+const Array* array_in(void* object) {
+    return find_array(as_object(object));
+}
+
+Value numeric(void* object) {
+    if (const Array* array = array_in(object)) {
+        return *array;
+    }
+    if (const std::optional<Scalar> number = find_number(as_object(object))) {
+        return *number;
+    }
+    return array_of(as_object(object));
+}
+
+std::string_view text(void* object) {
+    return text_of(as_object(object));
+}
+
+List items(void* object) {
+    List values;
+    for (Tcl_Obj* item : items_of(as_object(object))) {
+        values.push_back(value_of(item));
+    }
+    return values;
+}
+
+constexpr Foreign::Methods methods{retain, release, numeric, array_in, text, items};
+
+}  // namespace
+
+Foreign foreign_of(Tcl_Obj* object) {
+    return {methods, object};
+}
+
+Value value_of(Tcl_Obj* object) {
+    if (object->bytes == nullptr) {
+        if (const std::optional<Scalar> number = cached_number(object)) {
+            return *number;
+        }
+    }
+    if (const Array* array = find_array(object); array != nullptr && array->is_deferred()) {
+        return *array;
+    }
+    return foreign_of(object);
+}
+
+Obj deferred_object_of(const Value& value) {
+    if (const auto* number = value.get_if<Scalar>()) {
+        return number->type() == DType::boolean ? make_array(Array(*number)) : make_number(*number);
+    }
+    if (const auto* foreign = value.get_if<Foreign>()) {
+        return as_object(foreign->object());
+    }
+    if (const auto* array = value.get_if<Array>()) {
+        return make_deferred_array(*array);
+    }
+    if (const auto* list = value.get_if<List>()) {
+        ListBuilder builder;
+        for (const Value& item : *list) {
+            builder.add(object_of(item));
+        }
+        return builder.list();
+    }
+    return make_text(value.text());
+}
+
+Obj object_of(const Value& value) {
+    const auto* array = value.get_if<Array>();
+    return array != nullptr ? make_array(*array) : deferred_object_of(value);
+}
+
+}  // namespace pinion::tcl
