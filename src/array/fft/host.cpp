@@ -7,10 +7,12 @@
 #include <numbers>
 #include <vector>
 
-#include "array/complex_product.hpp"
+#include "array/operations/complex.hpp"
 
 namespace pinion {
 namespace {
+
+using op::complexes::multiply;
 
 using Complex = std::complex<double>;
 using Signal = std::vector<Complex>;
@@ -91,7 +93,7 @@ private:
     };
 
     void put(const Butterfly& b, std::size_t k, Complex value) const {
-        b.out[k * b.out_step] = k * b.twiddle == 0 ? value : times(value, roots_[k * b.twiddle]);
+        b.out[k * b.out_step] = k * b.twiddle == 0 ? value : multiply(value, roots_[k * b.twiddle]);
     }
 
     void compute_four(const Butterfly& b) const {
@@ -111,7 +113,7 @@ private:
             std::size_t power = 0;
             for (std::size_t j = 1; j < radix; ++j) {
                 power = power + k < radix ? power + k : power + k - radix;
-                sum += times(b.in[j * b.in_step], roots_[power * b.in_step]);
+                sum += multiply(b.in[j * b.in_step], roots_[power * b.in_step]);
             }
             put(b, k, sum);
         }
@@ -141,18 +143,18 @@ public:
             return;
         }
         for (std::size_t k = 0; k < length_; ++k) {
-            signal[k] = times(signal[k], chirp_[k]);
+            signal[k] = multiply(signal[k], chirp_[k]);
         }
         signal.resize(passes_.length());
         passes_.transform(signal, scratch);
         // A forward transform between two conjugations is the inverse one.
         for (std::size_t k = 0; k < signal.size(); ++k) {
-            signal[k] = std::conj(times(signal[k], filter_[k]));
+            signal[k] = std::conj(multiply(signal[k], filter_[k]));
         }
         passes_.transform(signal, scratch);
         signal.resize(length_);
         for (std::size_t k = 0; k < length_; ++k) {
-            signal[k] = times(std::conj(signal[k]), chirp_[k]);
+            signal[k] = multiply(std::conj(signal[k]), chirp_[k]);
         }
     }
 

@@ -126,7 +126,7 @@ bool suits_clblast(const Device& device, const Array& a, const Array& b) {
     const std::int64_t rows = a.extent(0);
     const std::int64_t terms = a.extent(1);
     const std::int64_t columns = b.extent(1);
-    if (is_exact(a.type()) || device.info().max_group_size < least_group_size ||
+    if (is_exact(a.type()) || device.is_cpu() || device.info().max_group_size < least_group_size ||
         std::min({rows, terms, columns}) < least_extent) {
         return false;
     }

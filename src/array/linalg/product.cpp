@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "array/complex_product.hpp"
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/linalg/clblast.hpp"
+#include "array/linalg/tiled.hpp"
+#include "array/operations/complex.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
 #include "array/views.hpp"
@@ -19,6 +20,15 @@ constexpr double steps_per_element = 64;
 
 // Up to this many terms, a sum is written out as elementwise work, which fuses with what follows.
 constexpr std::int64_t most_written_terms = 4;
+
+template <class T>
+T times(T a, T b) {
+    if constexpr (is_complex(dtype_of<T>())) {
+        return op::complexes::multiply(a, b);
+    } else {
+        return a * b;
+    }
+}
 
 /// Fills `Width` columns of the product from `first` on. Their sums stay in registers.
 template <class T, class Sum, std::int64_t Width>
@@ -105,6 +115,9 @@ Array multiply_matrices(const Array& a, const Array& b, const Shape& shape) {
     }
     if (suits_clblast(*device, a, b)) {
         return reshape(clblast_product(*device, a, b), shape);
+    }
+    if (a.extent(1) > most_written_terms && suits_tiles(*device, a, b)) {
+        return reshape(tiled_product(*device, a, b), shape);
     }
     return reshape(fused_product(a, b), shape);
 }

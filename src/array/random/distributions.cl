@@ -3,20 +3,23 @@
 // The host compiles this file too, as C++. It uses only operations that round alike everywhere,
 // which `log`, `sin` and `cos` do not.
 //
-// Defines: REAL          float or double
-//          LN2, HALF_PI  those constants, as REAL
+// Defines: REAL, BITS        float and int, or double and long
+//          AS_REAL, AS_BITS  reinterpret one as the other
+//          LN2, HALF_PI      those constants, as REAL
+//          HELPER            declares a function that is inlined, since a call stops vectorising
+//          UNROLLED          the compiler's pragma, which turns the coefficients into constants
 
-static ulong joined(const uint* words) {
+HELPER ulong joined(const uint* words) {
     return (ulong)words[1] << 32 | words[0];
 }
 
 // Number `index` of the block's REALs takes as many bits as it has, placed at the top of a ulong.
-static ulong bits_for(const uint* words, size_t index) {
+HELPER ulong bits_for(const uint* words, size_t index) {
     return sizeof(REAL) == 4 ? (ulong)words[index] << 32 : joined(words + 2 * index);
 }
 
 // The leading bits as a fraction in [0, 1), exactly.
-static REAL fraction(ulong bits) {
+HELPER REAL fraction(ulong bits) {
     if (sizeof(REAL) == 4) {
         return (REAL)(uint)(bits >> 40) * 0x1p-24F;
     }
@@ -24,7 +27,7 @@ static REAL fraction(ulong bits) {
 }
 
 // All the bits as a fraction in (0, 1], so that small values keep their resolution.
-static REAL positive_fraction(ulong bits) {
+HELPER REAL positive_fraction(ulong bits) {
     if (sizeof(REAL) == 4) {
         return ((REAL)(uint)(bits >> 32) + 0.5F) * 0x1p-32F;
     }
@@ -32,24 +35,24 @@ static REAL positive_fraction(ulong bits) {
 }
 
 // log(x) = 2 atanh(s) for s = (x - 1) / (x + 1). Near 1, the series of that is short.
-static REAL logarithm(REAL x) {
-    int exponent = 0;
-    REAL mantissa = frexp(x, &exponent);
-    if (mantissa < 0.70710678F) {
-        mantissa *= 2;
-        exponent -= 1;
-    }
+HELPER REAL logarithm(REAL x) {
+    // x is `mantissa` * 2^`exponent`, with the mantissa from sqrt(1/2) to sqrt(2).
+    const int shift = sizeof(REAL) == 4 ? 23 : 52;
+    const BITS exponent = (AS_BITS(x) - AS_BITS((REAL)0.70710678F)) >> shift;
+    const REAL mantissa = AS_REAL(AS_BITS(x) - exponent * ((BITS)1 << shift));
     const REAL s = (mantissa - 1) / (mantissa + 1);
     REAL series = 0;
+    UNROLLED
     for (int term = sizeof(REAL) == 4 ? 4 : 10; term >= 0; --term) {
         series = series * (s * s) + 1 / (REAL)(2 * term + 1);
     }
-    return 2 * s * series + (REAL)exponent * LN2;
+    return 2 * s * series + (REAL)(int)exponent * LN2;
 }
 
 // For |x| up to pi / 4, Taylor's series of cos(x) if `odd` is 0, and of sin(x) / x if it is 1.
-static REAL circle_series(REAL x, int odd) {
+HELPER REAL circle_series(REAL x, int odd) {
     REAL series = 1;
+    UNROLLED
     for (int power = (sizeof(REAL) == 4 ? 8 : 16) + odd; power > 1; power -= 2) {
         series = 1 - series * (x * x) * (1 / (REAL)(power * (power - 1)));
     }
@@ -57,14 +60,16 @@ static REAL circle_series(REAL x, int odd) {
 }
 
 // These two fill 16 bytes of `values`.
-static void uniform(const uint* words, REAL* values) {
+HELPER void uniform(const uint* words, REAL* values) {
+    UNROLLED
     for (size_t i = 0; i < 16 / sizeof(REAL); ++i) {
         values[i] = fraction(bits_for(words, i));
     }
 }
 
 // Box and Muller's method. Two bits of the angle choose the quadrant.
-static void normal(const uint* words, REAL* values) {
+HELPER void normal(const uint* words, REAL* values) {
+    UNROLLED
     for (size_t i = 0; i < 16 / sizeof(REAL); i += 2) {
         const REAL radius = sqrt(-2 * logarithm(positive_fraction(bits_for(words, i))));
         const ulong turn = bits_for(words, i + 1);
@@ -80,7 +85,7 @@ static void normal(const uint* words, REAL* values) {
 
 // The block as a fraction, times `count`, rounded down. A count of 0 stands for 2^64. No result is
 // more likely than another by more than one part in 2^64.
-static ulong below(const uint* words, ulong count) {
+HELPER ulong below(const uint* words, ulong count) {
     const ulong upper = joined(words + 2);
     if (count == 0) {
         return upper;

@@ -3,56 +3,85 @@
 // Defines: T                the element type
 //          DISTRIBUTION     `uniform` or `normal` of distributions.cl; undefined for integers
 //          BLOCKS_PER_ITEM
-// Launch:  1-D, any group size; the items together cover every block
+//          ON_CPU           1 or 0
+// Launch:  1-D, any group size; at least one item, and together they cover every block
 // Memory:  writes `count` elements
 
 // Philox 4x32 with 10 rounds (Salmon, Moraes, Dror and Shaw, 2011), as Random123 has it.
-static void philox(ulong key, ulong counter, uint* words) {
-    uint4 state = (uint4)((uint)counter, (uint)(counter >> 32), 0, 0);
-    uint2 round_key = (uint2)((uint)key, (uint)(key >> 32));
+HELPER void philox(ulong key, ulong counter, uint* words) {
+    words[0] = (uint)counter;
+    words[1] = (uint)(counter >> 32);
+    words[2] = words[3] = 0;
 #pragma unroll
-    for (int round = 0; round < 10; ++round) {
-        const ulong left = (ulong)state.x * 0xD2511F53U;
-        const ulong right = (ulong)state.z * 0xCD9E8D57U;
-        state = (uint4)((uint)(right >> 32) ^ state.y ^ round_key.x, (uint)right,
-                        (uint)(left >> 32) ^ state.w ^ round_key.y, (uint)left);
-        round_key += (uint2)(0x9E3779B9U, 0xBB67AE85U);
+    for (uint round = 0; round < 10; ++round) {
+        const ulong left = (ulong)words[0] * 0xD2511F53U;
+        const ulong right = (ulong)words[2] * 0xCD9E8D57U;
+        words[0] = (uint)(right >> 32) ^ words[1] ^ ((uint)key + round * 0x9E3779B9U);
+        words[1] = (uint)right;
+        words[2] = (uint)(left >> 32) ^ words[3] ^ ((uint)(key >> 32) + round * 0xBB67AE85U);
+        words[3] = (uint)left;
     }
-    words[0] = state.x;
-    words[1] = state.y;
-    words[2] = state.z;
-    words[3] = state.w;
 }
 
-// Neighbouring items take neighbouring blocks.
-static ulong block_of_item(int step) {
-    return ((ulong)get_group_id(0) * BLOCKS_PER_ITEM + step) * get_local_size(0) + get_local_id(0);
-}
+// Visits this item's blocks below `blocks`. On a CPU they are a run, which the compiler turns into
+// vectors. On a GPU, neighbouring items take neighbouring blocks.
+#if ON_CPU
+#define FOR_EACH(block, blocks)                                    \
+    const ulong start = (ulong)get_global_id(0) * BLOCKS_PER_ITEM; \
+    const ulong end = min(start + BLOCKS_PER_ITEM, blocks);        \
+    _Pragma("clang loop vectorize_width(16)") for (ulong block = start; block < end; ++block)
+#else
+#define FOR_EACH(block, blocks)                                     \
+    const ulong share = (ulong)get_local_size(0) * BLOCKS_PER_ITEM; \
+    const ulong start = get_group_id(0) * share;                    \
+    const ulong end = min(start + share, blocks);                   \
+    for (ulong block = start + get_local_id(0); block < end; block += get_local_size(0))
+#endif
 
 #ifdef DISTRIBUTION
 
 #define PER_BLOCK (16 / sizeof(T))
 
-kernel void random_reals(global T* out, ulong count, ulong key, ulong first) {
-    for (int step = 0; step < BLOCKS_PER_ITEM; ++step) {
-        const ulong block = block_of_item(step);
-        uint words[4];
-        philox(key, first + block, words);
-        union {
-            T values[PER_BLOCK];
-            uint4 whole;
-        } drawn;
-        DISTRIBUTION(words, drawn.values);
+HELPER void draw(ulong key, ulong counter, T* values) {
+    uint words[4];
+    philox(key, counter, words);
+    DISTRIBUTION(words, values);
+}
 
-        const ulong start = block * PER_BLOCK;
-        if (start + PER_BLOCK <= count) {
-            ((global uint4*)out)[block] = drawn.whole;
-        } else {
+// A GPU needs one wide store. On a CPU, a vector type would keep the loop from being vectorised.
+HELPER void store_block(global T* out, ulong block, const T* values) {
+#if ON_CPU
 #pragma unroll
-            for (size_t i = 0; i < PER_BLOCK; ++i) {
-                if (start + i < count) {
-                    out[start + i] = drawn.values[i];
-                }
+    for (size_t i = 0; i < PER_BLOCK; ++i) {
+        out[block * PER_BLOCK + i] = values[i];
+    }
+#else
+    union {
+        T values[PER_BLOCK];
+        uint4 whole;
+    } gathered;
+#pragma unroll
+    for (size_t i = 0; i < PER_BLOCK; ++i) {
+        gathered.values[i] = values[i];
+    }
+    ((global uint4*)out)[block] = gathered.whole;
+#endif
+}
+
+kernel void random_reals(global T* out, ulong count, ulong key, ulong first) {
+    const ulong whole_blocks = count / PER_BLOCK;
+    FOR_EACH(block, whole_blocks) {
+        T values[PER_BLOCK];
+        draw(key, first + block, values);
+        store_block(out, block, values);
+    }
+    if (get_global_id(0) == 0) {
+        T values[PER_BLOCK];
+        draw(key, first + whole_blocks, values);
+#pragma unroll
+        for (size_t i = 0; i < PER_BLOCK; ++i) {
+            if (i < count % PER_BLOCK) {
+                out[whole_blocks * PER_BLOCK + i] = values[i];
             }
         }
     }
@@ -63,13 +92,10 @@ kernel void random_reals(global T* out, ulong count, ulong key, ulong first) {
 // One block for each element. T is unsigned, so that the conversion wraps.
 kernel void random_integers(global T* out, ulong count, ulong key, ulong first, ulong low,
                             ulong choices) {
-    for (int step = 0; step < BLOCKS_PER_ITEM; ++step) {
-        const ulong block = block_of_item(step);
-        if (block < count) {
-            uint words[4];
-            philox(key, first + block, words);
-            out[block] = (T)(low + below(words, choices));
-        }
+    FOR_EACH(block, count) {
+        uint words[4];
+        philox(key, first + block, words);
+        out[block] = (T)(low + below(words, choices));
     }
 }
 

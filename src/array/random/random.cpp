@@ -3,6 +3,7 @@
 #include <Random123/philox.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -16,7 +17,6 @@ namespace pinion {
 namespace {
 
 constexpr std::size_t block_bytes = 16;
-constexpr std::size_t blocks_per_item = 4;
 
 /// The kernels' own arithmetic, with the names that OpenCL C gives it.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -24,17 +24,23 @@ template <class REAL>
 struct Distributions {
     using uint = std::uint32_t;
     using ulong = std::uint64_t;
+    using BITS = std::conditional_t<sizeof(REAL) == 4, std::int32_t, std::int64_t>;
 
     static constexpr REAL LN2 = std::numbers::ln2_v<REAL>;
     static constexpr REAL HALF_PI = std::numbers::pi_v<REAL> / 2;
 
     static REAL sqrt(REAL x) { return std::sqrt(x); }
-    static REAL frexp(REAL x, int* exponent) { return std::frexp(x, exponent); }
+    static BITS AS_BITS(REAL x) { return std::bit_cast<BITS>(x); }
+    static REAL AS_REAL(BITS bits) { return std::bit_cast<REAL>(bits); }
     static ulong mul_hi(ulong a, ulong b) {
         return static_cast<ulong>(static_cast<__uint128_t>(a) * b >> 64);
     }
 
+#define HELPER static
+#define UNROLLED _Pragma("GCC unroll 16")
 #include "array/random/distributions.cl"
+#undef HELPER
+#undef UNROLLED
 };
 // NOLINTEND(readability-identifier-naming)
 
@@ -82,21 +88,32 @@ void draw_on_host(const Array& result, Distribution distribution, const Stream& 
     }
 }
 
-Defines kernel_defines(DType element, DType real) {
+std::size_t blocks_per_item(const Device& device) {
+    return device.is_cpu() ? 1024 : 4;
+}
+
+Defines kernel_defines(const Device& device, DType element, DType real) {
     const bool wide = real == DType::float64;
     Defines defines;
     defines.add("T", opencl_name(element))
         .add("REAL", opencl_name(real))
+        .add("BITS", wide ? "long" : "int")
+        .add("AS_BITS", wide ? "as_long" : "as_int")
+        .add("AS_REAL", wide ? "as_double" : "as_float")
+        .add("HELPER", "static inline __attribute__((always_inline))")
+        .add("UNROLLED", R"(_Pragma("unroll"))")
+        .add("ON_CPU", device.is_cpu() ? 1 : 0)
         .add("LN2", wide ? "M_LN2" : "M_LN2_F")
         .add("HALF_PI", wide ? "M_PI_2" : "M_PI_2_F")
-        .add("BLOCKS_PER_ITEM", static_cast<long long>(blocks_per_item))
+        .add("BLOCKS_PER_ITEM", static_cast<long long>(blocks_per_item(device)))
         .add(distributions_cl);
     return defines;
 }
 
 Range range_of_blocks(const Device& device, const Kernel& kernel, std::size_t blocks) {
-    const std::size_t group = device.group_size(std::min<std::size_t>(256, kernel.max_group_size));
-    return Range::covering(divide_up(blocks, blocks_per_item), group);
+    const std::size_t wanted = device.is_cpu() ? 1 : 256;
+    return Range::covering(divide_up(blocks, blocks_per_item(device)),
+                           device.group_size(std::min(wanted, kernel.max_group_size)));
 }
 
 Array random_reals(Distribution distribution, const Shape& shape, DType type) {
@@ -110,7 +127,7 @@ Array random_reals(Distribution distribution, const Shape& shape, DType type) {
     Stream& stream = thread_stream();
 
     if (Device* device = choose_device(count, type, {})) {
-        Defines defines = kernel_defines(type, type);
+        Defines defines = kernel_defines(*device, type, type);
         defines.add("DISTRIBUTION", distribution == Distribution::uniform ? "uniform" : "normal");
         const Kernel& kernel = device->kernel(random_cl, "random_reals", defines);
         device->launch(kernel, range_of_blocks(*device, kernel, blocks),
@@ -162,7 +179,8 @@ Array random_integers(std::int64_t low, std::int64_t high, const Shape& shape, D
     Device* device = choose_device(count, type, {});
     const Array result(device != nullptr ? type : DType::int64, shape);
     if (device != nullptr) {
-        const Defines defines = kernel_defines(integer_type(size_of(type), false), DType::float32);
+        const Defines defines =
+            kernel_defines(*device, integer_type(size_of(type), false), DType::float32);
         const Kernel& kernel = device->kernel(random_cl, "random_integers", defines);
         device->launch(
             kernel, range_of_blocks(*device, kernel, blocks),
