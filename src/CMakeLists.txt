@@ -4,6 +4,8 @@ find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(clblast REQUIRED IMPORTED_TARGET clblast)
+find_package(PNG REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
 # Random123 and VkFFT are headers alone, and LAPACKE is loaded on first use.
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(VKFFT_INCLUDE_DIR vkFFT.h REQUIRED)
@@ -21,6 +23,8 @@ target_include_directories(pinion_array SYSTEM PRIVATE
 # VkFFT only writes source code, and optimising it would take longer than the rest of the layer.
 set_source_files_properties(array/fft/vkfft_plan.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+pinion_layer(io USES pinion_array PNG::PNG "${CSV_LIBRARY}")
+
 pinion_layer(lang USES pinion_array)
 
 # Only the stubs library is needed, and Tk is optional.
@@ -28,7 +32,7 @@ find_package(TclStub QUIET)
 if(NOT TCL_INCLUDE_PATH OR NOT TCL_STUB_LIBRARY)
     message(FATAL_ERROR "Tcl's header and stubs library were not found (Debian: tcl-dev)")
 endif()
-pinion_layer(tcl USES pinion_lang "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
+pinion_layer(tcl USES pinion_lang pinion_io "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
 target_include_directories(pinion_tcl SYSTEM PUBLIC "${TCL_INCLUDE_PATH}")
 target_compile_definitions(pinion_tcl PUBLIC USE_TCL_STUBS)
 

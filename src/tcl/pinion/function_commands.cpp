@@ -9,6 +9,7 @@
 namespace pinion::tcl {
 
 extern const FunctionGroup exchange_functions;
+extern const FunctionGroup file_functions;
 
 namespace {
 
@@ -76,6 +77,7 @@ const FunctionTable& function_table() {
     static const FunctionTable& table = *[] {
         std::vector<const FunctionGroup*> groups = language_functions();
         groups.push_back(&exchange_functions);
+        groups.push_back(&file_functions);
         return new FunctionTable(groups);
     }();
     return table;

@@ -1,0 +1,105 @@
+#include "io/csv/cell.hpp"
+
+#include <algorithm>
+
+namespace pinion::csv {
+namespace {
+
+/// Takes the first of `choices` that starts `text` off its front; gives nothing if none does.
+std::string_view take_one_of(std::string_view& text,
+                             std::initializer_list<std::string_view> choices) {
+    for (const std::string_view choice : choices) {
+        if (!text.empty() && text.front() == choice.front() && text.starts_with(choice)) {
+            text.remove_prefix(choice.size());
+            return choice;
+        }
+    }
+    return {};
+}
+
+std::string_view take_digits(std::string_view& text) {
+    const auto* const end =
+        std::find_if(text.begin(), text.end(), [](char c) { return c < '0' || c > '9'; });
+    const std::string_view digits(text.begin(), end);
+    text.remove_prefix(digits.size());
+    return digits;
+}
+
+void move_sign(std::string_view& text, std::string& number) {
+    const std::string_view sign = take_one_of(text, {"+", "-", "\u2212"});
+    if (!sign.empty() && sign != "+") {
+        number += '-';
+    }
+}
+
+/// Moves the digits before the decimal mark; false if they are grouped other than by thousands.
+bool move_whole_part(std::string_view& text, char decimal, std::string& number) {
+    const std::string_view first = take_digits(text);
+    number += first;
+    const std::string_view mark =
+        take_one_of(text, {decimal == '.' ? "," : ".", " ", "'", "\u00a0", "\u202f", "\u2019"});
+    if (mark.empty()) {
+        return true;
+    }
+    if (first.empty() || first.size() > 3 || first.front() == '0') {
+        return false;
+    }
+    do {
+        const std::string_view group = take_digits(text);
+        if (group.size() != 3) {
+            return false;
+        }
+        number += group;
+    } while (!take_one_of(text, {mark}).empty());
+    return true;
+}
+
+}  // namespace
+
+std::optional<std::string> plain_number(std::string_view cell, char decimal) {
+    std::string number;
+    move_sign(cell, number);
+    if (is_word(cell, "inf") || is_word(cell, "infinity") || is_word(cell, "nan")) {
+        return number.append(cell);
+    }
+
+    if (!move_whole_part(cell, decimal, number)) {
+        return std::nullopt;
+    }
+    if (cell.starts_with(decimal)) {
+        cell.remove_prefix(1);
+        number.append(".").append(take_digits(cell));
+    }
+    if (number.find_first_not_of("-.") == std::string::npos) {
+        return std::nullopt;
+    }
+
+    if (!take_one_of(cell, {"e", "E"}).empty()) {
+        number += 'e';
+        move_sign(cell, number);
+        const std::string_view exponent = take_digits(cell);
+        if (exponent.empty()) {
+            return std::nullopt;
+        }
+        number += exponent;
+    }
+    return cell.empty() ? std::optional(std::move(number)) : std::nullopt;
+}
+
+bool is_number(std::string_view cell) {
+    return plain_number(cell, '.') || plain_number(cell, ',');
+}
+
+// "Na" is sodium, so that word counts only in capitals.
+bool is_missing(std::string_view cell) {
+    return cell.empty() || cell == "NA" || is_word(cell, "n/a") || is_word(cell, "#n/a") ||
+           is_word(cell, "null");
+}
+
+bool is_word(std::string_view cell, std::string_view word) {
+    return std::equal(cell.begin(), cell.end(), word.begin(), word.end(), [](char c, char lower) {
+        return (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) == lower;
+    });
+}
+
+}  // namespace pinion::csv

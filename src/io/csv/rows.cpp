@@ -1,0 +1,130 @@
+#include "io/csv/rows.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+
+namespace pinion::csv {
+namespace {
+
+constexpr std::size_t max_columns = 1 << 20;
+constexpr unsigned char usual_options = CSV_REPALL_NL | CSV_EMPTY_IS_NULL;
+
+std::string_view without_line_end(std::string_view line) {
+    return line.substr(0, line.find_last_not_of("\r\n") + 1);
+}
+
+std::string_view trim(std::string_view text) {
+    constexpr std::string_view no_break_space = "\u00a0";
+    for (std::size_t before = 0; before != text.size();) {
+        before = text.size();
+        for (const std::string_view space : {std::string_view(" "), no_break_space}) {
+            text.remove_prefix(text.starts_with(space) ? space.size() : 0);
+            text.remove_suffix(text.ends_with(space) ? space.size() : 0);
+        }
+    }
+    return text;
+}
+
+}  // namespace
+
+std::size_t Row::filled() const {
+    return std::count_if(cells.begin(), cells.end(),
+                         [](const std::string& text) { return !text.empty(); });
+}
+
+std::string_view take_line(std::string_view& text) {
+    const auto* const end =
+        std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
+    const std::size_t length = end - text.begin();
+    const std::string_view line =
+        text.substr(0, length + (text.substr(length).starts_with("\r\n") ? 2 : 1));
+    text.remove_prefix(line.size());
+    return line;
+}
+
+RowReader::RowReader(std::string_view text, char separator, std::int64_t loose_lines)
+    : rest_(text), separator_(separator), loose_lines_(loose_lines) {
+    csv_init(&parser_, usual_options);
+    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
+    // The buffer for a cell grows by this step, and an unclosed quote makes one cell of the rest.
+    csv_set_blk_size(&parser_, 256 + text.size() / 64);
+}
+
+RowReader::~RowReader() {
+    csv_free(&parser_);
+}
+
+const Row* RowReader::next() {
+    row_.follows_blank = false;
+    while (!rest_.empty()) {
+        read_row();
+        if (row_.filled() > 0) {
+            return &row_;
+        }
+        row_.follows_blank = true;
+    }
+    return nullptr;
+}
+
+void RowReader::read_row() {
+    row_.cells.clear();
+    row_.line = ++lines_read_;
+    row_ended_ = false;
+    std::string_view line = without_line_end(take_line(rest_));
+    row_.is_comment = line == "#" || line.starts_with("# ");
+    line.remove_prefix(row_.is_comment ? 1 : 0);
+
+    feed(line, false);
+    if (row_.is_comment || row_.line <= loose_lines_) {
+        csv_fini(&parser_, on_cell, on_row_end, this);
+        return;
+    }
+    feed("\n", false);
+
+    // Within a line, a stray quote is only text, as in 5" disk. In a cell that runs over several
+    // lines it means that the opening quote was a mistake, which would swallow rows.
+    while (!row_ended_) {
+        ++lines_read_;
+        if (rest_.empty() || !feed(without_line_end(take_line(rest_)), true)) {
+            throw Error({"FILE", "DAMAGED"}, "line {}, column {}: the opening quote is not closed",
+                        row_.line, row_.cells.size());
+        }
+        feed("\n", true);
+    }
+}
+
+bool RowReader::feed(std::string_view bytes, bool is_strict) {
+    csv_set_opts(&parser_, usual_options | (is_strict ? CSV_STRICT : 0));
+    const std::size_t used =
+        csv_parse(&parser_, bytes.data(), bytes.size(), on_cell, on_row_end, this);
+    if (failure_) {
+        std::rethrow_exception(failure_);
+    }
+    if (used < bytes.size() && csv_error(&parser_) != CSV_EPARSE) {
+        throw std::bad_alloc();
+    }
+    return used == bytes.size();
+}
+
+void RowReader::on_cell(void* bytes, std::size_t size, void* reader) noexcept {
+    RowReader& self = *static_cast<RowReader*>(reader);
+    if (self.failure_ || (bytes == nullptr && self.separator_ == ' ')) {
+        return;
+    }
+    try {
+        if (self.row_.cells.size() == max_columns) {
+            throw Error({"LIMIT", "SIZE"}, "line {} has more than {} columns", self.row_.line,
+                        max_columns);
+        }
+        self.row_.cells.emplace_back(trim({static_cast<const char*>(bytes), size}));
+    } catch (...) {
+        self.failure_ = std::current_exception();
+    }
+}
+
+void RowReader::on_row_end(int /*terminator*/, void* reader) noexcept {
+    static_cast<RowReader*>(reader)->row_ended_ = true;
+}
+
+}  // namespace pinion::csv

@@ -1,0 +1,63 @@
+#pragma once
+
+// Splitting text into rows of cells.
+
+#include <csv.h>
+
+#include <cstdint>
+#include <exception>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pinion::csv {
+
+struct Row {
+    /// Where the row starts, counted from 1.
+    std::int64_t line = 0;
+    /// Without their quotes or the spaces around them.
+    std::vector<std::string> cells;
+    /// Whether the line starts with "# ", which is not among the cells.
+    bool is_comment = false;
+    bool follows_blank = false;
+
+    /// The cell, or nothing if the row is too short.
+    std::string_view cell(std::size_t column) const {
+        return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
+    }
+    /// How many cells are not empty.
+    std::size_t filled() const;
+};
+
+/// Takes one line off the front of `text`, with its end: LF, CRLF or CR.
+std::string_view take_line(std::string_view& text);
+
+class RowReader {
+public:
+    /// Text from the first `loose_lines` lines is split without any quote running past a line.
+    RowReader(std::string_view text, char separator, std::int64_t loose_lines);
+    RowReader(const RowReader&) = delete;
+    RowReader& operator=(const RowReader&) = delete;
+    ~RowReader();
+
+    /// The next row that is not blank, which lasts until the next call; or null.
+    const Row* next();
+
+private:
+    void read_row();
+    bool feed(std::string_view bytes, bool is_strict);
+    static void on_cell(void* bytes, std::size_t size, void* reader) noexcept;
+    static void on_row_end(int terminator, void* reader) noexcept;
+
+    std::string_view rest_;
+    char separator_;
+    std::int64_t loose_lines_;
+    std::int64_t lines_read_ = 0;
+    csv_parser parser_{};
+    Row row_;
+    bool row_ended_ = false;
+    /// What a callback could not throw through libcsv.
+    std::exception_ptr failure_;
+};
+
+}  // namespace pinion::csv

@@ -1,0 +1,92 @@
+#include "io/csv/separator.hpp"
+
+#include <algorithm>
+
+#include "io/csv/cell.hpp"
+
+namespace pinion::csv {
+namespace {
+
+constexpr std::size_t sampled_rows = 1000;
+constexpr std::size_t sampled_cells = 1 << 21;
+
+// Spaces also part the words of text, so they count only where nothing else could be meant.
+bool is_spaced_row(const Row& row) {
+    const auto has_separator = [](const std::string& cell) {
+        return cell.find_first_of(",;|\t") != std::string::npos;
+    };
+    return std::all_of(row.cells.begin(), row.cells.end(), is_number) ||
+           (is_number(row.cells.back()) &&
+            std::none_of(row.cells.begin(), row.cells.end(), has_separator));
+}
+
+/// Counts the characters of numbers, not the numbers, so that "1,5;2,5" is best split in two. A
+/// row that is split at all adds a little, which lets a header settle a close case.
+std::size_t merit_of(std::string_view text, char separator, std::int64_t skip) {
+    constexpr std::size_t merit_of_a_split = 2;
+    std::size_t merit = 0;
+    for (const Row& row : sample_rows(text, separator, skip)) {
+        if (row.line <= skip || row.is_comment || row.cells.size() < 2 ||
+            (separator == ' ' && !is_spaced_row(row))) {
+            continue;
+        }
+        merit += merit_of_a_split;
+        for (const std::string& cell : row.cells) {
+            merit += is_number(cell) ? cell.size() : 0;
+        }
+    }
+    return merit;
+}
+
+}  // namespace
+
+std::vector<Row> sample_rows(std::string_view text, char separator, std::int64_t skip) {
+    std::vector<Row> rows;
+    RowReader reader(text, separator, skip);
+    std::size_t after_skip = 0;
+    std::size_t cells = 0;
+    try {
+        while (const Row* row = reader.next()) {
+            if (row->line > skip || rows.size() < sampled_rows) {
+                rows.push_back(*row);
+            }
+            if (row->line > skip && !row->is_comment) {
+                cells += row->cells.size();
+                if (++after_skip == sampled_rows || cells > sampled_cells) {
+                    break;
+                }
+            }
+        }
+    } catch (const Error&) {
+        return rows;
+    }
+    return rows;
+}
+
+std::optional<char> declared_separator(std::string_view text) {
+    const std::string_view line = take_line(text);
+    if (is_word(line.substr(0, 4), "sep=") && line.find_first_of("\r\n") == 5) {
+        return line[4];
+    }
+    return std::nullopt;
+}
+
+char find_separator(std::string_view text, const CsvOptions& options) {
+    // Decimal commas can stand between commas only in quotes.
+    const bool allows_comma = options.decimal != ',' || text.find('"') != std::string_view::npos;
+    char best = allows_comma ? ',' : ';';
+    std::size_t best_merit = 0;
+    for (const char separator : {'\t', ';', '|', ',', ' '}) {
+        if (separator == ',' && !allows_comma) {
+            continue;
+        }
+        const std::size_t merit = merit_of(text, separator, options.skip);
+        if (merit > best_merit) {
+            best = separator;
+            best_merit = merit;
+        }
+    }
+    return best;
+}
+
+}  // namespace pinion::csv

@@ -1,0 +1,130 @@
+// The functions that read and write files. They are here because a path means what Tcl says.
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "io/array_file.hpp"
+#include "io/image_file.hpp"
+#include "lang/function.hpp"
+#include "tcl/core/object.hpp"
+
+namespace pinion::tcl {
+namespace {
+
+using OptionalText = std::optional<std::string>;
+
+std::string native_path(const std::string& path) {
+    return native_path_of(make_text(path).get());
+}
+
+bool same_name(const std::string& a, const std::string& b) {
+    const Tcl_Size length = Tcl_NumUtfChars(a.c_str(), -1);
+    return length == Tcl_NumUtfChars(b.c_str(), -1) &&
+           Tcl_UtfNcasecmp(a.c_str(), b.c_str(), length) == 0;
+}
+
+/// The text in true UTF-8, which Tcl's own encoding is not.
+std::string utf8_of(const std::string& text) {
+    Tcl_Encoding utf8 = Tcl_GetEncoding(nullptr, "utf-8");
+    Tcl_DString buffer;
+    std::string result = Tcl_UtfToExternalDString(utf8, text.c_str(), -1, &buffer);
+    Tcl_DStringFree(&buffer);
+    Tcl_FreeEncoding(utf8);
+    return result;
+}
+
+std::vector<std::string> columns_of(const Value& columns) {
+    std::vector<std::string> names;
+    if (const auto* text = columns.get_if<std::string>()) {
+        const Obj list = make_text(*text);
+        for (Tcl_Obj* item : items_of(list.get())) {
+            names.push_back(utf8_of(std::string(text_of(item))));
+        }
+    } else {
+        for (const Value& item : columns.items()) {
+            names.push_back(utf8_of(item.text()));
+        }
+    }
+    if (names.empty()) {
+        throw Error({"VALUE", "EMPTY"}, "columns is empty: give at least one, or leave it out");
+    }
+    return names;
+}
+
+char separator_of(const std::string& word) {
+    if (word == "tab") {
+        return '\t';
+    }
+    if (word.size() != 1 || word.find_first_of(",;:|\t ") != 0) {
+        throw Error({"VALUE", "CHOICE"},
+                    R"(bad separator {}: must be ",", ";", ":", "|", " ", or "tab")", quote(word));
+    }
+    return word.front();
+}
+
+CsvOptions table_options(const Value& columns, const OptionalText& separator,
+                         const OptionalText& decimal) {
+    CsvOptions options;
+    options.same_name = same_name;
+    if (!columns.is_absent()) {
+        options.columns = columns_of(columns);
+    }
+    if (separator) {
+        options.separator = separator_of(*separator);
+    }
+    if (decimal) {
+        if (*decimal != "." && *decimal != ",") {
+            throw Error({"VALUE", "CHOICE"}, R"(bad decimal {}: must be "." or ",")",
+                        quote(*decimal));
+        }
+        options.decimal = decimal->front();
+    }
+    return options;
+}
+
+std::int64_t at_least(std::int64_t least, std::string_view name, std::int64_t value) {
+    if (value < least) {
+        throw Error({"VALUE", "RANGE"}, "bad {} \"{}\": must be {} or more", name, value, least);
+    }
+    return value;
+}
+
+Array load(const std::string& path, const Value& columns, std::optional<DType> type,
+           const OptionalText& separator, const OptionalText& decimal, std::int64_t skip,
+           std::optional<std::int64_t> rows) {
+    CsvOptions options = table_options(columns, separator, decimal);
+    options.skip = at_least(0, "skip", skip);
+    if (rows) {
+        options.rows = at_least(1, "rows", *rows);
+    }
+    return load_array(native_path(path), type, options);
+}
+
+void save(const std::string& path, const Array& array, const Value& columns,
+          const OptionalText& separator, const OptionalText& decimal) {
+    save_array(native_path(path), array, table_options(columns, separator, decimal));
+}
+
+Array imread(const std::string& path) {
+    return read_image(native_path(path));
+}
+
+void imwrite(const std::string& path, const Array& image) {
+    write_image(native_path(path), image);
+}
+
+constexpr std::array rows{
+    function<load>("load", "path, *, columns=, type=, separator=, decimal=, skip=0, rows=",
+                   "The array in a .npy file, or the numbers of a CSV file."),
+    function<save>("save", "path, a, *, columns=, separator=, decimal=",
+                   "Writes an array as .npy, .csv or .tsv; columns names a table's header."),
+    function<imread>("imread", "path", "The image in a file: rows, columns and any channels."),
+    function<imwrite>("imwrite", "path, image",
+                      "Writes an image in the format that the file's extension names."),
+};
+
+}  // namespace
+
+extern const FunctionGroup file_functions{"Files", rows};
+
+}  // namespace pinion::tcl
