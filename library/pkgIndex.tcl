@@ -12,7 +12,7 @@ apply {{folder} {
     # VecTcl's own 0.3 outranks 0.3a0, so the stand-in yields wherever that is installed.
     foreach {package version files} {
         pinion 0.1 {}
-        opencl 0.8 {}
+        opencl 0.8 {opencl.tcl}
         vectcl 0.3a0 {}
     } {
         package ifneeded $package $version [list apply $loader $folder $package $version $files]

@@ -94,11 +94,13 @@ void Call::wrong_arguments() const {
     throw Error({"USAGE"}, "{}", text_of(Tcl_GetObjResult(interp)));
 }
 
+bool is_text(const Tcl_Obj* word) {
+    return word->bytes != nullptr ||
+           (word->typePtr != nullptr && std::string_view(word->typePtr->name).ends_with("string"));
+}
+
 bool Options::is_named_in(std::string_view usage, Tcl_Obj* word) {
-    const bool is_text =
-        word->bytes != nullptr ||
-        (word->typePtr != nullptr && std::string_view(word->typePtr->name).ends_with("string"));
-    return is_text && names_option(usage, text_of(word));
+    return is_text(word) && names_option(usage, text_of(word));
 }
 
 void Options::check(const Call& call) const {

@@ -1,10 +1,15 @@
-#include "tcl/core/guard.hpp"
+#include "tcl/opencl/tables.hpp"
 #include "tcl/packages.hpp"
 
 namespace pinion::tcl {
 
 void install_opencl(Tcl_Interp* interp) {
-    check_tcl(Tcl_EvalEx(interp, "namespace eval ::opencl {}", -1, TCL_EVAL_GLOBAL));
+    using namespace opencl;
+    for (const Table& table :
+         {device_commands, context_commands, queue_commands, event_commands, buffer_commands,
+          image_commands, sampler_commands, type_commands, program_commands, kernel_commands}) {
+        create_commands(interp, "::opencl", table);
+    }
 }
 
 }  // namespace pinion::tcl

@@ -76,14 +76,17 @@ Environment::Command TclEnvironment::find_command(const Foreign& name, bool only
         return command;
     }
     Tcl_Command command = Tcl_GetCommandFromObj(interp_, object_in(name));
+    if (Tcl_Command kernel = find_kernel_command(interp_, command)) {
+        return kernel;
+    }
     if (command == nullptr || !only_users) {
         return command;
     }
     return is_proc(command) ? command : nullptr;
 }
 
-bool TclEnvironment::takes_name(Command /*command*/, std::size_t /*argument*/) {
-    return false;
+bool TclEnvironment::takes_name(Command command, std::size_t argument) {
+    return kernel_writes_argument(static_cast<Tcl_Command>(command), argument);
 }
 
 Value TclEnvironment::call(const Foreign& name, const List& arguments,

@@ -1,4 +1,5 @@
 #include "tcl/core/guard.hpp"
+#include "tcl/opencl/array_kernels.hpp"
 #include "tcl/packages.hpp"
 #include "tcl/pinion/device_commands.hpp"
 #include "tcl/pinion/function_commands.hpp"
@@ -14,6 +15,7 @@ void install_pinion(Tcl_Interp* interp) {
     install_script_commands(interp, "::pinion");
     install_device_commands(interp);
     install_trace_commands(interp);
+    install_kernel_commands(interp);
     check_tcl(Tcl_Export(interp, Tcl_FindNamespace(interp, "::pinion", nullptr, 0), "kernel", 0));
 }
 

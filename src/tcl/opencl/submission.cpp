@@ -1,0 +1,129 @@
+#include "tcl/opencl/submission.hpp"
+
+namespace pinion::tcl::opencl {
+
+void Submission::read(const Options& options) {
+    gives_event_ = options.get<bool>("-event").value_or(false);
+    blocks_ = blocks_ && options.get<bool>("-blocking").value_or(!gives_event_);
+    if (Tcl_Obj* events = options.find("-wait")) {
+        awaited_ = objects_of<Event>(interp_, events);
+    }
+    for (const Ref<Event>& event : awaited_) {
+        queue_.context->require_same(*event->context, *event, call_);
+        // PoCL would keep such a command in its queue for ever.
+        if (status_word(event->get()) == "error") {
+            throw driver_error(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, call_,
+                               "an event to wait for has failed");
+        }
+        waits_.push_back(event->get());
+        gates_.add(event->gates);
+    }
+}
+
+// Holding the storage keeps it out of the pools, and makes any change to the array copy it first.
+const void* Submission::source_bytes(const Array& array) {
+    hold(array.storage());
+    return array.host_bytes();
+}
+
+void* Submission::target_bytes(const Array& array) {
+    hold(array.storage());
+    return array.writable_host_bytes();
+}
+
+cl_mem Submission::source_buffer(const Array& array) {
+    if (!queue_.serves_arrays()) {
+        hold(array.storage());
+        follows_arrays_ = true;
+    }
+    return array.buffer(*queue_.context->array_device);
+}
+
+void Submission::precede_arrays() {
+    precedes_arrays_ = !queue_.serves_arrays();
+    follows_arrays_ = precedes_arrays_;
+}
+
+void Submission::prepare() {
+    gates_.add(queue_.inherited_gates);
+    if (gates_.any_shut()) {
+        if (blocks_) {
+            gates_.require_open(call_);
+        }
+        if (precedes_arrays_ || queue_.serves_arrays()) {
+            throw Error({"DEVICE", "DEADLOCK"},
+                        "{} failed: work that arrays depend on cannot wait for a user event",
+                        call_);
+        }
+    }
+    if (follows_arrays_) {
+        arrays_ready_ = mark(queue_.context->array_device->queue());
+        waits_.push_back(arrays_ready_.get());
+    }
+}
+
+cl_event* Submission::event_slot() {
+    const bool lends = !blocks_ && !holdings_.empty();
+    const bool is_awaited = waits_afterwards_ || precedes_arrays_;
+    return gives_event_ || needs_event_ || is_awaited || lends ? event_.receive() : nullptr;
+}
+
+void Submission::conclude(cl_int status) {
+    check(status, call_);
+    release_oldest();
+    if (!blocks_ && !holdings_.empty()) {
+        hold_until(event_, std::move(holdings_));
+    }
+    queue_.all_gates.add(gates_);
+    if (queue_.is_in_order()) {
+        queue_.inherited_gates.add(gates_);
+    }
+    queue_.count_command();
+    // Nothing may wait for an event, or poll it, before its queue is flushed.
+    if (gives_event_ || precedes_arrays_) {
+        check(clFlush(queue_.get()), "clFlush");
+    }
+    cl_event written = event_.get();
+    if (waits_afterwards_) {
+        check(clWaitForEvents(1, &written), "clWaitForEvents");
+    }
+    if (precedes_arrays_) {
+        check(clEnqueueBarrierWithWaitList(queue_.context->array_device->queue(), 1, &written,
+                                           nullptr),
+              "clEnqueueBarrierWithWaitList");
+    }
+}
+
+void Submission::enqueue_marker() {
+    if (awaited_.empty()) {
+        gates_.add(queue_.all_gates);
+    }
+    enqueue(clEnqueueMarkerWithWaitList);
+}
+
+void Submission::enqueue_barrier() {
+    if (awaited_.empty()) {
+        gates_.add(queue_.all_gates);
+    }
+    enqueue(clEnqueueBarrierWithWaitList);
+    queue_.inherited_gates.add(gates_);
+}
+
+void Submission::enqueue_nothing() {
+    if (gives_event_ || !awaited_.empty()) {
+        enqueue_marker();
+    }
+}
+
+Obj Submission::result(Outcome outcome) {
+    if (!gives_event_) {
+        return outcome(interp_);
+    }
+    const auto event = make_ref<Event>(event_, queue_.context);
+    event->queue = Ref<Queue>(&queue_);
+    event->gates = gates_;
+    event->outcome = std::move(outcome);
+    return event->handle(interp_);
+}
+
+}  // namespace pinion::tcl::opencl
