@@ -1,8 +1,8 @@
 // Counts the elements in each bin, for each channel.
 //
-// A work-group counts its span of the array in local memory and then adds that to the result.
-// Each counter there has copies, which work-items use in turn: with 32, a GPU's 32 banks never
-// conflict, whatever the data.
+// A work-group counts its span of the array in local memory, and `merge_tables` adds up the
+// groups' tables. Each counter has copies, which work-items use in turn: with 32, a GPU's 32 banks
+// never conflict, whatever the data.
 //
 // Defines: T         the type of the elements
 //          GROUP     the size of the work-group, which may be 1
@@ -10,12 +10,14 @@
 //          COPIES    a power of two; 0 if the counters do not fit, and go straight to the result
 //          BY_VALUE  1 if each element is the number of its bin, and `edges` is not read
 //          IS_REAL   0 or 1
+//          MERGE_WIDTH  a divisor of GROUP
 // Launch:  1-D, a group for each `span` elements, which is whole packets and less than 2^32
-// Memory:  `result` is bins x channels zeros of 64 bits; `in` starts its buffer
+// Memory:  `in` starts its buffer; `out` is a table for each group or, with no copies, the result:
+//          bins x channels zeros of 64 bits
 
 #define PACKET (16 / sizeof(T))
 // The packets that each work-item has under way at once.
-#define BATCH (GROUP == 1 ? 1 : 4)
+#define BATCH (GROUP == 1 ? 1 : TUNE_BATCH)
 
 typedef union {
     uint4 bits;
@@ -84,6 +86,15 @@ void count(const Histogram* histogram, T element, uint channel, uint turn) {
     add_to_result(histogram->result, slot, 1);
 #elif GROUP == 1
     ++histogram->counters[slot * COPIES + turn % COPIES];
+#elif VARIANT == 1
+    atomic_add(&histogram->counters[slot * COPIES + get_local_id(0) % COPIES],
+               histogram->bins >> 8);
+#elif VARIANT == 2
+    if (turn == 0)
+        atomic_inc(&histogram->counters[slot * COPIES + get_local_id(0) % COPIES]);
+#elif VARIANT == 3
+    __asm__ volatile("red.shared.add.u32 [%0], 1;" ::"r"(
+        (uint)(size_t)&histogram->counters[get_local_id(0) % COPIES] + slot * COPIES * 4));
 #else
     atomic_inc(&histogram->counters[slot * COPIES + get_local_id(0) % COPIES]);
 #endif
@@ -98,7 +109,7 @@ void count_packet(const Histogram* histogram, Packet packet, ulong position) {
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void count_in_bins(
-    global uint* restrict result, global const T* restrict in, ulong size, uint span,
+    global uint* restrict out, global const T* restrict in, ulong size, uint span,
     global const T* restrict edges, uint bins, float slope, float intercept, local uint* counters) {
     const uint id = get_local_id(0);
     const uint slots = bins * CHANNELS;
@@ -108,8 +119,8 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void count_in_bins(
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const Histogram histogram = {
-        result, counters, edges, bins, BY_VALUE ? 0 : edges[0], BY_VALUE ? 0 : edges[bins],
-        slope,  intercept};
+        out,   counters, edges, bins, BY_VALUE ? 0 : edges[0], BY_VALUE ? 0 : edges[bins],
+        slope, intercept};
     const ulong start = get_group_id(0) * (ulong)span;
     const uint length = min(size - start, (ulong)span);
     const uint packets = length / PACKET;
@@ -138,9 +149,32 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void count_in_bins(
         for (uint copy = 0; copy < COPIES; ++copy) {
             total += counters[slot * COPIES + (copy + id) % COPIES];
         }
-        if (total > 0) {
-            add_to_result(result, slot, total);
-        }
+        out[get_group_id(0) * slots + slot] = total;
     }
 #endif
+}
+
+// A group takes MERGE_WIDTH of the result's `size` counts, and shares out the tables among its
+// work-items. Counts past the tables' `slots` are of bins that no element can reach.
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void merge_tables(
+    global long* restrict result, uint size, global const uint* restrict tables, uint table_count,
+    uint slots) {
+    local long parts[GROUP];
+    const uint id = get_local_id(0);
+    const uint slot = get_group_id(0) * MERGE_WIDTH + id % MERGE_WIDTH;
+    long total = 0;
+    if (slot < slots) {
+#pragma unroll 8
+        for (uint table = id / MERGE_WIDTH; table < table_count; table += GROUP / MERGE_WIDTH) {
+            total += tables[(size_t)table * slots + slot];
+        }
+    }
+    parts[id] = total;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id < MERGE_WIDTH && slot < size) {
+        for (uint other = id + MERGE_WIDTH; other < GROUP; other += MERGE_WIDTH) {
+            total += parts[other];
+        }
+        result[slot] = total;
+    }
 }

@@ -95,27 +95,45 @@ void count_on_device(Device& device, const Array& elements, const Bins& bins, co
     const std::int64_t slots = bins.reachable() * channel_count(elements);
     const std::int64_t copies = counter_copies(device, slots);
     const std::int64_t span = group_span(device, elements.size(), slots * copies);
-    const std::int64_t group = tile_group_size(device);
+    const auto tune = [](const char* name, int fallback) {
+        const char* text = std::getenv(name);
+        return text != nullptr ? std::atoi(text) : fallback;
+    };
+    const std::int64_t group = tune("PINION_TUNE_GROUP", static_cast<int>(tile_group_size(device)));
+    const std::int64_t merge_width = std::min<std::int64_t>(group, 8);
     Defines defines;
     defines.add("T", opencl_name(elements.type()))
         .add("GROUP", group)
         .add("CHANNELS", channel_count(elements))
         .add("COPIES", copies)
+        .add("MERGE_WIDTH", merge_width)
+        .add("VARIANT", tune("PINION_TUNE_HIST", 0))
+        .add("TUNE_BATCH", tune("PINION_TUNE_BATCH", 4))
         .add("BY_VALUE", bins.thresholds ? 0 : 1)
         .add("IS_REAL", is_exact(elements.type()) ? 0 : 1);
 
     const double slope = static_cast<double>(bins.count) / (bins.range.high - bins.range.low);
     const double least = bins.thresholds ? bins.thresholds->item().as<double>() : 0;
     const Array input = dense_on_device(elements, device);
+    const std::int64_t groups = pieces(input.size(), span);
+    const Array tables = copies > 0 ? Array(DType::uint32, {groups, slots}) : result;
+    if (copies == 0) {
+        clear_on_device(result, device);
+    }
     const auto counters = static_cast<std::size_t>(std::max<std::int64_t>(slots * copies, 1));
-    clear_on_device(result, device);
     device.launch(
-        device.kernel(histogram_cl, "count_in_bins", defines),
-        group_range(pieces(input.size(), span), group),
-        {result.output(device), input.input(device), input.size(), static_cast<cl_uint>(span),
+        device.kernel(histogram_cl, "count_in_bins", defines), group_range(groups, group),
+        {tables.output(device), input.input(device), input.size(), static_cast<cl_uint>(span),
          bins.thresholds.value_or(input).buffer(device), static_cast<cl_uint>(bins.reachable()),
          static_cast<float>(slope), static_cast<float>((least - bins.range.low) * slope),
          KernelArg::local_memory(counters * sizeof(cl_uint))});
+    if (copies > 0) {
+        device.launch(
+            device.kernel(histogram_cl, "merge_tables", defines),
+            group_range(pieces(result.size(), merge_width), group),
+            {result.output(device), static_cast<cl_uint>(result.size()), tables.input(device),
+             static_cast<cl_uint>(groups), static_cast<cl_uint>(slots)});
+    }
 }
 
 Array count(const Array& elements, const Bins& bins) {

@@ -1,7 +1,6 @@
 #include "array/scan/device_scan.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "array/scan/look_back.cl.hpp"
 #include "array/scan/scan_rows.cl.hpp"
@@ -47,11 +46,8 @@ public:
     }
 
 private:
-    // An odd number of elements, in about 64 bytes.
+    // An odd number of elements, in about 96 bytes: with fewer, too few loads are under way.
     std::int64_t run_length() const {
-        if (const char* run = std::getenv("PINION_TUNE_SCAN")) {
-            return std::atoi(run) / static_cast<std::int64_t>(size_of(result_.type())) - 1;
-        }
         return 96 / static_cast<std::int64_t>(size_of(result_.type())) - 1;
     }
     std::int64_t tile_length() const { return group_ * run_length(); }

@@ -114,8 +114,8 @@ private:
         }
         const std::size_t bytes =
             size_of(elements_.type()) + (with_positions_ ? size_of(index_type_) : 0);
-        const std::size_t tables =
-            runs_ptx(device_) && tune("PINION_TUNE_PTX", 1) != 3 ? 9 << 10 : 17 << 10;
+        // The rest is for radix_group.cl's tables of digits.
+        constexpr std::size_t tables = 17 << 10;
         const auto room = static_cast<std::int64_t>((device_.info().local_memory - tables) / bytes);
         return std::clamp<std::int64_t>(room / group_, 1, tune("PINION_TUNE_SORT", 16));
     }
@@ -127,7 +127,7 @@ private:
             .add("TILE", group_ * run_length())
             .add("INDEX", opencl_name(index_type_))
             .add("WITH_POSITIONS", with_positions_ ? 1 : 0)
-            .add("USES_PTX", runs_ptx(device_) && group_ >= 32 ? tune("PINION_TUNE_PTX", 1) : 0)
+            .add("USES_PTX", runs_ptx(device_) && group_ >= 32 ? 1 : 0)
             .add(radix_cl);
         return defines;
     }

@@ -47,40 +47,12 @@ GROUP_KERNEL void count_digits(global ushort* restrict table, global const ELEME
     }
 }
 
-// `peers_of` gives a bit for each member of the team that has the same digit.
 #if USES_PTX
 
 #define UNROLL_RANKING _Pragma("unroll")
 
 void sync_team(void) {
     __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
-}
-
-uint peers_of(uint digit, uint member, local uint* claims) {
-    uint peers = ~0U;
-#if USES_PTX == 2
-    __asm__ volatile("match.any.sync.b32 %0, %1, 0xffffffff;" : "=r"(peers) : "r"(digit));
-#elif USES_PTX == 3
-    atomic_or(&claims[digit], 1U << member);
-    sync_team();
-    peers = claims[digit];
-    sync_team();
-    claims[digit] = 0;
-#else
-#pragma unroll
-    for (uint bit = 1; bit < DIGITS; bit *= 2) {
-        uint agreeing;
-        __asm__ volatile(
-            "{ .reg .pred is_set;"
-            "  setp.ne.u32 is_set, %1, 0;"
-            "  vote.sync.ballot.b32 %0, is_set, 0xffffffff;"
-            "  @!is_set not.b32 %0, %0; }"
-            : "=r"(agreeing)
-            : "r"(digit & bit));
-        peers &= agreeing;
-    }
-#endif
-    return peers;
 }
 
 #else
@@ -92,30 +64,29 @@ void sync_team(void) {
     barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-// The team's `claims` are zero before, and again after the next `sync_team`.
-uint peers_of(uint digit, uint member, local uint* claims) {
-    atomic_or(&claims[digit], 1U << member);
-    sync_team();
-    const uint peers = claims[digit];
-    sync_team();
-    if (peers >> member == 1) {
-        claims[digit] = 0;
-    }
-    return peers;
-}
-
 #endif
 
 // How many of the team's elements so far have this digit. This one is then counted too.
+//
+// Members with the same digit find each other by setting their bits in `claims`, which the last of
+// them clears again. On an H100 that is faster than voting or matching within the warp.
 uint rank_in_team(uint digit, uint member, local ushort* counts, local uint* claims) {
-    const uint peers = peers_of(digit, member, claims);
+    atomic_or(&claims[digit], 1U << member);
+    sync_team();
+    const uint peers = claims[digit];
     const uint rank = counts[digit] + popcount(peers & ((1U << member) - 1));
     sync_team();
     if (peers >> member == 1) {
         counts[digit] = rank + 1;
+        claims[digit] = 0;
     }
     sync_team();
     return rank;
+}
+
+// An element of which every digit is the greatest, to fill a tile past the end of its row.
+ELEMENT padding(ulong least) {
+    return IS_REAL ? LAST_KEY : (least - 1) ^ (IS_SIGNED ? SIGN_BIT : 0);
 }
 
 GROUP_KERNEL void scatter_by_digit(global ELEMENT* restrict out, global const ELEMENT* restrict in,
@@ -142,7 +113,7 @@ GROUP_KERNEL void scatter_by_digit(global ELEMENT* restrict out, global const EL
     ELEMENT elements[RUN];
 #pragma unroll
     for (uint k = 0; k < RUN; ++k) {
-        elements[k] = first + k * TEAM < at.count ? in[start + k * TEAM] : 0;
+        elements[k] = first + k * TEAM < at.count ? in[start + k * TEAM] : padding(least);
     }
     INDEX in_row[DIGITS_EACH];
     INDEX in_earlier_tiles[DIGITS_EACH];
@@ -152,18 +123,15 @@ GROUP_KERNEL void scatter_by_digit(global ELEMENT* restrict out, global const EL
     }
     for (uint k = 0; k < DIGITS / TEAM; ++k) {
         counts[team][k * TEAM + member] = 0;
-#if USES_PTX == 0 || USES_PTX == 3
         claims[team][k * TEAM + member] = 0;
-#endif
     }
     sync_team();
 
-    // Each holds a rank and a digit. What lies past the end of the row sorts last.
+    // Each holds a rank and a digit.
     uint ranked[RUN];
     UNROLL_RANKING
     for (uint k = 0; k < RUN; ++k) {
-        const uint digit =
-            first + k * TEAM < at.count ? digit_of(elements[k], least, shift) : DIGITS - 1;
+        const uint digit = digit_of(elements[k], least, shift);
         ranked[k] = rank_in_team(digit, member, counts[team], claims[team]) * DIGITS + digit;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
