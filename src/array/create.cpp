@@ -3,12 +3,19 @@
 #include <algorithm>
 
 #include "array/elementwise.hpp"
+#include "array/placement.hpp"
 #include "array/views.hpp"
+#include "runtime/current_device.hpp"
 
 namespace pinion {
 
 Array full(const Scalar& value, const Shape& shape) {
-    return copy(stretch(Array(value), shape));
+    Array result = copy(stretch(Array(value), shape));
+    // Fails now if the array could never be stored, even though a kernel might not need to.
+    if (result.is_deferred() && result.bytes() > current_device().info().max_allocation) {
+        evaluate(result);
+    }
+    return result;
 }
 
 Array eye(std::int64_t rows, std::int64_t columns, DType type) {

@@ -87,11 +87,6 @@ bool compares_integers(const Operation& operation, Operands operands) {
            kind_of(operands[1]->type()) == Kind::integer;
 }
 
-bool is_square(const Operation& operation, Operands operands) {
-    return &operation == &op::power && is_host_scalar(*operands[1]) &&
-           !is_complex(operands[1]->type()) && operands[1]->item().as<double>() == 2;
-}
-
 // The operands of one operation, as they are converted to its type and shape.
 class Prepared {
 public:
@@ -148,9 +143,8 @@ Array apply_in(DType computed, const Operation& operation, Operands operands) {
     }
 
     const DType type = result_type(operation.rule, computed);
-    if (Device* device = device_for(size, type, prepared.all())) {
-        return defer_operation(*device, operation, type, shape, prepared.all())
-            .with_channels(marked);
+    if (device_for(size, type, prepared.all()) != nullptr) {
+        return defer_operation(operation, type, shape, prepared.all()).with_channels(marked);
     }
     bring_to_host(prepared);
     Array result(make_ref<Storage>(type, size), Layout::row_major(shape), marked);
@@ -160,8 +154,8 @@ Array apply_in(DType computed, const Operation& operation, Operands operands) {
 
 Array convert_elements(const Array& array, DType type) {
     const std::array operands{&array};
-    if (Device* device = device_for(array.size(), type, operands)) {
-        return defer_cast(*device, array, type).with_channels(array.has_channels());
+    if (device_for(array.size(), type, operands) != nullptr) {
+        return defer_cast(array, type).with_channels(array.has_channels());
     }
     Prepared prepared(operands);
     bring_to_host(prepared);
@@ -206,12 +200,7 @@ Array apply(const Operation& operation, Operands operands) {
     const std::size_t last = operands.size() - 1;
     const DType promoted =
         last == 0 ? operands[0]->type() : common_type(*operands[last - 1], *operands[last]);
-    const DType computed = compute_type(operation.rule, promoted);
-    if (is_square(operation, operands)) {
-        const Array base = cast(*operands[0], computed);
-        return base * base;
-    }
-    return apply_in(computed, operation, operands);
+    return apply_in(compute_type(operation.rule, promoted), operation, operands);
 }
 
 Array apply(const Operation& operation, const Array& a) {
@@ -287,14 +276,19 @@ Array saturate(const Array& array, DType type) {
     }
 }
 
+Array square(const Array& array) {
+    const Array base = cast(array, inexact_type(array.type()));
+    return base * base;
+}
+
 Array copy(const Array& array) {
     return convert_elements(array, array.type());
 }
 
 Array positions(std::int64_t count) {
     checked_size({count});
-    if (Device* device = choose_device(count, DType::int64, {})) {
-        return defer_positions(*device, count);
+    if (choose_device(count, DType::int64, {}) != nullptr) {
+        return defer_positions(count);
     }
     Array result(DType::int64, {count});
     auto* const elements = result.writable_host_data<std::int64_t>();
@@ -304,8 +298,8 @@ Array positions(std::int64_t count) {
 
 Array gather(const Array& source, const Array& offsets) {
     const Array wide_offsets = cast(offsets, DType::int64);
-    if (Device* device = choose_device(offsets.size(), source.type(), {&source, &wide_offsets})) {
-        return defer_gather(*device, source, wide_offsets);
+    if (choose_device(offsets.size(), source.type(), {&source, &wide_offsets}) != nullptr) {
+        return defer_gather(source, wide_offsets);
     }
     return gather_on_host(source, wide_offsets);
 }

@@ -35,6 +35,9 @@ Array adopt(const Array& array, DType type);
 /// Rounds to the nearest value of `type`, ties to even, and clamps to its range; NaN gives 0.
 Array saturate(const Array& array, DType type);
 
+/// The power of 2, as a product.
+Array square(const Array& array);
+
 /// The same elements in new, row-major storage.
 Array copy(const Array& array);
 

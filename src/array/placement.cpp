@@ -27,8 +27,8 @@ Array new_like(const Array& array) {
 }
 
 // A copy that a kernel makes, whatever the array's size.
-Array compacted_on(Device& device, const Array& array) {
-    Array result = defer_cast(device, array, array.type()).with_channels(array.has_channels());
+Array compacted_on_device(const Array& array) {
+    Array result = defer_cast(array, array.type()).with_channels(array.has_channels());
     evaluate(result);
     return result;
 }
@@ -38,8 +38,7 @@ Array ready_for_host(const Array& array) {
     if (array.is_dense() || !is_away_from_host(array) || array.size() >= array.storage().count()) {
         return array;
     }
-    Device* device = choose_device(array);
-    return device != nullptr ? compacted_on(*device, array) : array;
+    return choose_device(array) != nullptr ? compacted_on_device(array) : array;
 }
 
 }  // namespace
@@ -95,7 +94,7 @@ Array dense_on_device(const Array& array, Device& device) {
         &device != find_current_device()) {
         return dense_on_device(to_host(array), device);
     }
-    return compacted_on(device, array);
+    return compacted_on_device(array);
 }
 
 Array to_device(const Array& array) {
@@ -104,7 +103,7 @@ Array to_device(const Array& array) {
         return to_host(array);
     }
     if (is_away_from_host(array)) {
-        return compacted_on(*device, array);
+        return compacted_on_device(array);
     }
     Array result = new_like(array);
     device->upload(result.writable_buffer(*device), 0, dense_on_host(array).host_bytes(),

@@ -65,7 +65,8 @@ Array count_numbers(const Array& array, const Axes& axes) {
 }
 
 Array sum_of_powers(const Array& sizes, const Axes& axes, double order) {
-    return reduce(Reduction::sum, apply(op::power, sizes, order), axes);
+    return reduce(Reduction::sum, order == 2 ? square(sizes) : apply(op::power, sizes, order),
+                  axes);
 }
 
 Array root_of(const Array& total, double order) {

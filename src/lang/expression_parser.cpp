@@ -1,6 +1,7 @@
 #include "lang/expression_parser.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "array/operations.hpp"
 #include "base/system.hpp"
@@ -52,6 +53,26 @@ const BinaryOperator* find_operator(const Token& token, int level) {
         }
     }
     return nullptr;
+}
+
+// Whether the reciprocal is exact in float32 and in float64.
+bool is_modest_power_of_two(double value) {
+    int exponent = 0;
+    return std::frexp(value, &exponent) == 0.5 && std::abs(exponent) < 100;
+}
+
+Chain::Link make_link(const BinaryOperator& found, ExpressionPtr operand) {
+    const auto* literal = std::get_if<Value>(&operand->form);
+    const Scalar* number = literal != nullptr ? literal->get_if<Scalar>() : nullptr;
+    if (number != nullptr && !is_complex(number->type())) {
+        if (found.level == power && number->as<double>() == 2) {
+            return {raise_to_two, std::move(operand)};
+        }
+        if (found.symbol.ends_with('/') && is_modest_power_of_two(number->as<double>())) {
+            return {divide_by_power_of_two, std::move(operand)};
+        }
+    }
+    return {found.apply, std::move(operand)};
 }
 
 template <class Form>
@@ -151,7 +172,8 @@ ExpressionPtr ExpressionParser::chain(int level) {
         advance();
         skip_newlines();
         // Taking a whole power here makes powers group from the right.
-        result.links.push_back({found->apply, level >= product ? prefixed(power) : operand(level)});
+        result.links.push_back(
+            make_link(*found, level >= product ? prefixed(power) : operand(level)));
     }
     return result.links.empty() ? std::move(result.first) : make(std::move(result));
 }

@@ -68,6 +68,20 @@ Value multiply(const Value& a, const Value& b) {
     return plain(matrix_product(first.array(), second.array()));
 }
 
+Value raise_to_two(const Value& a, const Value& two) {
+    Operand base(a);
+    return base.is_scalar() ? apply(op::power, a, two) : square(base.array());
+}
+
+Value divide_by_power_of_two(const Value& a, const Value& divisor) {
+    Operand dividend(a);
+    Operand second(divisor);
+    if (dividend.is_scalar() || kind_of(dividend.array().type()) != Kind::real) {
+        return apply(op::divide, dividend, second);
+    }
+    return dividend.array() * (1 / divisor.real());
+}
+
 Value left_divide(const Value& a, const Value& b) {
     return solve(a.array(), b.array());
 }

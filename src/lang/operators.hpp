@@ -24,6 +24,11 @@ Value binary(const Value& a, const Value& b) {
 /// `a * b`: elementwise if either is a scalar, else the matrix product.
 Value multiply(const Value& a, const Value& b);
 
+/// `a ^ 2` and `a / 2^k`, as products, which are several times quicker. They serve only for
+/// literals: choosing by a variable's value would make a loop build more than one kernel.
+Value raise_to_two(const Value& a, const Value& two);
+Value divide_by_power_of_two(const Value& a, const Value& divisor);
+
 /// `a \ b`.
 Value left_divide(const Value& a, const Value& b);
 

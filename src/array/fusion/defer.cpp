@@ -15,21 +15,18 @@ bool is_formula(const Array& array) {
     return node != nullptr ? node->is_formula : is_constant(array);
 }
 
-// Refuses at once what could never be stored, so that the error comes from its own statement.
-void check_size(const Device& device, DType type, const Shape& shape) {
-    const std::size_t bytes = static_cast<std::size_t>(shape.product()) * size_of(type);
-    const std::size_t most = device.info().max_allocation;
-    // A cast on the way to a reduction may be far wider than anything that is stored.
-    if (bytes / size_of(DType::complex128) > most) {
-        throw Error({"MEMORY"},
-                    "out of memory on {}: asked for {} bytes, and one array may have {}",
-                    device.info().name, bytes, most);
+// What is reduced need never be stored, so memory alone would not stop a kernel that runs for days.
+void check_size(const Shape& shape) {
+    constexpr std::int64_t most_elements = std::int64_t{1} << 40;
+    if (shape.product() > most_elements) {
+        throw Error({"LIMIT", "SIZE"}, "shape {} is too large: one kernel may compute {} elements",
+                    describe(shape), most_elements);
     }
 }
 
-Array defer(const Device& device, DType type, std::unique_ptr<Node> node) {
+Array defer(DType type, std::unique_ptr<Node> node) {
     constexpr std::size_t most_repeated_steps = 8;
-    check_size(device, type, node->shape);
+    check_size(node->shape);
     const bool gathers = node->form == Node::Form::gather;
     const std::span<const Array> operands(node->operands.data(),
                                           gathers ? 1 : node->operands.size());
@@ -55,32 +52,32 @@ bool has_room(Complexity complexity, std::size_t rank) {
 
 }  // namespace
 
-Array defer_operation(const Device& device, const Operation& operation, DType type,
-                      const Shape& shape, std::span<const Array* const> operands) {
+Array defer_operation(const Operation& operation, DType type, const Shape& shape,
+                      std::span<const Array* const> operands) {
     std::unique_ptr<Node> node = make_node(Node::Form::operation, shape);
     node->operation = &operation;
     node->operands.reserve(operands.size());
     for (const Array* operand : operands) {
         node->operands.push_back(operand->is_scalar() ? stretch(*operand, shape) : *operand);
     }
-    return defer(device, type, std::move(node));
+    return defer(type, std::move(node));
 }
 
-Array defer_cast(const Device& device, const Array& array, DType type) {
+Array defer_cast(const Array& array, DType type) {
     std::unique_ptr<Node> node = make_node(Node::Form::cast, array.shape());
     node->operands = {array};
-    return defer(device, type, std::move(node));
+    return defer(type, std::move(node));
 }
 
-Array defer_positions(const Device& device, std::int64_t count) {
-    return defer(device, DType::int64, make_node(Node::Form::position, {count}));
+Array defer_positions(std::int64_t count) {
+    return defer(DType::int64, make_node(Node::Form::position, {count}));
 }
 
-Array defer_gather(const Device& device, const Array& source, const Array& offsets) {
+Array defer_gather(const Array& source, const Array& offsets) {
     evaluate(source);
     std::unique_ptr<Node> node = make_node(Node::Form::gather, offsets.shape());
     node->operands = {offsets, source};
-    return defer(device, source.type(), std::move(node));
+    return defer(source.type(), std::move(node));
 }
 
 Complexity complexity_of(const Array& array) {

@@ -9,11 +9,11 @@
 namespace pinion {
 
 /// Each operand has `shape`, or is a scalar.
-Array defer_operation(const Device& device, const Operation& operation, DType type,
-                      const Shape& shape, std::span<const Array* const> operands);
-Array defer_cast(const Device& device, const Array& array, DType type);
-Array defer_positions(const Device& device, std::int64_t count);
-Array defer_gather(const Device& device, const Array& source, const Array& offsets);
+Array defer_operation(const Operation& operation, DType type, const Shape& shape,
+                      std::span<const Array* const> operands);
+Array defer_cast(const Array& array, DType type);
+Array defer_positions(std::int64_t count);
+Array defer_gather(const Array& source, const Array& offsets);
 
 Complexity complexity_of(const Array& array);
 
