@@ -251,9 +251,10 @@ ErrorListener::~ErrorListener() {
     }
 }
 
-void CL_CALLBACK ErrorListener::notify(const char* message, const void* /*details*/,
+void CL_CALLBACK ErrorListener::notify(const char* message, const void* details,
                                        std::size_t /*size*/, void* token) {
-    const auto number = reinterpret_cast<std::uintptr_t>(token);
+    // Oclgrind passes the token in the place of the details.
+    const auto number = reinterpret_cast<std::uintptr_t>(token != nullptr ? token : details);
     PostOffice& office = post_office();
     const std::lock_guard lock(office.mutex);
     const auto listener = office.listeners.find(number);
@@ -265,7 +266,7 @@ void CL_CALLBACK ErrorListener::notify(const char* message, const void* /*detail
 }
 
 void* ErrorListener::token() const {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a number, unlike an address, is never reused
+    // A number, unlike an address, is never used again.
     return reinterpret_cast<void*>(number_);
 }
 

@@ -122,7 +122,11 @@ Obj create_with_built_in_kernels(Tcl_Interp* interp, const Ref<Context>& context
                           create(call, clCreateProgramWithBuiltInKernels, context->get(),
                                  static_cast<cl_uint>(ids.size()), ids.data(), joined.c_str()));
     // OpenCL says that such a program needs no build, but PoCL wants one.
-    clBuildProgram(program->get(), 0, nullptr, nullptr, nullptr, nullptr);
+    if (clBuildProgram(program->get(), 0, nullptr, nullptr, nullptr, nullptr) ==
+        CL_BUILD_PROGRAM_FAILURE) {
+        throw driver_error(CL_BUILD_PROGRAM_FAILURE, call,
+                           "the driver cannot load its own kernels");
+    }
     program->targets = devices;
     program->stage = Program::Stage::executable;
     program->needs_no_build = true;
