@@ -23,18 +23,21 @@ std::optional<std::int64_t> position_in(std::string_view column) {
     return stop == column.end() && status == std::errc() ? std::optional(position) : std::nullopt;
 }
 
-/// Whether a label could be a number with a slip in it, such as "1.5x".
-bool starts_as_number(std::string_view cell) {
-    return cell.find_first_of("0123456789") <= cell.find_first_not_of("+-.,($");
+/// Whether a label could be a number gone wrong, such as "1.5x" or a spreadsheet's "#DIV/0!".
+bool is_spoilt_number(std::string_view cell) {
+    const std::size_t start = cell.find_first_not_of("+-.,($");
+    return (start != std::string_view::npos && cell[start] >= '0' && cell[start] <= '9') ||
+           (cell.starts_with('#') && cell.ends_with('!'));
 }
 
 bool is_unit(std::string_view cell) {
-    return !starts_as_number(cell) && ((cell.starts_with('(') && cell.ends_with(')')) ||
+    return !is_spoilt_number(cell) && ((cell.starts_with('(') && cell.ends_with(')')) ||
                                        (cell.starts_with('[') && cell.ends_with(']')));
 }
 
 bool is_units_row(const Row& row) {
-    return std::all_of(row.cells.begin(), row.cells.end(),
+    return row.filled() > 0 &&
+           std::all_of(row.cells.begin(), row.cells.end(),
                        [](const std::string& cell) { return cell.empty() || is_unit(cell); });
 }
 
@@ -158,7 +161,7 @@ private:
         if (columns.empty()) {
             const Row& first = body_.front();
             return std::all_of(first.cells.begin(), first.cells.end(), is_label) &&
-                           !starts_as_number(first.cell(0))
+                           !is_spoilt_number(first.cell(0))
                        ? &first
                        : nullptr;
         }
@@ -170,7 +173,7 @@ private:
             for (const std::size_t column : columns) {
                 const std::string_view cell = row.cell(column);
                 numbers += is_number(cell) ? 1 : 0;
-                words += is_label(cell) && !starts_as_number(cell) ? 1 : 0;
+                words += is_label(cell) && !is_spoilt_number(cell) ? 1 : 0;
                 // A first column that numbers the rows often has no name.
                 labels += is_label(cell) || (column == 0 && cell.empty()) ? 1 : 0;
             }
@@ -212,7 +215,7 @@ private:
     void skip_titles() {
         const auto is_title = [&](const Row& row) {
             return row.cells.size() == 1 && outline_.width > 1 && is_label(row.cell(0)) &&
-                   !starts_as_number(row.cell(0));
+                   !is_spoilt_number(row.cell(0));
         };
         bool has_title = false;
         for (; !body_.empty() && is_title(body_.front()); body_ = body_.subspan(1)) {

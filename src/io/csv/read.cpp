@@ -87,6 +87,9 @@ public:
                 check_comment(row);
                 return true;
             }
+            if (row.filled() == 0 && outline_.width > 1) {
+                return true;
+            }
             append(row);
             totals_line = is_totals_row(row) ? row.line : 0;
             return count_ != most_rows_;
@@ -183,7 +186,8 @@ private:
         std::string advice;
         if (is_number(cell)) {
             advice = fmt::format("; the table's decimal mark is \"{}\"", decimal_.value_or('.'));
-        } else if (count_ == 0 && std::any_of(row.cells.begin(), row.cells.end(), is_number)) {
+        } else if (count_ == 0 && outline_.columns.size() == outline_.width &&
+                   std::any_of(row.cells.begin(), row.cells.end(), is_number)) {
             advice = "; to leave out columns of text, give columns=" + advice_on(row);
         } else {
             advice = advice_on(row);

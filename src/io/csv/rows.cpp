@@ -59,7 +59,7 @@ const Row* RowReader::next() {
     row_.follows_blank = false;
     while (!rest_.empty()) {
         read_row();
-        if (row_.filled() > 0) {
+        if (row_.filled() > 0 || is_empty_quotes_) {
             return &row_;
         }
         row_.follows_blank = true;
@@ -72,6 +72,7 @@ void RowReader::read_row() {
     row_.line = ++lines_read_;
     row_ended_ = false;
     std::string_view line = without_line_end(take_line(rest_));
+    is_empty_quotes_ = line == R"("")";
     row_.is_comment = line == "#" || line.starts_with("# ");
     line.remove_prefix(row_.is_comment ? 1 : 0);
 

@@ -40,7 +40,8 @@ public:
     RowReader& operator=(const RowReader&) = delete;
     ~RowReader();
 
-    /// The next row that is not blank, which lasts until the next call; or null.
+    /// The next row that is not blank, which lasts until the next call; or null. A line of just ""
+    /// is not blank: that is how a table of one column holds an empty cell.
     const Row* next();
 
 private:
@@ -56,6 +57,7 @@ private:
     csv_parser parser_{};
     Row row_;
     bool row_ended_ = false;
+    bool is_empty_quotes_ = false;
     /// What a callback could not throw through libcsv.
     std::exception_ptr failure_;
 };
