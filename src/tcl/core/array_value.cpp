@@ -6,6 +6,7 @@
 #include "tcl/core/array_text.hpp"
 #include "tcl/core/guard.hpp"
 #include "tcl/core/list_reader.hpp"
+#include "tcl/core/real_vectcl.hpp"
 #include "tcl/core/registry.hpp"
 
 namespace pinion::tcl {
@@ -100,7 +101,8 @@ Array array_of(Tcl_Obj* object) {
     }
     const Obj kept = object;
     Array array = read_nested_lists(object);
-    if (array.size() >= least_remembered_list) {
+    // With the registry as a second holder, VecTcl could not change its array in place.
+    if (array.size() >= least_remembered_list && !is_vectcl_array(object)) {
         register_array(object, make_ref<HeldArray>(array));
     }
     return array;

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "tcl/core/array_text.hpp"
 #include "tcl/core/array_value.hpp"
+#include "tcl/core/real_vectcl.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -21,6 +22,10 @@ struct CoreTypes {
 const CoreTypes& core_types() {
     static const CoreTypes types;
     return types;
+}
+
+bool is_array(Tcl_Obj* object) {
+    return find_array(object) != nullptr || is_vectcl_array(object);
 }
 
 // Reads a real number with an optional sign from the front of `text`.
@@ -87,7 +92,7 @@ public:
         }
         const bool holds_numbers = axis + 1 == array_.rank();
         for (Tcl_Obj* item : items) {
-            if (find_array(item) != nullptr) {
+            if (is_array(item)) {
                 return false;
             }
             const std::optional<Scalar> number = find_number(item);
@@ -136,7 +141,7 @@ std::optional<Shape> shape_of_lists(Tcl_Obj* object) {
             break;
         }
         object = items[0];
-        if (find_array(object) != nullptr) {
+        if (is_array(object)) {
             return std::nullopt;
         }
     } while (!find_number(object));
@@ -174,13 +179,16 @@ std::optional<Scalar> find_number(Tcl_Obj* object) {
     // A list of one number is that number, unless its text puts braces round it.
     while (object->typePtr == core_types().list) {
         const Words items = items_of(object);
-        if (items.size() != 1 || has_braces(object) || find_array(items[0]) != nullptr) {
+        if (items.size() != 1 || has_braces(object) || is_array(items[0])) {
             return std::nullopt;
         }
         object = items[0];
     }
     if (const std::optional<Scalar> number = cached_number(object)) {
         return number;
+    }
+    if (is_vectcl_array(object)) {
+        return vectcl_number(object);
     }
     // This gives the value its numeric form, even for a NaN, which it then refuses.
     double real = 0;
@@ -192,6 +200,9 @@ std::optional<Scalar> find_number(Tcl_Obj* object) {
 }
 
 Array read_nested_lists(Tcl_Obj* object) {
+    if (is_vectcl_array(object)) {
+        return copy_from_vectcl(object);
+    }
     if (const std::optional<Scalar> number = find_number(object)) {
         return Array(*number);
     }

@@ -7,6 +7,7 @@
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
 #include "array/views.hpp"
+#include "tcl/core/real_vectcl.hpp"
 #include "tcl/opencl/words.hpp"
 
 // After the others, which choose the version of OpenCL.
@@ -384,8 +385,13 @@ Obj decode(const Array& received, const ElementType& type, Form form) {
     if (type.structure) {
         return unpack_list(received.host_bytes(), received.bytes() / type.size(), type);
     }
-    return make_array(form == Form::resident ? decode_resident(received, type)
-                                             : decode_numbers(received, type));
+    if (form == Form::resident) {
+        return make_array(decode_resident(received, type));
+    }
+    // Scripts for 0.7 hand the result to VecTcl, which would take any other value through text.
+    const Array numbers = decode_numbers(received, type);
+    const Obj theirs = copy_to_vectcl(numbers);
+    return theirs ? theirs : make_array(numbers);
 }
 
 }  // namespace pinion::tcl::opencl
