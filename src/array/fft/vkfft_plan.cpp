@@ -2,18 +2,20 @@
 //
 // VkFFT has no hooks, so macros send a few of its calls to the runtime. Its programs then use the
 // cache on disk, its launches show in `pinion::profile`, a failed build is an error instead of text
-// on standard output, and it leaves the locale of the process alone.
+// on standard output, it plans within safe limits, and it leaves the locale of the process alone.
 
 #include "array/fft/vkfft_plan.hpp"
 
+#include <algorithm>
 #include <clocale>
-#include <cmath>
 #include <exception>
 
 #include "runtime/program_cache.hpp"
 
 namespace pinion {
 namespace {
+
+constexpr cl_ulong most_cpu_local_memory = 1 << 16;
 
 /// One call into VkFFT on this thread, as the redirected functions see it.
 class Call {
@@ -58,6 +60,19 @@ public:
             current->first_argument_ = *static_cast<const cl_mem*>(value);
         }
         return clSetKernelArg(kernel, index, size, value);
+    }
+
+    // VkFFT fills whatever local memory it is told of. A CPU driver offers a megabyte, and keeps
+    // the variables of all a group's items on one thread's stack, which then overflows.
+    static cl_int describe(cl_device_id id, cl_device_info key, std::size_t size, void* value,
+                           std::size_t* needed) {
+        const cl_int status = clGetDeviceInfo(id, key, size, value, needed);
+        const bool is_cpu = (current->device_.info().type & CL_DEVICE_TYPE_CPU) != 0;
+        if (status == CL_SUCCESS && is_cpu && key == CL_DEVICE_LOCAL_MEM_SIZE) {
+            auto& bytes = *static_cast<cl_ulong*>(value);
+            bytes = std::min(bytes, most_cpu_local_memory);
+        }
+        return status;
     }
 
     /// Throws what a redirected function could not throw through VkFFT.
@@ -115,6 +130,7 @@ const char* ignore_locale() {
 #define clCreateProgramWithSource(context, count, sources, lengths, status) \
     pinion::Call::create_program(*(sources), status)
 #define clBuildProgram(...) CL_SUCCESS
+#define clGetDeviceInfo pinion::Call::describe
 #define clSetKernelArg pinion::Call::set_argument
 #define clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, ...) \
     pinion::Call::launch(queue, kernel, global, local)

@@ -19,7 +19,9 @@ namespace {
 constexpr double steps_per_element = 64;
 
 // Up to this many terms, a sum is written out as elementwise work, which fuses with what follows.
+// That takes a kernel for each number of terms, which only a large result repays.
 constexpr std::int64_t most_written_terms = 4;
+constexpr std::int64_t least_written_size = 1024;
 
 template <class T>
 T times(T a, T b) {
@@ -85,22 +87,32 @@ Array host_product(const Array& a, const Array& b, const Shape& shape) {
     return result;
 }
 
-/// One kernel that reads each operand in place: the speed of memory when either is thin.
-Array fused_product(const Array& a, const Array& b) {
-    const std::int64_t terms = a.extent(1);
-    if (terms > most_written_terms) {
-        const Shape all{a.extent(0), terms, b.extent(1)};
-        return reduce(Reduction::sum, stretch(insert_axis(a, 2), all) * stretch(b, all), {1});
-    }
+/// A reduction that reads each operand in place: the speed of memory when either is thin.
+Array folded_product(const Array& a, const Array& b) {
+    const Shape all{a.extent(0), a.extent(1), b.extent(1)};
+    return reduce(Reduction::sum, stretch(insert_axis(a, 2), all) * stretch(b, all), {1});
+}
+
+Array written_out_product(const Array& a, const Array& b) {
     const Shape shape{a.extent(0), b.extent(1)};
     const auto term = [&](std::int64_t k) {
         return stretch(narrow(a, 1, k, 1), shape) * stretch(narrow(b, 0, k, 1), shape);
     };
     Array sum = term(0);
-    for (std::int64_t k = 1; k < terms; ++k) {
+    for (std::int64_t k = 1; k < a.extent(1); ++k) {
         sum = sum + term(k);
     }
     return sum;
+}
+
+Array device_product(Device& device, const Array& a, const Array& b) {
+    if (a.extent(1) <= most_written_terms && a.extent(0) * b.extent(1) >= least_written_size) {
+        return written_out_product(a, b);
+    }
+    if (suits_clblast(device, a, b)) {
+        return clblast_product(device, a, b);
+    }
+    return suits_tiles(device, a, b) ? tiled_product(device, a, b) : folded_product(a, b);
 }
 
 /// The product of two matrices of one type, with its elements in `shape`.
@@ -110,16 +122,8 @@ Array multiply_matrices(const Array& a, const Array& b, const Shape& shape) {
     const auto weight = static_cast<std::int64_t>(std::min(steps / steps_per_element, 0x1p62));
     const std::int64_t elements = std::max({a.size(), b.size(), size, weight});
     Device* device = choose_device(elements, a.type(), {&a, &b});
-    if (device == nullptr) {
-        return host_product(a, b, shape);
-    }
-    if (suits_clblast(*device, a, b)) {
-        return reshape(clblast_product(*device, a, b), shape);
-    }
-    if (a.extent(1) > most_written_terms && suits_tiles(*device, a, b)) {
-        return reshape(tiled_product(*device, a, b), shape);
-    }
-    return reshape(fused_product(a, b), shape);
+    return device != nullptr ? reshape(device_product(*device, a, b), shape)
+                             : host_product(a, b, shape);
 }
 
 Array as_matrix(const Array& array, DType type, std::int64_t rows) {

@@ -26,6 +26,7 @@ HELPER void philox(ulong key, ulong counter, uint* words) {
 // Visits this item's blocks below `blocks`. On a CPU they are a run, which the compiler turns into
 // vectors. On a GPU, neighbouring items take neighbouring blocks.
 #if ON_CPU
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define FOR_EACH(block, blocks)                                    \
     const ulong start = (ulong)get_global_id(0) * BLOCKS_PER_ITEM; \
     const ulong end = min(start + BLOCKS_PER_ITEM, blocks);        \
