@@ -59,7 +59,7 @@ uint find_bin(const Histogram* histogram, T element) {
 #endif
     const uint last = histogram->bins - 1;
     const float estimate = excess * histogram->slope + histogram->intercept;
-    const uint guess = estimate < last ? (uint)estimate : last;
+    const uint guess = estimate > -1 && estimate < last ? (uint)estimate : last;
     global const T* const edges = histogram->edges;
     if (element >= edges[guess] && (guess == last || element < edges[guess + 1])) {
         return guess;

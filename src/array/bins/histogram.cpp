@@ -150,8 +150,18 @@ Array count(const Array& elements, const Bins& bins) {
     return result.with_channels(elements.has_channels());
 }
 
+// Past 2^53 the edges are rounded integers, so the elements must be rounded as they were.
+DType comparison_type(DType type, const std::vector<double>& edges) {
+    constexpr double exact_limit = 0x1p53;
+    const bool is_rounded = edges.front() <= -exact_limit || edges.back() >= exact_limit;
+    if (is_exact(type) && size_of(type) == 8 && is_rounded) {
+        return DType::float64;
+    }
+    return type == DType::boolean ? DType::uint8 : type;
+}
+
 Array count_between(const Array& array, const std::vector<double>& edges) {
-    const Array elements = array.type() == DType::boolean ? cast(array, DType::uint8) : array;
+    const Array elements = cast(array, comparison_type(array.type(), edges));
     return count(elements.with_channels(array.has_channels()),
                  {static_cast<std::int64_t>(edges.size()) - 1,
                   thresholds(edges, elements.type()),
@@ -212,7 +222,7 @@ Array histogram(const Array& array, std::optional<std::int64_t> bins,
 
 Array histogram_between(const Array& array, const Array& edges) {
     const Array vector = as_vector(edges, "the array of edges");
-    check_bins(array, vector.size() - 1);
+    check_bins(array, std::max<std::int64_t>(vector.size() - 1, 0));
     const Array values = dense_on_host(cast(vector, DType::float64));
     const auto* const first = values.host_data<double>();
     const auto* const end = first + values.size();

@@ -11,7 +11,7 @@
 namespace pinion {
 
 /// The most counts in one histogram, over all its channels.
-inline constexpr std::int64_t most_bins = std::int64_t{1} << 28;
+inline constexpr std::int64_t most_bins = std::int64_t{1} << 26;
 
 struct Interval {
     double low = 0;

@@ -36,7 +36,7 @@ std::int64_t longest_short_row(const Device& device) {
     }
     constexpr std::size_t bytes_per_column = 2 * network_lanes * sizeof(cl_ulong);
     return static_cast<std::int64_t>(
-        std::min<std::size_t>(device.info().local_memory / bytes_per_column, 1024));
+        std::min<std::size_t>(device.info().local_memory / 2 / bytes_per_column, 1024));
 }
 
 Array sort_short_rows(Device& device, const Array& input, SortResult wanted) {
