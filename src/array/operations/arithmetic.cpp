@@ -77,7 +77,8 @@ constinit const Operation remainder = row<2, TypeRule::arithmetic>(
             return std::fmod(a, b);
         }
     },
-    {.integer = {"$F(remainder)($0, $1)", &integer_cl}, .real = {"fmod($0, $1)"}},
+    {.integer = {"$F(remainder)($0, $1)", &integer_cl},
+     .real = {"$F(remainder)($0, $1)", &real_cl}},
     Requirement::nonzero_second);
 
 constinit const Operation floor_divide = row<2, TypeRule::arithmetic>(
@@ -191,7 +192,7 @@ constinit const Operation conj = row<1, TypeRule::keep>(
     by_complexity("$0", {"($T)($0.x, -$0.y)"}));
 
 constinit const Operation arg = row<1, TypeRule::inexact_part>(
-    "arg", [](auto a) { return std::arg(a); },
+    "arg", [](auto a) { return std::atan2(std::imag(a), std::real(a)); },
     by_complexity("atan2(($T)(0), $0)", {"atan2($0.y, $0.x)"}));
 
 // Takes the real parts of two complex numbers, so that an infinite part spoils nothing.

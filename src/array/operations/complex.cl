@@ -29,7 +29,13 @@ T F(divide)(T a, T b) {
     return (T)((a.x * ratio + a.y) / scale, (a.y * ratio - a.x) / scale);
 }
 
+// Out here, 1 is lost beside the square of z in any precision.
+bool F(is_far)(T z) {
+    return fmax(fabs(z.x), fabs(z.y)) > 0x1p30f;
+}
+
 T F(sign)(T z) {
+    z = isinf(hypot(z.x, z.y)) ? z / 2 : z;
     const R size = hypot(z.x, z.y);
     return size == 0 ? (T)(0) : z / size;
 }
@@ -41,23 +47,38 @@ T F(sqrt)(T z) {
     if (isinf(z.y)) {
         return (T)(INFINITY, z.y);
     }
-    const R large = sqrt(fabs(z.x) / 2 + hypot(z.x / 2, z.y / 2));
+    // Scaling by an even power of 2 keeps the sum from overflow and from subnormal numbers.
+    const R scale = F(is_far)(z) ? 0.5f : 0x1p32f;
+    const T scaled = z * (scale * scale);
+    const R large = sqrt((fabs(scaled.x) + hypot(scaled.x, scaled.y)) / 2) / scale;
     const R small = fabs(z.y) / (2 * large);
     return z.x >= 0 ? (T)(large, copysign(small, z.y)) : (T)(small, copysign(large, z.y));
 }
 
 T F(exp)(T z) {
     const R size = exp(z.x);
-    return z.y == 0 ? (T)(size, z.y) : (T)(size * cos(z.y), size * sin(z.y));
+    if (z.y == 0 || z.x == -INFINITY) {
+        return (T)(size, copysign((R)0, z.y));
+    }
+    return (T)(size * cos(z.y), size * sin(z.y));
 }
 
 T F(expm1)(T z) {
+    if (fabs(z.x) > 1) {
+        return F(exp)(z) - (T)(1, 0);
+    }
     const R half_sine = sin(z.y / 2);
     return (T)(expm1(z.x) * cos(z.y) - 2 * half_sine * half_sine, exp(z.x) * sin(z.y));
 }
 
 T F(log)(T z) {
-    return (T)(log(hypot(z.x, z.y)), atan2(z.y, z.x));
+    const R scale = F(is_far)(z) ? 2 : 1;
+    return (T)(log(hypot(z.x / scale, z.y / scale)) + log(scale), atan2(z.y, z.x));
+}
+
+// The logarithm of twice the magnitude, which the inverse functions approach far from 0.
+R F(far_growth)(T z) {
+    return F(log)(z).x + log((R)2);
 }
 
 T F(log1p)(T z) {
@@ -94,7 +115,8 @@ T F(cosh)(T z) {
 T F(tanh)(T z) {
     // Out here the real part has rounded to 1, and sinh would soon overflow.
     if (fabs(z.x) > 20) {
-        return (T)(copysign((R)1, z.x), 4 * sin(z.y) * cos(z.y) * exp(-2 * fabs(z.x)));
+        const R rest = isinf(z.x) ? 0 : 4 * sin(z.y) * cos(z.y) * exp(-2 * fabs(z.x));
+        return (T)(copysign((R)1, z.x), rest);
     }
     const R t = tan(z.y);
     const R s = sinh(z.x);
@@ -115,6 +137,9 @@ T F(tan)(T z) {
 }
 
 T F(asin)(T z) {
+    if (F(is_far)(z)) {
+        return (T)(atan2(z.x, fabs(z.y)), copysign(F(far_growth)(z), z.y));
+    }
     const T below = F(sqrt)((T)(1 - z.x, -z.y));
     const T above = F(sqrt)((T)(1 + z.x, z.y));
     return (T)(atan2(z.x, below.x * above.x - below.y * above.y),
@@ -122,15 +147,17 @@ T F(asin)(T z) {
 }
 
 T F(acos)(T z) {
+    if (F(is_far)(z)) {
+        return (T)(atan2(fabs(z.y), z.x), -copysign(F(far_growth)(z), z.y));
+    }
     const T below = F(sqrt)((T)(1 - z.x, -z.y));
     const T above = F(sqrt)((T)(1 + z.x, z.y));
     return (T)(2 * atan2(below.x, above.x), asinh(above.x * below.y - above.y * below.x));
 }
 
 T F(acosh)(T z) {
-    const T below = F(sqrt)((T)(z.x - 1, z.y));
-    const T above = F(sqrt)((T)(z.x + 1, z.y));
-    return (T)(asinh(below.x * above.x + below.y * above.y), 2 * atan2(below.y, above.x));
+    const T angle = F(acos)(z);
+    return (T)(fabs(angle.y), copysign(angle.x, z.y));
 }
 
 T F(asinh)(T z) {
@@ -138,6 +165,12 @@ T F(asinh)(T z) {
 }
 
 T F(atanh)(T z) {
+    if (F(is_far)(z)) {
+        const R real = any(isinf(z)) ? copysign((R)0, z.x) : F(divide)((T)(1, 0), z).x;
+        const R size = hypot(z.x, z.y);
+        const R shortfall = isinf(size) ? 0 : fabs(z.y) / size / size;
+        return (T)(real, copysign(acos(shortfall), z.y));
+    }
     return (F(log1p)(z) - F(log1p)(-z)) / 2;
 }
 

@@ -31,8 +31,9 @@ std::complex<R> divide(std::complex<R> a, std::complex<R> b) {
 
 template <class R>
 std::complex<R> sign(std::complex<R> z) {
-    const R size = std::abs(z);
-    return size == 0 ? std::complex<R>{} : z / size;
+    const std::complex<R> scaled = std::isinf(std::abs(z)) ? z / R{2} : z;
+    const R size = std::abs(scaled);
+    return size == 0 ? std::complex<R>{} : scaled / size;
 }
 
 /// Small whole exponents multiply, which is exact where the logarithm is not.
@@ -57,6 +58,9 @@ std::complex<R> power(std::complex<R> z, std::complex<R> w) {
 
 template <class R>
 std::complex<R> expm1(std::complex<R> z) {
+    if (std::fabs(z.real()) > 1) {
+        return std::exp(z) - R{1};
+    }
     const R half_sine = std::sin(z.imag() / 2);
     return {std::expm1(z.real()) * std::cos(z.imag()) - 2 * half_sine * half_sine,
             std::exp(z.real()) * std::sin(z.imag())};

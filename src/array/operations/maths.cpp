@@ -77,13 +77,13 @@ constinit const Operation log = analytic(
     "log", [](auto a) { return std::log(a); }, "log($0)", "$F(log)($0)");
 
 constinit const Operation sin = analytic(
-    "sin", [](auto a) { return std::sin(a); }, "sin($0)", "$F(sin)($0)");
+    "sin", [](auto a) { return std::sin(a); }, "PERIODIC(sin, $0)", "$F(sin)($0)");
 
 constinit const Operation cos = analytic(
-    "cos", [](auto a) { return std::cos(a); }, "cos($0)", "$F(cos)($0)");
+    "cos", [](auto a) { return std::cos(a); }, "PERIODIC(cos, $0)", "$F(cos)($0)");
 
 constinit const Operation tan = analytic(
-    "tan", [](auto a) { return std::tan(a); }, "tan($0)", "$F(tan)($0)");
+    "tan", [](auto a) { return std::tan(a); }, "PERIODIC(tan, $0)", "$F(tan)($0)");
 
 constinit const Operation asin = analytic(
     "asin", [](auto a) { return std::asin(a); }, "asin($0)", "$F(asin)($0)");

@@ -2,6 +2,11 @@
 //
 // Defines: T and F, as fusion/source.hpp describes them
 
+// A lane at a time: PoCL's fmod of vectors gives NaN when the quotient overflows.
+T F(remainder)(T a, T b) {
+    return fmod(a, b);
+}
+
 T F(modulo)(T a, T b) {
     const T rest = fmod(a, b);
     if (rest == 0) {
@@ -21,9 +26,12 @@ T F(floor_divide)(T a, T b) {
 
 T F(root)(T x, T n) {
     const bool is_odd = fabs(fmod(n, (T)2)) == 1;
-    const T base = is_odd ? fabs(x) : x;
+    if (x < 0 && !is_odd) {
+        return NAN;
+    }
+    const T base = fabs(x);
     const T guess = pow(base, 1 / n);
-    const T correction = guess * (base / pow(guess, n) - 1) / n;
+    const T correction = guess * (log(base / pow(guess, n)) / n);
     const T result = isfinite(correction) ? guess + correction : guess;
     return is_odd ? copysign(result, x) : result;
 }

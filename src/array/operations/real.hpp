@@ -3,6 +3,7 @@
 // The host's twin of real.cl.
 
 #include <cmath>
+#include <limits>
 
 namespace pinion::op::reals {
 
@@ -28,12 +29,16 @@ T floor_divide(T a, T b) {
 }
 
 /// One step of Newton's method makes up for 1 / n being rounded, so exact roots come out exact.
+/// It works on the logarithm, which stays nearly linear however large n is.
 template <class T>
 T root(T x, T n) {
     const bool is_odd = std::fabs(std::fmod(n, T{2})) == 1;
-    const T base = is_odd ? std::fabs(x) : x;
+    if (x < 0 && !is_odd) {
+        return std::numeric_limits<T>::quiet_NaN();
+    }
+    const T base = std::fabs(x);
     const T guess = std::pow(base, 1 / n);
-    const T correction = guess * (base / std::pow(guess, n) - 1) / n;
+    const T correction = guess * (std::log(base / std::pow(guess, n)) / n);
     const T result = std::isfinite(correction) ? guess + correction : guess;
     return is_odd ? std::copysign(result, x) : result;
 }
