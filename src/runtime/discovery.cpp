@@ -88,6 +88,16 @@ bool prefers_cpu_schedule(const DeviceInfo& device) {
     return schedule == "cpu";
 }
 
+// PINION_FLOAT64=0 makes a device stand in for one that lacks float64.
+bool allows_float64() {
+    const char* variable = std::getenv("PINION_FLOAT64");
+    const std::string_view setting = variable != nullptr ? variable : "";
+    if (!setting.empty() && setting != "0" && setting != "1") {
+        throw Error({"VALUE", "SETTING"}, "bad PINION_FLOAT64 {}: must be 0 or 1", quote(setting));
+    }
+    return setting != "0";
+}
+
 template <class Predicate>
 const DeviceInfo* best_matching(Predicate matches) {
     const auto merit = [](const DeviceInfo& device) {
@@ -177,7 +187,7 @@ DeviceInfo describe_device(cl_device_id device) {
         sizeof(cl_float) * device_value<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     info.usable = device_value<cl_bool>(device, CL_DEVICE_AVAILABLE) != 0 &&
                   device_value<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) != 0;
-    info.has_float64 = info.has_extension("cl_khr_fp64");
+    info.has_float64 = allows_float64() && info.has_extension("cl_khr_fp64");
     info.shares_host_memory = device_value<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     info.rounds_float32_division =
         (device_value<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &
