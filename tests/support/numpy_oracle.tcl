@@ -1,18 +1,9 @@
 # Compares results with NumPy's, which runs beside the test in numpy_oracle.py.
 
 namespace eval ::numpy {
-    variable script [project_file tests support numpy_oracle.py]
-    variable channel
+    variable channel [start_numpy [project_file tests support numpy_oracle.py]]
     variable faults {}
     variable checks 0
-}
-
-foreach python {python3 /usr/bin/python3} {
-    if {[testConstraint numpy [expr {![catch {exec $python -c "import numpy"}]}]]} {
-        set ::numpy::channel [open |[list $python $::numpy::script 2>@stderr] r+]
-        chan configure $::numpy::channel -buffering line
-        break
-    }
 }
 
 proc ::numpy::Ask {args} {

@@ -6,6 +6,7 @@ namespace import ::tcltest::*
 
 namespace eval ::support {
     namespace export on_host_and_device close_to run_script run_tcl data_file project_file
+    namespace export start_numpy device_is_gpu types_on
 
     variable root [file dirname [file dirname [file dirname [file normalize [info script]]]]]
 }
@@ -91,6 +92,30 @@ proc ::support::run_tcl {script {environment {}}} {
     } finally {
         file delete $path
     }
+}
+
+# Starts a Python script that needs NumPy, and gives a channel to it. Sets the constraint `numpy`.
+proc ::support::start_numpy {script} {
+    foreach python {python3 /usr/bin/python3} {
+        if {[testConstraint numpy [expr {![catch {exec $python -c "import numpy"}]}]]} {
+            set channel [open |[list $python -B $script 2>@stderr] r+]
+            chan configure $channel -buffering line
+            return $channel
+        }
+    }
+}
+
+proc ::support::device_is_gpu {} {
+    set device [pinion::device]
+    expr {$device ne "" && [dict get $device type] eq "gpu"}
+}
+
+# The types to test on the "host" or the "device". A CPU builds kernels slowly, so it gets `few`.
+proc ::support::types_on {where {few {}}} {
+    if {$where eq "device" && ![device_is_gpu]} {
+        return $few
+    }
+    list bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64 complex64 complex128
 }
 
 namespace import ::support::*
