@@ -58,8 +58,8 @@ bool in_forked_child() {
 }
 
 void check_stack() {
-    // Enough for the deepest expression, and for a driver's compiler below it.
-    constexpr std::uintptr_t margin = std::uintptr_t{1} << 20;
+    // Enough for the deepest script, and for a driver's compiler below it.
+    constexpr std::uintptr_t margin = std::uintptr_t{3} << 19;
     thread_local const std::uintptr_t lowest = lowest_stack_address();
     if (reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - lowest < margin) {
         throw Error({"LIMIT", "DEPTH"}, "too many nested calls: the stack is nearly full");

@@ -22,10 +22,10 @@ public:
 
     virtual Value get(const Foreign& name) = 0;
     /// Gives the variable's new value.
-    virtual Value set(const Foreign& name, const Value& value) = 0;
+    virtual Foreign set(const Foreign& name, const Value& value) = 0;
     /// Changes the array that `get` has just given, in place if only the variable holds it.
-    virtual Value update(const Foreign& name, Value current,
-                         const std::function<void(Array&)>& change) = 0;
+    virtual Foreign update(const Foreign& name, Value current,
+                           const std::function<void(Array&)>& change) = 0;
 
     /// With `only_users`, finds just what may hide one of Pinion's functions.
     virtual Command find_command(const Foreign& name, bool only_users) = 0;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/system.hpp"
 #include "lang/evaluator.hpp"
 
 namespace pinion {
@@ -94,7 +93,6 @@ std::vector<NamedArgument> Evaluator::named_arguments(const FunctionCall& call) 
 }
 
 Value Evaluator::evaluate(const FunctionCall& call) {
-    check_stack();
     const Builtin* builtin = call.builtin;
     if (builtin == nullptr || builtin->row().origin == Origin::pinion) {
         Environment::Command command = environment_.find_command(call.name, builtin != nullptr);

@@ -40,8 +40,8 @@ private:
     /// Runs one pass of a loop; gives what the loop ends with, or nothing if it goes on.
     std::optional<Flow> pass(const Statements& body);
     bool holds(const Expression& condition);
-    Value set(const Variable& variable, const Value& value);
-    Value store(const Target& target, const Operation* operation, Value value);
+    Foreign set(const Variable& variable, const Value& value);
+    Foreign store(const Target& target, const Operation* operation, Value&& value);
     void share_out(const std::vector<Target>& targets, const Value& value);
 
     Value evaluate(const Expression& expression);

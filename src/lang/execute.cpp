@@ -24,6 +24,7 @@ std::optional<Scalar> plain_number(const Value& value) {
 }  // namespace
 
 Value Evaluator::run(const Script& script) {
+    check_stack();
     try {
         execute(script.body, true);
     } catch (...) {
@@ -38,7 +39,6 @@ Value Evaluator::run(const Script& script) {
 }
 
 Flow Evaluator::execute(const Statements& body, bool gives_result) {
-    check_stack();
     Flow flow = Flow::next;
     for (std::size_t i = 0; i < body.size() && flow == Flow::next; ++i) {
         const bool is_last = i + 1 == body.size();
@@ -65,14 +65,15 @@ Flow Evaluator::execute(const Jump& jump, Context /*context*/) {
     return jump.flow;
 }
 
-Value Evaluator::set(const Variable& variable, const Value& value) {
-    if (const auto* array = value.get_if<Array>(); array != nullptr || !batch_.empty()) {
+Foreign Evaluator::set(const Variable& variable, const Value& value) {
+    if (const auto* array = value.get_if<Array>();
+        (array != nullptr && array->is_deferred()) || !batch_.empty()) {
         batch_.put(variable.symbol, array);
     }
     return environment_.set(variable.symbol->name, value);
 }
 
-Value Evaluator::store(const Target& target, const Operation* operation, Value value) {
+Foreign Evaluator::store(const Target& target, const Operation* operation, Value&& value) {
     if (target.subscripts.empty() && operation == nullptr) {
         return set(target.variable, value);
     }
@@ -123,20 +124,22 @@ Flow Evaluator::execute(const Assignment& assignment, Context context) {
         !value.array().is_scalar()) {
         throw Error({"VALUE", "SHAPE"}, "*= takes a scalar: use .*= for an elementwise product");
     }
-    const Target& target = assignment.targets.front();
     if (assignment.targets.size() > 1) {
         share_out(assignment.targets, value);
-    } else {
-        // With nothing to merge with, compute first, so that a failure leaves the variable alone.
-        if (context.is_last && assignment.operation == nullptr && target.subscripts.empty() &&
-            value.get_if<Array>() != nullptr) {
-            batch_.drop(target.variable.symbol);
-            batch_.flush(at_block_end, value.get_if<Array>());
-        }
-        value = store(target, assignment.operation, std::move(value));
+        result_ = context.gives_result ? std::move(value) : Value();
+        return Flow::next;
     }
+    const Target& target = assignment.targets.front();
+    const auto* array = value.get_if<Array>();
+    // With nothing to merge with, compute first, so that a failure leaves the variable alone.
+    if (context.is_last && array != nullptr && array->is_deferred() &&
+        assignment.operation == nullptr && target.subscripts.empty()) {
+        batch_.drop(target.variable.symbol);
+        batch_.flush(at_block_end, array);
+    }
+    Foreign stored = store(target, assignment.operation, std::move(value));
     if (context.gives_result) {
-        result_ = std::move(value);
+        result_ = std::move(stored);
     }
     return Flow::next;
 }

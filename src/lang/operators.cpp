@@ -1,6 +1,7 @@
 #include "lang/operators.hpp"
 
 #include "array/elementwise.hpp"
+#include "array/host/small.hpp"
 #include "array/linalg/product.hpp"
 #include "array/linalg/solve.hpp"
 #include "array/views.hpp"
@@ -11,11 +12,12 @@ namespace {
 // A value as a number or an array, without copying one that is so already.
 class Operand {
 public:
-    explicit Operand(const Value& value) : number_(value.get_if<Scalar>()) {
-        if (number_ == nullptr && (array_ = value.find_array()) == nullptr) {
-            converted_ = value.numeric();
-            number_ = converted_.get_if<Scalar>();
-            array_ = converted_.get_if<Array>();
+    explicit Operand(const Value& value) : array_(value.get_if<Array>()) {
+        if (const auto* foreign = value.get_if<Foreign>()) {
+            array_ = foreign->methods().numeric(foreign->object(), read_, made_);
+            number_ = array_ == nullptr ? &read_ : nullptr;
+        } else if (array_ == nullptr && (number_ = value.get_if<Scalar>()) == nullptr) {
+            array_ = &made_.emplace(value.array());
         }
     }
 
@@ -24,21 +26,26 @@ public:
 
     const Array& array() {
         if (array_ == nullptr) {
-            array_ = &of_number_.emplace(*number_);
+            array_ = &made_.emplace(*number_);
         }
         return *array_;
     }
 
+    SmallOperand small() const { return {number_, array_}; }
+
 private:
-    const Scalar* number_;
-    const Array* array_ = nullptr;
-    Value converted_;
-    std::optional<Array> of_number_;
+    const Scalar* number_ = nullptr;
+    const Array* array_;
+    Scalar read_{0};
+    std::optional<Array> made_;
 };
 
 Value apply(const Operation& operation, Operand& a, Operand& b) {
     if (a.number() != nullptr && b.number() != nullptr) {
         return apply(operation, *a.number(), *b.number());
+    }
+    if (is_small_work(operation, a.small(), b.small())) {
+        return apply_small(operation, a.small(), b.small());
     }
     return apply(operation, a.array(), b.array());
 }

@@ -55,7 +55,10 @@ const Array* Value::find_array() const {
 
 Value Value::numeric() const {
     if (const auto* foreign = get_if<Foreign>()) {
-        return foreign->methods().numeric(foreign->object());
+        Scalar scalar(0);
+        std::optional<Array> copy;
+        const Array* elements = foreign->methods().numeric(foreign->object(), scalar, copy);
+        return elements != nullptr ? Value(*elements) : Value(scalar);
     }
     if (const auto* list = get_if<List>()) {
         return array_from(*list);

@@ -20,8 +20,9 @@ public:
     struct Methods {
         void (*retain)(void* object);
         void (*release)(void* object);
-        /// A Scalar or an Array; throws if the value is neither.
-        Value (*numeric)(void* object);
+        /// The array that the value holds, or one put in `copy`; or null, after setting `number`.
+        /// Throws if the value is neither an array nor a number.
+        const Array* (*numeric)(void* object, Scalar& number, std::optional<Array>& copy);
         /// Null unless the value was made as an array.
         const Array* (*find_array)(void* object);
         std::string_view (*text)(void* object);

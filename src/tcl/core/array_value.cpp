@@ -12,9 +12,6 @@
 namespace pinion::tcl {
 namespace {
 
-// A list this long is worth remembering as an array, with its copy on the device.
-constexpr std::int64_t least_remembered_list = 64;
-
 using Holder = Ref<HeldArray>;
 static_assert(sizeof(Holder) <= sizeof(Tcl_Obj::internalRep));
 
@@ -59,6 +56,10 @@ void register_if_needed(Tcl_Obj* object) {
     }
 }
 
+HeldArray* find_held(Tcl_Obj* object) {
+    return object->typePtr == &array_type ? holder_of(object).get() : find_registered(object);
+}
+
 Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name) {
     Tcl_Obj* value = Tcl_ObjGetVar2(interp, name, nullptr, TCL_LEAVE_ERR_MSG);
     check_tcl(value != nullptr ? TCL_OK : TCL_ERROR);
@@ -84,28 +85,42 @@ Obj make_array(const Array& array) {
 }
 
 const Array* find_array(Tcl_Obj* object) {
-    if (object->typePtr == &array_type) {
-        return &holder_of(object)->array;
+    const HeldArray* held = find_held(object);
+    return held != nullptr && !held->is_list ? &held->array : nullptr;
+}
+
+const Array* find_deferred_array(Tcl_Obj* object) {
+    const bool found = object->typePtr == &array_type && holder_of(object)->array.is_deferred();
+    return found ? &holder_of(object)->array : nullptr;
+}
+
+const Array* array_or_number(Tcl_Obj* object, Scalar& number, std::optional<Array>& copy) {
+    if (const HeldArray* held = find_held(object)) {
+        return &held->array;
     }
-    // An array takes another form only through its text, and only a list is remembered without.
-    if (object->bytes == nullptr && cached_number(object)) {
+    if (read_number(object, number)) {
         return nullptr;
     }
-    const HeldArray* held = find_registered(object);
-    return held != nullptr ? &held->array : nullptr;
+    // With the registry as a second holder, VecTcl could not change its array in place.
+    if (is_vectcl_array(object)) {
+        return &copy.emplace(copy_from_vectcl(object));
+    }
+    // A list is read once, and so is uploaded once.
+    const Holder held = make_ref<HeldArray>(read_nested_lists(object));
+    held->is_list = true;
+    register_array(object, held);
+    return &held->array;
 }
 
 Array array_of(Tcl_Obj* object) {
-    if (const Array* array = find_array(object)) {
-        return *array;
-    }
     const Obj kept = object;
-    Array array = read_nested_lists(object);
-    // With the registry as a second holder, VecTcl could not change its array in place.
-    if (array.size() >= least_remembered_list && !is_vectcl_array(object)) {
-        register_array(object, make_ref<HeldArray>(array));
+    if (is_vectcl_array(object)) {
+        return copy_from_vectcl(object);
     }
-    return array;
+    Scalar number(0);
+    std::optional<Array> copy;
+    const Array* array = array_or_number(object, number, copy);
+    return array != nullptr ? *array : Array(number);
 }
 
 VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name)
@@ -117,15 +132,15 @@ VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name, Obj value)
     HeldArray* const entry = find_registered(object);
     // The variable holds it, and so do `value` and perhaps the registry.
     const bool is_ours = object->refCount == (entry != nullptr ? 3 : 2);
-    if (is_ours && entry != nullptr && object->typePtr != &array_type && object->bytes != nullptr) {
+    if (is_ours && entry != nullptr && !entry->is_list && object->typePtr != &array_type) {
         attach(object, Holder(entry));
     }
     if (is_ours && object->typePtr == &array_type) {
         array_ = &holder_of(object)->array;
         reused_ = std::move(value);
     } else {
-        const Array* found = find_array(object);
-        array_ = &copy_.emplace(found != nullptr ? *found : read_nested_lists(object));
+        const HeldArray* held = find_held(object);
+        array_ = &copy_.emplace(held != nullptr ? held->array : read_nested_lists(object));
     }
 }
 

@@ -19,6 +19,13 @@ Array array_of(Tcl_Obj* object);
 /// The array that a value was made as, whatever Tcl has used it as since; or null.
 const Array* find_array(Tcl_Obj* object);
 
+/// The same, only if the array is deferred.
+const Array* find_deferred_array(Tcl_Obj* object);
+
+/// As `array_of`, but gives the array that the value holds, or else one that it puts in `copy`.
+/// For a plain number, sets `number` and gives null.
+const Array* array_or_number(Tcl_Obj* object, Scalar& number, std::optional<Array>& copy);
+
 /// Changes the array in a variable, in place when the variable is its only holder.
 ///
 /// Change `array()` and then call `commit`, which sets the variable and fires its write traces.

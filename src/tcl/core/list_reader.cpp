@@ -1,6 +1,7 @@
 #include "tcl/core/list_reader.hpp"
 
 #include <charconv>
+#include <optional>
 #include <vector>
 
 #include "array/host/map.hpp"
@@ -95,10 +96,11 @@ public:
             if (is_array(item)) {
                 return false;
             }
-            const std::optional<Scalar> number = find_number(item);
-            if (number && holds_numbers) {
-                put(*number);
-            } else if (number || holds_numbers) {
+            Scalar number(0);
+            const bool is_element = read_number(item, number);
+            if (is_element && holds_numbers) {
+                put(number);
+            } else if (is_element || holds_numbers) {
                 sublist(item);
                 ragged();
             } else if (!fill(item, axis + 1)) {
@@ -144,7 +146,7 @@ std::optional<Shape> shape_of_lists(Tcl_Obj* object) {
         if (is_array(object)) {
             return std::nullopt;
         }
-    } while (!find_number(object));
+    } while (!is_number(object));
     return shape;
 }
 
@@ -162,49 +164,55 @@ Array stack_items(Tcl_Obj* object) {
 
 }  // namespace
 
-std::optional<Scalar> cached_number(const Tcl_Obj* object) {
+bool read_cached_number(Tcl_Obj* object, Scalar& number) {
     const CoreTypes& types = core_types();
     if (object->typePtr == types.real) {
-        return Scalar(object->internalRep.doubleValue);
+        number = Scalar(object->internalRep.doubleValue);
+        return true;
     }
     Tcl_WideInt integer = 0;
-    if (object->typePtr == types.integer &&
-        Tcl_GetWideIntFromObj(nullptr, const_cast<Tcl_Obj*>(object), &integer) == TCL_OK) {
-        return Scalar(std::int64_t{integer});
+    if (object->typePtr != types.integer ||
+        Tcl_GetWideIntFromObj(nullptr, object, &integer) != TCL_OK) {
+        return false;
     }
-    return std::nullopt;
+    number = Scalar(std::int64_t{integer});
+    return true;
 }
 
-std::optional<Scalar> find_number(Tcl_Obj* object) {
+bool read_number(Tcl_Obj* object, Scalar& number) {
     // A list of one number is that number, unless its text puts braces round it.
     while (object->typePtr == core_types().list) {
         const Words items = items_of(object);
         if (items.size() != 1 || has_braces(object) || is_array(items[0])) {
-            return std::nullopt;
+            return false;
         }
         object = items[0];
     }
-    if (const std::optional<Scalar> number = cached_number(object)) {
-        return number;
+    if (read_cached_number(object, number)) {
+        return true;
     }
+    const auto take = [&](const std::optional<Scalar>& found) {
+        number = found.value_or(number);
+        return found.has_value();
+    };
     if (is_vectcl_array(object)) {
-        return vectcl_number(object);
+        return take(vectcl_number(object));
     }
     // This gives the value its numeric form, even for a NaN, which it then refuses.
     double real = 0;
     const bool is_real = Tcl_GetDoubleFromObj(nullptr, object, &real) == TCL_OK;
-    if (const std::optional<Scalar> number = cached_number(object)) {
-        return number;
+    if (read_cached_number(object, number)) {
+        return true;
     }
-    return is_real ? Scalar(real) : parse_complex(text_of(object));
+    return take(is_real ? Scalar(real) : parse_complex(text_of(object)));
 }
 
 Array read_nested_lists(Tcl_Obj* object) {
     if (is_vectcl_array(object)) {
         return copy_from_vectcl(object);
     }
-    if (const std::optional<Scalar> number = find_number(object)) {
-        return Array(*number);
+    if (Scalar number(0); read_number(object, number)) {
+        return Array(number);
     }
     if (const std::optional<Shape> shape = shape_of_lists(object)) {
         Filler filler(*shape);

@@ -2,18 +2,21 @@
 
 // Reading numbers and nested lists of numbers.
 
-#include <optional>
-
 #include "array/array.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {
 
-/// The number that a value is in its internal form, without looking at its text.
-std::optional<Scalar> cached_number(const Tcl_Obj* object);
+/// Sets `number` to an int64, a float64 or a complex128, if the value is a number.
+bool read_number(Tcl_Obj* object, Scalar& number);
 
-/// The number that a value is: an int64, a float64 or a complex128.
-std::optional<Scalar> find_number(Tcl_Obj* object);
+/// The same, only if the value's internal form is a number already.
+bool read_cached_number(Tcl_Obj* object, Scalar& number);
+
+inline bool is_number(Tcl_Obj* object) {
+    Scalar ignored(0);
+    return read_number(object, ignored);
+}
 
 /// The array, in the lowest of VecTcl's types that holds all its elements. An item that is itself
 /// an array keeps its type.

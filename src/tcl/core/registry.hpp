@@ -17,6 +17,8 @@ struct HeldArray final : Counted {
     explicit HeldArray(Array value) : array(std::move(value)) {}
 
     Array array;
+    /// Whether the value was made as a list, and this is only what reading it gave.
+    bool is_list = false;
 };
 
 void register_array(Tcl_Obj* object, const Ref<HeldArray>& held);

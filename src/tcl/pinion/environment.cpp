@@ -40,19 +40,19 @@ Value TclEnvironment::get(const Foreign& name) {
     return value_of(checked(Tcl_ObjGetVar2(interp_, object_in(name), nullptr, TCL_LEAVE_ERR_MSG)));
 }
 
-Value TclEnvironment::set(const Foreign& name, const Value& value) {
+Foreign TclEnvironment::set(const Foreign& name, const Value& value) {
     const Obj object = deferred_object_of(value);
-    return value_of(checked(
+    return foreign_of(checked(
         Tcl_ObjSetVar2(interp_, object_in(name), nullptr, object.get(), TCL_LEAVE_ERR_MSG)));
 }
 
-Value TclEnvironment::update(const Foreign& name, Value current,
-                             const std::function<void(Array&)>& change) {
+Foreign TclEnvironment::update(const Foreign& name, Value current,
+                               const std::function<void(Array&)>& change) {
     Obj object = deferred_object_of(current);
     current = {};
     VariableUpdate variable(interp_, object_in(name), std::move(object));
     change(variable.array());
-    return value_of(variable.commit().get());
+    return foreign_of(variable.commit().get());
 }
 
 Tcl_Command TclEnvironment::find_in_numarray(Tcl_Obj* name) const {

@@ -11,9 +11,9 @@ public:
     explicit TclEnvironment(Tcl_Interp* interp) : interp_(interp) {}
 
     Value get(const Foreign& name) override;
-    Value set(const Foreign& name, const Value& value) override;
-    Value update(const Foreign& name, Value current,
-                 const std::function<void(Array&)>& change) override;
+    Foreign set(const Foreign& name, const Value& value) override;
+    Foreign update(const Foreign& name, Value current,
+                   const std::function<void(Array&)>& change) override;
     Command find_command(const Foreign& name, bool only_users) override;
     bool takes_name(Command command, std::size_t argument) override;
     Value call(const Foreign& name, const List& arguments,

@@ -17,7 +17,7 @@ namespace {
 bool is_option(Tcl_Obj* word) {
     const char* text = word->bytes;
     return text != nullptr && text[0] == '-' && text[1] >= 'a' && text[1] <= 'z' &&
-           text_of(word).find(' ') == std::string_view::npos && !find_number(word);
+           text_of(word).find(' ') == std::string_view::npos && !is_number(word);
 }
 
 Obj call_function(Tcl_Interp* interp, const Builtin& builtin, Words words) {

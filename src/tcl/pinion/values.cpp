@@ -23,14 +23,8 @@ const Array* array_in(void* object) {
     return find_array(as_object(object));
 }
 
-Value numeric(void* object) {
-    if (const Array* array = array_in(object)) {
-        return *array;
-    }
-    if (const std::optional<Scalar> number = find_number(as_object(object))) {
-        return *number;
-    }
-    return array_of(as_object(object));
+const Array* numeric(void* object, Scalar& number, std::optional<Array>& copy) {
+    return array_or_number(as_object(object), number, copy);
 }
 
 std::string_view text(void* object) {
@@ -54,12 +48,10 @@ Foreign foreign_of(Tcl_Obj* object) {
 }
 
 Value value_of(Tcl_Obj* object) {
-    if (object->bytes == nullptr) {
-        if (const std::optional<Scalar> number = cached_number(object)) {
-            return *number;
-        }
+    if (Scalar number(0); object->bytes == nullptr && read_cached_number(object, number)) {
+        return number;
     }
-    if (const Array* array = find_array(object); array != nullptr && array->is_deferred()) {
+    if (const Array* array = find_deferred_array(object)) {
         return *array;
     }
     return foreign_of(object);
