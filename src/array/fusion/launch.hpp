@@ -26,8 +26,9 @@ private:
 
     Device& device_;
     bool is_long_;
-    std::vector<KernelArg> arguments_;
-    std::vector<std::pair<Storage*, Block>> outputs_;
+    Arena<2048> arena_;
+    std::pmr::vector<KernelArg> arguments_{arena_.get()};
+    std::pmr::vector<std::pair<Storage*, Block>> outputs_{arena_.get()};
 };
 
 }  // namespace pinion

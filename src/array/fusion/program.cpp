@@ -46,7 +46,7 @@ bool covers_storage(const Array& array) {
 }
 
 template <class T>
-std::uint16_t append(std::vector<T>& list, const T& item) {
+std::uint16_t append(std::pmr::vector<T>& list, const T& item) {
     list.push_back(item);
     return static_cast<std::uint16_t>(list.size() - 1);
 }
@@ -96,19 +96,19 @@ std::optional<std::uint16_t> Program::add_inline(const Array& array, const Node&
     const bool gathers = node.form == Node::Form::gather;
     const std::size_t count = gathers ? 1 : node.operands.size();
     const bool is_plain = array.shape() == node.shape && array.is_dense();
-    std::array<std::optional<Array>, max_arity> viewed;
+    std::vector<Array> viewed;
     for (std::size_t i = 0; i < count && !is_plain; ++i) {
         const std::optional<Layout> layout = compose(node.operands[i].layout(), array.layout());
         if (!layout) {
             return std::nullopt;
         }
-        viewed[i] = node.operands[i].view(*layout);
+        viewed.push_back(node.operands[i].view(*layout));
     }
 
     Step step{node.operation != nullptr ? Step::Form::operation : Step::Form::cast, array.type()};
     step.operation = node.operation;
     for (std::size_t i = 0; i < count; ++i) {
-        step.operands[i] = add(viewed[i] ? *viewed[i] : node.operands[i]);
+        step.operands[i] = add(is_plain ? node.operands[i] : viewed[i]);
     }
     if (gathers) {
         step.form = Step::Form::gather;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "array/fusion/node.hpp"
+#include "base/arena.hpp"
 
 namespace pinion {
 
@@ -53,10 +54,10 @@ public:
     void keep_wanted();
 
     const Shape& shape() const { return shape_; }
-    const std::vector<Step>& steps() const { return steps_; }
-    const std::vector<Stream>& streams() const { return streams_; }
-    const std::vector<Scalar>& constants() const { return constants_; }
-    const std::vector<Array>& tables() const { return tables_; }
+    const std::pmr::vector<Step>& steps() const { return steps_; }
+    const std::pmr::vector<Stream>& streams() const { return streams_; }
+    const std::pmr::vector<Scalar>& constants() const { return constants_; }
+    const std::pmr::vector<Array>& tables() const { return tables_; }
     Complexity complexity() const;
 
 private:
@@ -72,11 +73,12 @@ private:
     void keep(const Array& whole, std::uint16_t step);
 
     Shape shape_;
-    std::vector<Step> steps_;
-    std::vector<Stream> streams_;
-    std::vector<Scalar> constants_;
-    std::vector<Array> tables_;
-    std::vector<Known> known_;
+    Arena<10240> arena_;
+    std::pmr::vector<Step> steps_{arena_.get()};
+    std::pmr::vector<Stream> streams_{arena_.get()};
+    std::pmr::vector<Scalar> constants_{arena_.get()};
+    std::pmr::vector<Array> tables_{arena_.get()};
+    std::pmr::vector<Known> known_{arena_.get()};
 };
 
 }  // namespace pinion
