@@ -31,6 +31,10 @@ std::string_view text_of(Tcl_Obj* object) {
 }
 
 std::int64_t integer_of(Tcl_Obj* object) {
+    static const Tcl_ObjType* const plain_integer = make_integer(0).get()->typePtr;
+    if (sizeof(long) == sizeof(std::int64_t) && object->typePtr == plain_integer) {
+        return object->internalRep.longValue;
+    }
     Tcl_WideInt value = 0;
     if (Tcl_GetWideIntFromObj(nullptr, object, &value) == TCL_OK && !has_type(object, "bignum")) {
         return value;
