@@ -1,7 +1,7 @@
 # The part of the opencl package that is best said in Tcl.
 
 namespace eval ::opencl {
-    # The events that callers outside a coroutine are waiting for, by a number for each wait.
+    # The state of each `await` in progress, by a number of its own.
     variable Waits
     variable LastWait 0
 }
@@ -16,17 +16,16 @@ proc ::opencl::await {event} {
     set coroutine [info coroutine]
     $event onComplete [list ::opencl::Resume $wait $coroutine]
     set Waits($wait) pending
-    try {
-        # Something else may resume the coroutine too soon.
-        while {$Waits($wait) eq "pending"} {
-            if {$coroutine ne ""} {
-                yield
-            } else {
-                vwait ::opencl::Waits($wait)
-            }
+    # Unlike a finally clause, this also runs if the coroutine is deleted.
+    trace add variable wait unset [list ::opencl::Forget $wait]
+
+    # Something else may resume the coroutine too soon.
+    while {$Waits($wait) eq "pending"} {
+        if {$coroutine ne ""} {
+            yield
+        } else {
+            vwait ::opencl::Waits($wait)
         }
-    } finally {
-        unset Waits($wait)
     }
     $event result
 }
@@ -34,16 +33,16 @@ proc ::opencl::await {event} {
 proc ::opencl::Resume {wait coroutine status} {
     variable Waits
 
-    if {![info exists Waits($wait)]} {
-        return
-    }
-    if {$coroutine eq ""} {
+    if {[info exists Waits($wait)]} {
         set Waits($wait) $status
-    } elseif {[namespace which $coroutine] ne ""} {
-        set Waits($wait) $status
-        $coroutine
-    } else {
-        # A coroutine that is deleted runs no finally clause.
-        unset Waits($wait)
+        if {$coroutine ne ""} {
+            $coroutine
+        }
     }
+}
+
+proc ::opencl::Forget {wait args} {
+    variable Waits
+
+    unset -nocomplain Waits($wait)
 }

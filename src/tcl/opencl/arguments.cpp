@@ -172,6 +172,14 @@ void KernelObject::set_image(Tcl_Interp* interp, std::size_t index, Tcl_Obj* val
             throw driver_error(CL_INVALID_ARG_VALUE, set_call,
                                fmt::format("{} does not take an {}", describe(index), type));
         }
+        if ((image->flags == CL_MEM_READ_ONLY &&
+             parameter->access != CL_KERNEL_ARG_ACCESS_READ_ONLY) ||
+            (image->flags == CL_MEM_WRITE_ONLY &&
+             parameter->access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY)) {
+            throw driver_error(CL_INVALID_ARG_VALUE, set_call,
+                               fmt::format("{} does not take a {} image", describe(index),
+                                           name_in(memory_flags, image->flags)));
+        }
     }
     set_memory(index, *image);
 }
@@ -179,6 +187,10 @@ void KernelObject::set_image(Tcl_Interp* interp, std::size_t index, Tcl_Obj* val
 void KernelObject::set_sampler(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value) {
     const Ref<Sampler> sampler = object_of<Sampler>(interp, value);
     require_role(index, Role::sampler, "a sampler");
+    if (slots[index].parameter && slots[index].parameter->type_name == sampler_alias) {
+        throw driver_error(CL_INVALID_ARG_VALUE, set_call,
+                           describe(index) + " must be declared as sampler_t itself");
+    }
     context()->require_same(*sampler->context, *sampler, set_call);
     cl_sampler object = sampler->sampler.get();
     set_raw(index, sizeof(cl_sampler), &object);

@@ -24,8 +24,8 @@ constexpr const char* has_kernels = "pinion::kernels";
 
 /// Whether code could tell how its work-items are grouped, or how many there are.
 bool sees_its_groups(std::string_view code) {
-    constexpr std::string_view signs[] = {"local", "group",     "barrier", "get_global_size",
-                                          "#",     "linear_id", "asm"};
+    constexpr std::string_view signs[] = {"local",     "group", "barrier", "get_global_size",
+                                          "linear_id", "asm",   "##",      "include"};
     return std::any_of(std::begin(signs), std::end(signs), [&](std::string_view sign) {
         return code.find(sign) != std::string_view::npos;
     });
@@ -200,6 +200,7 @@ void ArrayKernel::run(Tcl_Interp* interp, Words words) {
                 device_->group_size(std::min(usual_group_size, kernel_.max_group_size)));
         }
     }
+    check_group_count(range);
     device_->launch(kernel_, range, operands.arguments);
     written.commit();
 }

@@ -110,7 +110,7 @@ Obj create_sub_buffer(Tcl_Interp* interp, const Ref<Buffer>& whole, std::string_
     const std::size_t origin =
         whole->origin + Interval::within(whole->length, offset, length).offset;
     // OpenCL makes no part of a part.
-    Buffer& root = whole->parent ? static_cast<Buffer&>(*whole->parent) : *whole;
+    Buffer& root = whole->root();
 
     const cl_buffer_region region{origin * layout.type.size(),
                                   checked_bytes(*root.context, layout, call)};

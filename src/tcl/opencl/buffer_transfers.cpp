@@ -108,14 +108,11 @@ void require_same_type(const Buffer& source, const Buffer& target, std::string_v
 }
 
 /// Drivers check this for one buffer, but not always for its parts or for shared virtual memory.
-void require_apart(const Buffer& source, Interval from, const Buffer& target, Interval to,
+void require_apart(Buffer& source, Interval from, Buffer& target, Interval to,
                    std::string_view call) {
-    const auto root = [](const Buffer& buffer) {
-        return buffer.parent ? buffer.parent.get() : &buffer;
-    };
     const std::size_t first = source.origin + from.offset;
     const std::size_t second = target.origin + to.offset;
-    if (root(source) == root(target) && first < second + to.length &&
+    if (&source.root() == &target.root() && first < second + to.length &&
         second < first + from.length) {
         throw driver_error(CL_MEM_COPY_OVERLAP, call, "the source and the target overlap");
     }

@@ -12,6 +12,9 @@ namespace {
 // Arguments are checked and converted by their declared types, which drivers keep only if asked.
 constexpr std::string_view keep_signatures = "-cl-kernel-arg-info";
 
+// PoCL keeps paths in small arrays, which a longer name overruns.
+constexpr std::size_t longest_header_name = 255;
+
 /// The words of a build: `-devices` and `-headers` with their values, and the compiler's options.
 struct Request {
     Request(Tcl_Interp* interp, const Devices& candidates, Words words, std::string_view call)
@@ -74,7 +77,7 @@ void check_with_log(cl_int status, std::string_view call, cl_program program,
     throw Error::with_code(error.code(), message);
 }
 
-/// Forgets any earlier build.
+/// Forgets any earlier build, with a new object of the driver: PoCL cannot build a binary twice.
 void start_again(Program& program, std::string_view call) {
     if (program.needs_no_build) {
         throw driver_error(CL_INVALID_OPERATION, call, "the program has no source or binary");
@@ -85,6 +88,9 @@ void start_again(Program& program, std::string_view call) {
     if (!program.source.empty() && !program.targets.empty()) {
         program.program = program_from_source(*program.context, program.source);
         program.loaded.reset();
+    } else if (!program.binaries.empty() && !program.targets.empty()) {
+        program.program =
+            program_from_binaries(*program.context, program.devices, program.binaries);
     }
     program.stage = Program::Stage::unbuilt;
 }
@@ -152,6 +158,9 @@ void build(Tcl_Interp* interp, Program& program, Words words) {
 void compile(Tcl_Interp* interp, Program& program, Words words) {
     constexpr std::string_view call = "clCompileProgram";
     const Request request(interp, program.devices, words, call);
+    if (!program.binaries.empty()) {
+        throw driver_error(CL_INVALID_OPERATION, call, "the program is a binary");
+    }
     const Words pairs = request.headers ? items_of(request.headers.get()) : Words();
     if (pairs.size() % 2 != 0) {
         throw Error({"VALUE", "LIST"}, "-headers takes pairs of a name and a text");
@@ -162,8 +171,10 @@ void compile(Tcl_Interp* interp, Program& program, Words words) {
     for (std::size_t i = 0; i < pairs.size(); i += 2) {
         // Drivers write each header to a file of that name.
         const std::string_view name = text_of(pairs[i]);
-        if (name.empty() || name.starts_with('/') || name.find("..") != std::string_view::npos) {
-            throw Error({"FILE", "PATH"}, "bad header name {}: must be a relative path without ..",
+        if (name.empty() || name.size() > longest_header_name || name.starts_with('/') ||
+            name.find("..") != std::string_view::npos) {
+            throw Error({"FILE", "PATH"},
+                        "bad header name {}: must be a short relative path without ..",
                         quote(name));
         }
         owners.push_back(
@@ -199,9 +210,16 @@ Obj link(Tcl_Interp* interp, const Ref<Context>& context, const std::vector<Ref<
     }
     cl_int status = CL_SUCCESS;
     const std::string& options = request.options.text();
-    Handle<cl_program> linked(clLinkProgram(context->get(), request.count(), request.ids.data(),
-                                            options.c_str(), static_cast<cl_uint>(inputs.size()),
-                                            inputs.data(), nullptr, nullptr, &status));
+    const auto run_link = [&](const std::string& text) {
+        return Handle<cl_program>(clLinkProgram(context->get(), request.count(), request.ids.data(),
+                                                text.c_str(), static_cast<cl_uint>(inputs.size()),
+                                                inputs.data(), nullptr, nullptr, &status));
+    };
+    // PoCL forgets the signatures unless its linker gets this too; others may refuse it there.
+    Handle<cl_program> linked = run_link(request.compiler_text());
+    if (status != CL_SUCCESS) {
+        linked = run_link(options);
+    }
     check_with_log(status, call, linked.get(), request.devices);
 
     const auto program = make_ref<Program>(context, request.devices, std::move(linked));

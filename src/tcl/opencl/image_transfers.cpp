@@ -13,6 +13,14 @@ Box box_of(const Image& image, const Options& options, std::string_view origin =
     return Box::within(image.extent, options.find(origin), options.find("-region"));
 }
 
+/// PoCL crashes on filling or copying an image that is a view of a buffer, and the buffer's own
+/// calls do the same work on every driver.
+void require_own_memory(const Image& image, std::string_view call) {
+    if (image.parent) {
+        throw driver_error(CL_INVALID_MEM_OBJECT, call, "for an image1d_buffer, use its buffer");
+    }
+}
+
 /// Moves a box to or from dense rows on the host.
 template <class Function, class Bytes>
 void move_box(Submission& submission, Function function, cl_mem image, const Box& box,
@@ -59,6 +67,8 @@ bool overlap(const Box& first, const Box& second) {
 Obj copy_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& source, const Ref<Image>& target,
                const Options& options) {
     Submission submission(interp, queue, "clEnqueueCopyImage", options);
+    require_own_memory(*source, submission.call());
+    require_own_memory(*target, submission.call());
     if (source->format.image_channel_order != target->format.image_channel_order ||
         source->format.image_channel_data_type != target->format.image_channel_data_type) {
         throw driver_error(CL_IMAGE_FORMAT_MISMATCH, submission.call(), "the formats differ");
@@ -101,6 +111,7 @@ ElementType colour_type(const Image& image) {
 Obj fill_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& image, Tcl_Obj* value,
                const Options& options) {
     Submission submission(interp, queue, "clEnqueueFillImage", options);
+    require_own_memory(*image, submission.call());
     const Box box = box_of(*image, options);
     const std::vector<std::byte> colour = packed(value, colour_type(*image));
     submission.enqueue_for(box.region.product(), clEnqueueFillImage,
@@ -109,26 +120,32 @@ Obj fill_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& image, Tcl_Ob
     return submission.result();
 }
 
-/// Where a box's pixels start in a buffer, in bytes.
-std::size_t place_in(const Buffer& buffer, const Image& image, const Box& box,
-                     const Options& options) {
-    if (image.parent.get() == &buffer) {
-        throw Error({"VALUE", "HANDLE"}, "cannot copy between an image and its own buffer");
+/// Where a box's pixels lie in a buffer. A sub-buffer is reached through the whole, because PoCL
+/// crashes on a copy between it and an image.
+struct PixelRun {
+    PixelRun(Buffer& buffer, const Image& image, const Box& box, const Options& options,
+             std::string_view call)
+        : whole(buffer.root()) {
+        require_own_memory(image, call);
+        const std::size_t size = buffer.type.size();
+        const std::size_t length = (box.region.product() * image.pixel_size() + size - 1) / size;
+        const Interval part = Interval::within(buffer.length, options.find("-offset"), length);
+        offset = (buffer.origin + part.offset) * size;
     }
-    const std::size_t size = buffer.type.size();
-    const std::size_t length = (box.region.product() * image.pixel_size() + size - 1) / size;
-    return Interval::within(buffer.length, options.find("-offset"), length).offset * size;
-}
+
+    Buffer& whole;
+    std::size_t offset = 0;
+};
 
 Obj copy_image_to_buffer(Tcl_Interp* interp, Queue& queue, const Ref<Image>& image,
                          const Ref<Buffer>& buffer, const Options& options) {
     Submission submission(interp, queue, "clEnqueueCopyImageToBuffer", options);
     const Box box = box_of(*image, options);
-    const std::size_t offset = place_in(*buffer, *image, box, options);
+    const PixelRun run(*buffer, *image, box, options, submission.call());
     submission.enqueue_for(box.region.product(), clEnqueueCopyImageToBuffer,
                            image->use(submission, Access::read),
-                           buffer->use(submission, Access::update), box.origin.data(),
-                           box.region.padded(1).data(), offset);
+                           run.whole.use(submission, Access::update), box.origin.data(),
+                           box.region.padded(1).data(), run.offset);
     return submission.result();
 }
 
@@ -136,10 +153,10 @@ Obj copy_buffer_to_image(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& bu
                          const Ref<Image>& image, const Options& options) {
     Submission submission(interp, queue, "clEnqueueCopyBufferToImage", options);
     const Box box = box_of(*image, options);
-    const std::size_t offset = place_in(*buffer, *image, box, options);
+    const PixelRun run(*buffer, *image, box, options, submission.call());
     submission.enqueue_for(box.region.product(), clEnqueueCopyBufferToImage,
-                           buffer->use(submission, Access::read),
-                           image->use(submission, Access::update), offset, box.origin.data(),
+                           run.whole.use(submission, Access::read),
+                           image->use(submission, Access::update), run.offset, box.origin.data(),
                            box.region.padded(1).data());
     return submission.result();
 }

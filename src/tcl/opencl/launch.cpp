@@ -37,6 +37,7 @@ void launch(Submission& submission, KernelObject& kernel, Range range, Tcl_Obj* 
     if (range.local[0] == 0) {
         range.local = kernel.required_group;
     }
+    check_group_count(range);
     check_local_memory(kernel.prepare(submission), device);
     try {
         submission.enqueue_for(

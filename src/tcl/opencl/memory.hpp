@@ -57,6 +57,9 @@ public:
     bool is_borrowed() const { return borrowed_.has_value(); }
     bool is_svm() const { return svm != nullptr; }
 
+    /// The buffer that a sub-buffer is a part of, or else this one.
+    Buffer& root() { return parent ? static_cast<Buffer&>(*parent) : *this; }
+
     cl_mem get() const override;
 
     /// Shared virtual memory is an error here, and needs `use_svm`.

@@ -59,6 +59,7 @@ Obj create_with_binary(Tcl_Interp* interp, const Ref<Context>& context, const De
     const auto program =
         make_ref<Program>(context, devices, program_from_binaries(*context, devices, binaries));
     program->loaded = {.log = binaries.front().log, .signatures = binaries.front().signatures};
+    program->binaries = std::move(binaries);
     const auto type = query<cl_program_binary_type>("clGetProgramBuildInfo", clGetProgramBuildInfo,
                                                     program->get(), devices.front()->id(),
                                                     CL_PROGRAM_BINARY_TYPE);
@@ -259,7 +260,11 @@ std::optional<Signature> Program::signature_of(std::string_view name, cl_kernel 
             return found->second;
         }
     }
-    return query_signature(kernel);
+    std::optional<Signature> signature = query_signature(kernel);
+    if (signature) {
+        mark_sampler_aliases(*signature, source);
+    }
+    return signature;
 }
 
 std::string Program::log_of(const DeviceObject& device) const {

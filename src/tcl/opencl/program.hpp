@@ -35,8 +35,9 @@ struct Program final : Object {
     Devices targets;
     Handle<cl_program> program;
     Stage stage = Stage::unbuilt;
-    /// Empty unless it was made from source.
+    /// What it was made from, if either.
     std::string source;
+    std::vector<Binary> binaries;
     /// What came with the binary that `program` was made from, without its code.
     std::optional<Binary> loaded;
     /// The result of a link, or built-in kernels.

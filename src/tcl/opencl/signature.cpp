@@ -1,6 +1,8 @@
 #include "tcl/opencl/signature.hpp"
 
-#include "tcl/core/object.hpp"
+#include <algorithm>
+
+#include "tcl/opencl/declaration.hpp"
 
 namespace pinion::tcl::opencl {
 namespace {
@@ -45,7 +47,7 @@ Parameter::Role Parameter::role() const {
     if (access != CL_KERNEL_ARG_ACCESS_NONE) {
         return Role::image;
     }
-    if (type_name == "sampler_t") {
+    if (type_name == "sampler_t" || type_name == sampler_alias) {
         return Role::sampler;
     }
     return address == CL_KERNEL_ARG_ADDRESS_PRIVATE ? Role::value : Role::pointer;
@@ -83,6 +85,20 @@ std::optional<Signature> query_signature(cl_kernel kernel) {
         return std::nullopt;
     }
     return signature;
+}
+
+void mark_sampler_aliases(Signature& signature, std::string_view source) {
+    if (source.find("sampler_t") == std::string_view::npos) {
+        return;
+    }
+    std::vector<std::string_view> tokens = tokens_of(source);
+    std::erase(tokens, "const");
+    for (Parameter& parameter : signature) {
+        const std::array<std::string_view, 3> alias{"typedef", "sampler_t", parameter.type_name};
+        if (std::search(tokens.begin(), tokens.end(), alias.begin(), alias.end()) != tokens.end()) {
+            parameter.type_name = sampler_alias;
+        }
+    }
 }
 
 // A Tcl list of the log and the signatures, which has no zero byte; then a zero, and the code.

@@ -31,6 +31,11 @@ using Signature = std::vector<Parameter>;
 /// Nothing if the driver does not know.
 std::optional<Signature> query_signature(cl_kernel kernel);
 
+/// Drivers report a `typedef` of sampler_t as any other value, and PoCL crashes whatever it is
+/// given for one. Those that `source` declares get this type name, so that they can be refused.
+inline constexpr std::string_view sampler_alias = "typedef sampler_t";
+void mark_sampler_aliases(Signature& signature, std::string_view source);
+
 /// A driver's binary, with what the driver may forget.
 struct Binary {
     std::string code;

@@ -70,7 +70,9 @@ cl_event* Submission::event_slot() {
 
 void Submission::conclude(cl_int status) {
     check(status, call_);
-    release_oldest();
+    if (blocks_ || event_) {
+        release_oldest();
+    }
     if (!blocks_ && !holdings_.empty()) {
         hold_until(event_, std::move(holdings_));
     }

@@ -7,6 +7,7 @@ namespace {
 
 // Beyond any launch that could end, and below where drivers' own arithmetic overflows.
 constexpr std::size_t most_work_items = std::size_t{1} << 48;
+constexpr std::size_t most_groups = (std::size_t{1} << 31) - 1;
 
 }  // namespace
 
@@ -56,6 +57,21 @@ void check_groups(const Range& range, cl_kernel kernel, const DeviceInfo& device
                                fmt::format("the local size {} does not divide the global size {}",
                                            local.describe(), global.describe()));
         }
+    }
+}
+
+void check_group_count(const Range& range) {
+    const Sizes global{range.dimensions, range.global};
+    if (global.product() <= most_groups) {
+        return;
+    }
+    // Left to itself, a driver may choose groups of one.
+    const std::size_t group = range.local[0] != 0 ? Sizes{3, range.local}.product() : 1;
+    if (global.product() / group > most_groups) {
+        throw driver_error(
+            CL_INVALID_GLOBAL_WORK_SIZE, launch_call,
+            fmt::format("the global size {} needs a local size that makes at most {} groups",
+                        global.describe(), most_groups));
     }
 }
 

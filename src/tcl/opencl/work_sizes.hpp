@@ -16,6 +16,9 @@ Range range_of(const Sizes& global, Tcl_Obj* local);
 /// Throws if the range's groups do not tile it, or are too large for the kernel on the device.
 void check_groups(const Range& range, cl_kernel kernel, const DeviceInfo& device);
 
+/// Throws if the range may have more groups than drivers can count. PoCL would end the process.
+void check_group_count(const Range& range);
+
 /// Throws if the device lacks that much local memory. PoCL would end the process.
 void check_local_memory(std::size_t bytes, const DeviceInfo& device);
 
