@@ -23,10 +23,11 @@ def error_bound(operation, operands, value):
         # The exponent 1 / n is rounded, and near overflow nothing can make up for it.
         return rounding_bound(value) * np.where(operands[0] > 1e300, 16, 1)
     if operation.form == "({} .^ {})" and value.dtype == np.float64:
-        # PoCL's pow misreads a subnormal base.
-        is_subnormal = (operands[0] != 0) & (abs(operands[0]) < np.finfo(np.float64).tiny)
-        bases = model.fit(is_subnormal, value.shape)
-        return np.where(bases, np.inf, rounding_bound(value))
+        # PoCL's pow misreads a subnormal base, and overflows inside on the very largest exponents.
+        base, exponent = (model.fit(abs(a.astype(np.float64)), value.shape) for a in operands)
+        limits = np.finfo(np.float64)
+        is_misread = ((base > 0) & (base < limits.tiny)) | (exponent == limits.max)
+        return np.where(is_misread, np.inf, rounding_bound(value))
     if value.dtype.kind != "c":
         # The terms of lgamma cancel at its zeros.
         return rounding_bound(value, 1 if name == "lgamma" else 0)
