@@ -119,7 +119,8 @@ Array variance(const Array& array, const Axes& axes, std::int64_t correction) {
     const Array centre = mean(array, axes);
     const Array deviation = cast(array, centre.type()) - spread(centre, array.shape(), axes);
     const Array squares = reduce(Reduction::sum, deviation * deviation, axes);
-    return count > correction ? squares / static_cast<double>(count - correction) : squares * 0;
+    const double divisor = static_cast<double>(count) - static_cast<double>(correction);
+    return divisor > 0 ? squares / divisor : squares * 0;
 }
 
 Array spread(const Array& reduced, const Shape& shape, const Axes& axes) {

@@ -90,7 +90,7 @@ Array count_nonzero(const Array& array, const Axes& axes) {
 Array dot(const Array& a, const Array& b, const Axes& axes) {
     const DType type = total_type(common_type(a, b));
     const Array left = is_complex(a.type()) ? apply(op::conj, a) : a;
-    return reduce(Reduction::sum, cast(left, type) * cast(b, type), axes);
+    return reduce(Reduction::sum, adopt(left, type) * adopt(b, type), axes);
 }
 
 Array norm(const Array& array, const Axes& axes, double order) {

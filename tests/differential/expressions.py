@@ -277,9 +277,6 @@ class Expressions:
         if value.dtype.kind == "f":
             # Either of two zeros may be the least; adding 0 makes them the same.
             return Term(f"({text} + 0)", value + value.dtype.type(0))
-        if value.shape == (1,) and value.dtype == model.UINT64:
-            # No array that a Tcl number stands for holds this one exactly.
-            raise Refused
         return Term(text, value, term.repeats)
 
     def reduced(self, shape, depth):

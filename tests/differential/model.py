@@ -270,7 +270,7 @@ OPERATIONS = [
     Operation("({} % {})", "arithmetic", "iuf",
               division(lambda a, b: a - b * truncated(a, b), np.fmod)),
     Operation("floor_divide({}, {})", "arithmetic", "iuf",
-              division(lambda a, b: a // b, np.floor_divide), exact="iu"),
+              division(lambda a, b: a // b, np.floor_divide)),
     Operation("mod({}, {})", "arithmetic", "iuf", division(lambda a, b: a % b, np.mod)),
     Operation("ipow({}, {})", "arithmetic", "iu", integer_power),
     Operation("add_sat({}, {})", "arithmetic", "iuf", saturating(1)),

@@ -135,11 +135,15 @@ constinit const Operation saturating_subtract =
 // A NaN on either side is the result.
 constinit const Operation minimum = row<2, TypeRule::keep>(
     "min", []<Ordered T>(T a, T b) { return is_not_a_number(a) || a < b ? a : b; },
-    always("$0 != $0 || $0 < $1 ? $0 : $1"));
+    {.boolean = {"min($0, $1)"},
+     .integer = {"min($0, $1)"},
+     .real = {"$0 != $0 || $0 < $1 ? $0 : $1"}});
 
 constinit const Operation maximum = row<2, TypeRule::keep>(
     "max", []<Ordered T>(T a, T b) { return is_not_a_number(a) || a > b ? a : b; },
-    always("$0 != $0 || $0 > $1 ? $0 : $1"));
+    {.boolean = {"max($0, $1)"},
+     .integer = {"max($0, $1)"},
+     .real = {"$0 != $0 || $0 > $1 ? $0 : $1"}});
 
 constinit const Operation abs = row<1, TypeRule::arithmetic_part>(
     "abs",

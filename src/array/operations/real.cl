@@ -20,8 +20,9 @@ T F(floor_divide)(T a, T b) {
         return a / b;
     }
     const T rest = fmod(a, b);
-    const T quotient = rint((a - rest) / b);
-    return rest != 0 && (rest < 0) != (b < 0) ? quotient - 1 : quotient;
+    const T quotient = (a - rest) / b - (rest != 0 && (rest < 0) != (b < 0) ? 1 : 0);
+    const T below = floor(quotient);
+    return copysign(2 * (quotient - below) > 1 ? below + 1 : below, a / b);
 }
 
 T F(root)(T x, T n) {

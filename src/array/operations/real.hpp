@@ -24,8 +24,10 @@ T floor_divide(T a, T b) {
         return a / b;
     }
     const T rest = std::fmod(a, b);
-    const T quotient = std::rint((a - rest) / b);
-    return rest != 0 && (rest < 0) != (b < 0) ? quotient - 1 : quotient;
+    const T quotient = (a - rest) / b - (rest != 0 && (rest < 0) != (b < 0) ? 1 : 0);
+    // The division may have fallen just short of the integer that it stands for.
+    const T below = std::floor(quotient);
+    return std::copysign(2 * (quotient - below) > 1 ? below + 1 : below, a / b);
 }
 
 /// One step of Newton's method makes up for 1 / n being rounded, so exact roots come out exact.

@@ -59,7 +59,9 @@ Value value_of(Tcl_Obj* object) {
 
 Obj deferred_object_of(const Value& value) {
     if (const auto* number = value.get_if<Scalar>()) {
-        return number->type() == DType::boolean ? make_array(Array(*number)) : make_number(*number);
+        // Read back as Tcl numbers, these would be an int64 and a rounded float64.
+        const bool needs_type = number->type() == DType::boolean || number->type() == DType::uint64;
+        return needs_type ? make_array(Array(*number)) : make_number(*number);
     }
     if (const auto* foreign = value.get_if<Foreign>()) {
         return as_object(foreign->object());
