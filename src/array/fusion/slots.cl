@@ -12,8 +12,8 @@
 #define JOIN(a, b) JOIN_NOW(a, b)
 #define WITH_WIDTH(name) JOIN(name, WIDTH)
 
-// A vector comparison gives -1 for true.
-#define TRUTH(test) WITH_WIDTH(convert_uchar)(-(test))
+// A vector comparison gives -1 for true. Oclgrind miscomputes its negation, so mask it instead.
+#define TRUTH(test) (WITH_WIDTH(convert_uchar)(test) & (uchar)1)
 
 // If one lane of a float vector is huge, PoCL's sin, cos and tan are far off in its small lanes.
 // So those get a call of their own.
