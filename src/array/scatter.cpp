@@ -42,15 +42,18 @@ void scatter_on_device(Device& device, const Array& target, const Array& offsets
         run("scatter", total, {target.writable_buffer(device), places, from, stride, total});
         return;
     }
-    const Block writers =
-        device.allocate(static_cast<std::size_t>(target.size()) * sizeof(cl_uint));
-    constexpr cl_ulong most_voters = cl_ulong{1} << 31;
+    constexpr cl_ulong most_voters = cl_ulong{1} << 29;
+    const auto elements = static_cast<cl_ulong>(target.size());
+    const cl_ulong seats = std::min(elements, 2 * std::min(total, most_voters));
+    const cl_uint is_direct = seats == elements ? 1 : 0;
+    const cl_uint vacant = 0;
+    const Block writers = device.allocate(seats * sizeof(cl_uint));
     for (cl_ulong first = 0; first < total; first += most_voters) {
         const auto count = static_cast<cl_uint>(std::min(total - first, most_voters));
-        run("open_ballot", count, {writers.buffer(), places, first, count});
-        run("vote", count, {writers.buffer(), places, first, count});
-        run("scatter_elected", count,
-            {target.writable_buffer(device), writers.buffer(), places, from, first, count});
+        device.fill(writers.buffer(), 0, seats * sizeof(cl_uint), &vacant, sizeof(vacant));
+        run("vote", count, {writers.buffer(), seats, is_direct, places, first, count});
+        run("scatter_elected", seats,
+            {target.writable_buffer(device), writers.buffer(), seats, places, from, first});
     }
 }
 
