@@ -86,13 +86,7 @@ void count(const Histogram* histogram, T element, uint channel, uint turn) {
     add_to_result(histogram->result, slot, 1);
 #elif GROUP == 1
     ++histogram->counters[slot * COPIES + turn % COPIES];
-#elif VARIANT == 1
-    atomic_add(&histogram->counters[slot * COPIES + get_local_id(0) % COPIES],
-               histogram->bins >> 8);
-#elif VARIANT == 2
-    if (turn == 0)
-        atomic_inc(&histogram->counters[slot * COPIES + get_local_id(0) % COPIES]);
-#elif VARIANT == 3
+#elif VARIANT & 1
     __asm__ volatile("red.shared.add.u32 [%0], 1;" ::"r"(
         (uint)(size_t)&histogram->counters[get_local_id(0) % COPIES] + slot * COPIES * 4));
 #else
@@ -125,6 +119,24 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void count_in_bins(
     const uint length = min(size - start, (ulong)span);
     const uint packets = length / PACKET;
     global const uint4* const words = (global const uint4*)(in + start);
+#if VARIANT & 2
+    uint first = id;
+    for (; first + (BATCH - 1) * GROUP < packets; first += BATCH * GROUP) {
+        Packet batch[BATCH];
+#pragma unroll
+        for (uint k = 0; k < BATCH; ++k) {
+            batch[k].bits = words[first + k * GROUP];
+        }
+#pragma unroll
+        for (uint k = 0; k < BATCH; ++k) {
+            count_packet(&histogram, batch[k], start + (first + k * GROUP) * PACKET);
+        }
+    }
+    for (; first < packets; first += GROUP) {
+        const Packet packet = {words[first]};
+        count_packet(&histogram, packet, start + first * PACKET);
+    }
+#else
     for (uint first = id; first < packets; first += BATCH * GROUP) {
         Packet batch[BATCH];
 #pragma unroll
@@ -138,6 +150,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void count_in_bins(
             }
         }
     }
+#endif
     for (uint i = packets * PACKET + id; i < length; i += GROUP) {
         count(&histogram, in[start + i], (start + i) % CHANNELS, 0);
     }

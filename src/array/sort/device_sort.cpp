@@ -127,7 +127,7 @@ private:
             .add("TILE", group_ * run_length())
             .add("INDEX", opencl_name(index_type_))
             .add("WITH_POSITIONS", with_positions_ ? 1 : 0)
-            .add("USES_PTX", runs_ptx(device_) && group_ >= 32 ? 1 : 0)
+            .add("USES_PTX", runs_ptx(device_) && group_ >= 32 ? tune("PINION_TUNE_PTX", 1) : 0)
             .add(radix_cl);
         return defines;
     }
