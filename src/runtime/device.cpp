@@ -17,6 +17,11 @@ constexpr std::size_t most_unfinished_commands = 1024;
 // Some drivers hold commands back until a flush, which is worth its cost only for long work.
 constexpr std::size_t least_bytes_to_flush = std::size_t{1} << 22;
 
+// NVIDIA's driver does the arithmetic of a fill in 32 bits, so a fill that reaches further is made
+// by copying a filled piece.
+constexpr std::size_t fill_reach = std::size_t{1} << 31;
+constexpr std::size_t fill_piece = std::size_t{1} << 24;
+
 constexpr std::string_view preamble =
     "#pragma OPENCL FP_CONTRACT OFF\n"
     "#ifdef cl_khr_fp64\n"
@@ -237,6 +242,15 @@ void Device::download(cl_mem buffer, std::size_t offset, void* to, std::size_t b
 void Device::fill(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* pattern,
                   std::size_t pattern_size) {
     if (bytes == 0) {
+        return;
+    }
+    if (offset + bytes >= fill_reach) {
+        const std::size_t piece = std::min(bytes, fill_piece);
+        const Block filled = allocate(piece);
+        fill(filled.buffer(), 0, piece, pattern, pattern_size);
+        for (std::size_t done = 0; done < bytes; done += piece) {
+            copy(filled.buffer(), 0, buffer, offset + done, std::min(piece, bytes - done));
+        }
         return;
     }
     submit("clEnqueueFillBuffer", "fill", nullptr, bytes,
