@@ -201,6 +201,7 @@ void ArrayKernel::run(Tcl_Interp* interp, Words words) {
         }
     }
     check_group_count(range);
+    const Reason reason("the script calls it");
     device_->launch(kernel_, range, operands.arguments);
     written.commit();
 }

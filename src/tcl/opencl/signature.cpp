@@ -43,19 +43,23 @@ Parameter::Role Parameter::role() const {
     if (type_name.ends_with('*')) {
         return Role::pointer;
     }
-    // The qualifiers tell even where the type's name is an alias.
-    if (access != CL_KERNEL_ARG_ACCESS_NONE) {
-        return Role::image;
-    }
     if (type_name == "sampler_t" || type_name == sampler_alias) {
         return Role::sampler;
+    }
+    if (find_builtin_type(type_name)) {
+        return Role::value;
+    }
+    // The qualifiers tell even where the type's name is an alias.
+    if (access == CL_KERNEL_ARG_ACCESS_READ_ONLY || access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ||
+        access == CL_KERNEL_ARG_ACCESS_READ_WRITE) {
+        return Role::image;
     }
     return address == CL_KERNEL_ARG_ADDRESS_PRIVATE ? Role::value : Role::pointer;
 }
 
 std::string_view Parameter::element_name() const {
     const std::string_view text = type_name;
-    return text.substr(0, text.size() - (text.ends_with('*') ? 1 : 0));
+    return text.substr(0, text.find_last_not_of("* ") + 1);
 }
 
 bool Parameter::is_read_only() const {
