@@ -14,8 +14,11 @@ import numpy as np
 import programs
 import tables
 
-FAMILIES = {"program": programs.program, "operations": tables.operations, "casts": tables.casts,
-            "promotions": tables.promotions}
+FAMILIES = {
+    family.__name__: family
+    for family in (programs.program, tables.operations, tables.exact_operations, tables.casts,
+                   tables.promotions)
+}
 
 
 def tcl_list(items):

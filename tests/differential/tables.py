@@ -52,7 +52,7 @@ def add_operation(case, operation, names):
     return True
 
 
-def operations(name):
+def operations(name, table=OPERATIONS):
     """Every operation on one type."""
     case = Case()
     dtype = np.dtype(name)
@@ -61,7 +61,7 @@ def operations(name):
     left, right = case.add_input(a), case.add_input(b)
     divisor = case.add_input(np.where(b == 0, dtype.type(1), b))
     exponent = case.add_input(np.where(b.real < 0, dtype.type(5), b))
-    for operation in sorted(OPERATIONS, key=lambda row: row.arity):
+    for operation in sorted(table, key=lambda row: row.arity):
         if operation.arity == 1:
             add_operation(case, operation, [single])
         elif operation.arity == 3:
@@ -69,6 +69,11 @@ def operations(name):
         elif not add_operation(case, operation, [left, right]):
             add_operation(case, operation, [left, exponent if "pow" in operation.form else divisor])
     return case
+
+
+def exact_operations(name):
+    """For an integer type, the others are a cast and then an operation on reals."""
+    return operations(name, [row for row in OPERATIONS if row.rule != "inexact"])
 
 
 def casts(name):
