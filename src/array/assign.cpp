@@ -162,6 +162,10 @@ void assign(Array& target, std::vector<Index> indices, Array value) {
 }
 
 void update(Array& target, std::vector<Index> indices, const Operation& operation, Array value) {
+    if (value.is_scalar() && is_widest(target.type())) {
+        // Otherwise a single element of the target would adopt the value's width, as numbers do.
+        value = cast(value, type_to_hold(target, value));
+    }
     const Array* mask = whole_mask(target, indices);
     if (mask != nullptr && value.is_scalar() && operation.requirement == Requirement::none) {
         // A mask with a scalar needs no list of positions.

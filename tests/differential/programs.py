@@ -109,6 +109,9 @@ class Program(Expressions):
             sign = operation.form.split()[1] + "="
             if value.shape != (1,):
                 value = model.fit(value, positions.shape)
+            # Not even a single element of the target is a number, to adopt the value's width.
+            if model.is_number(target.value.ravel()[:1]):
+                value = value.astype(np.promote_types(target.value.dtype, value.dtype))
             value = operation(target.value.ravel()[positions], value)
         result = stored(target.value, positions, value, sign != "=")
         self.case.statements.append(f"{target.text}{subscripts} {sign} {term.text}")
