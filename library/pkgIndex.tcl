@@ -17,4 +17,6 @@ apply {{folder} {
     } {
         package ifneeded $package $version [list apply $loader $folder $package $version $files]
     }
+    package ifneeded TclOpenCL 0.2 \
+        [list source -encoding utf-8 [file join $folder tclopencl package.tcl]]
 }} $dir
