@@ -13,6 +13,10 @@ namespace {
 constexpr auto blocking = Submission::Kind::blocking;
 constexpr std::size_t largest_pattern = 128;
 
+// NVIDIA's driver does the arithmetic of a fill in 32 bits.
+constexpr std::size_t fill_reach = std::size_t{1} << 31;
+constexpr std::size_t fill_piece = std::size_t{1} << 24;
+
 /// A part of a buffer, in bytes.
 struct ByteRange {
     ByteRange(const Buffer& buffer, Interval part)
@@ -153,6 +157,32 @@ Array repeated(const std::vector<std::byte>& pattern, std::size_t count) {
     return copies;
 }
 
+/// Stands in for clEnqueueFillBuffer, by copying a filled piece as often as it takes.
+cl_int fill_by_copying(cl_command_queue queue, cl_mem buffer, const void* pattern,
+                       std::size_t pattern_size, std::size_t offset, std::size_t size,
+                       cl_uint wait_count, const cl_event* waits, cl_event* event) {
+    constexpr std::string_view call = "clEnqueueFillBuffer";
+    const std::size_t piece_size = std::min(size, fill_piece);
+    const auto piece =
+        create(call, clCreateBuffer,
+               query<cl_context>("clGetMemObjectInfo", clGetMemObjectInfo, buffer, CL_MEM_CONTEXT),
+               cl_mem_flags{CL_MEM_READ_WRITE}, piece_size, nullptr);
+    // Each step waits for the last, because the queue may be out of order.
+    Handle<cl_event> step;
+    check(clEnqueueFillBuffer(queue, piece.get(), pattern, pattern_size, 0, piece_size, wait_count,
+                              waits, step.receive()),
+          call);
+    cl_event last = step.get();
+    for (std::size_t done = 0; done < size; done += piece_size) {
+        const Handle<cl_event> earlier = std::exchange(step, {});
+        check(clEnqueueCopyBuffer(queue, piece.get(), buffer, 0, offset + done,
+                                  std::min(piece_size, size - done), 1, &last, step.receive()),
+              call);
+        last = step.get();
+    }
+    return clEnqueueMarkerWithWaitList(queue, 1, &last, event);
+}
+
 Obj fill_buffer(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer, Tcl_Obj* value,
                 const Options& options) {
     Submission submission(interp, queue, "clEnqueueFillBuffer", options);
@@ -161,16 +191,19 @@ Obj fill_buffer(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer, Tcl
     const std::vector<std::byte> pattern = packed(value, buffer->type);
 
     // OpenCL fills only with patterns of the sizes that its own types have.
-    if (range.size == 0 || !std::has_single_bit(pattern.size()) ||
-        pattern.size() > largest_pattern) {
+    const bool is_pattern =
+        std::has_single_bit(pattern.size()) && pattern.size() <= largest_pattern;
+    const bool is_far = (buffer->origin + part.offset + part.length) * pattern.size() >= fill_reach;
+    if (range.size == 0 || !is_pattern || (is_far && buffer->is_svm())) {
         write_part(submission, *buffer, part, repeated(pattern, part.length));
     } else if (buffer->is_svm()) {
         submission.enqueue(PINION_NEWER(clEnqueueSVMMemFill),
                            buffer->use_svm(submission, part.offset), pattern.data(), pattern.size(),
                            range.size);
     } else {
-        submission.enqueue(clEnqueueFillBuffer, buffer->use(submission, Access::update),
-                           pattern.data(), pattern.size(), range.offset, range.size);
+        submission.enqueue(is_far ? fill_by_copying : clEnqueueFillBuffer,
+                           buffer->use(submission, Access::update), pattern.data(), pattern.size(),
+                           range.offset, range.size);
     }
     return submission.result();
 }
