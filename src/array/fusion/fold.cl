@@ -8,6 +8,7 @@
 //          TOTAL, TOTALS  the result's scalar and vector types
 //          GROUP          the group size if teams may have several members, else 0
 //          ONE_MIDDLE     whether there are no middle loops
+//          UNROLL         whole slots to take at a time, so that their loads overlap
 //          ALONG_ROWS     which of the two kernels to define
 // Launch:  1-D, `team` work-items for each task; `team` is a power of two up to the group size
 
@@ -37,7 +38,18 @@ kernel GROUP_ATTRIBUTE void fold_along(PARAMETERS global TOTAL* partial, TOTAL i
 
     Totals totals;
     totals.vector = (TOTALS)(identity);
-    for (COUNT work = begin + member; work < end; work += team) {
+    COUNT work = begin + member;
+#if ONE_MIDDLE && UNROLL > 1
+    const COUNT whole_end = min(end, length / (LANE_STEP * WIDTH) * LANE_STEP);
+    for (; work + (UNROLL - 1) * team < whole_end; work += UNROLL * team) {
+#pragma unroll
+        for (int k = 0; k < UNROLL; ++k) {
+            const COUNT start = slot_start(work + k * team);
+            totals.vector = combine(totals.vector, compute(ARGUMENTS outer, 0, start, WIDTH));
+        }
+    }
+#endif
+    for (; work < end; work += team) {
         const COUNT middle = ONE_MIDDLE ? 0 : work / slots;
         const COUNT start = slot_start(work - middle * slots);
         if (start < length) {
@@ -95,7 +107,16 @@ kernel GROUP_ATTRIBUTE void fold_across(PARAMETERS global TOTAL* partial, TOTAL 
     const COUNT end = is_inside ? min((part + 1) * share, middles) : 0;
 
     TOTALS totals = (TOTALS)(identity);
-    for (COUNT middle = part * share + member; middle < end; middle += team) {
+    COUNT middle = part * share + member;
+#if UNROLL > 1
+    for (; lanes == WIDTH && middle + (UNROLL - 1) * team < end; middle += UNROLL * team) {
+#pragma unroll
+        for (int k = 0; k < UNROLL; ++k) {
+            totals = combine(totals, compute(ARGUMENTS outer, middle + k * team, start, WIDTH));
+        }
+    }
+#endif
+    for (; middle < end; middle += team) {
         totals = combine(totals, compute(ARGUMENTS outer, middle, start, lanes));
     }
 

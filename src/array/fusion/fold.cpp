@@ -19,8 +19,11 @@ constexpr std::int64_t shortest_run = 8;
 
 constexpr std::size_t gpu_group = 256;
 constexpr std::size_t cpu_group = 16;
-constexpr std::int64_t gpu_items_per_unit = 8192;
+constexpr std::int64_t gpu_items_per_unit = 2048;
 constexpr std::int64_t gpu_neighbours = 32;
+
+// Arithmetic hides the wait for memory in any longer program.
+constexpr std::size_t most_unrolled_steps = 16;
 
 // A CPU that walks down a column keeps this many rows in its caches and its address translation.
 constexpr std::int64_t cpu_rows_at_once = 64;
@@ -154,6 +157,8 @@ private:
         defines.add("TOTAL", opencl_name(type))
             .add("TOTALS", vector_type(type, traversal_.width))
             .add("GROUP", device_.is_cpu() ? 0 : static_cast<long long>(group_size()))
+            .add("UNROLL",
+                 !device_.is_cpu() && program_.steps().size() <= most_unrolled_steps ? 4 : 1)
             .add("ONE_MIDDLE", traversal_.middle.size() == 0 ? 1 : 0)
             .add("ALONG_ROWS", along_rows_ ? 1 : 0);
         const Kernel& kernel = device_.kernel(fold_cl, name, defines);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/fusion/end_of_type.cl.hpp"
 #include "array/fusion/lanes.cl.hpp"
 #include "array/fusion/slots.cl.hpp"
 #include "array/fusion/spelling.hpp"
@@ -73,11 +74,13 @@ private:
         defines_.add("T", opencl_name(type))
             .add("V", vector_type(type, width_))
             .add("U", opencl_name(integer_type(size_of(part_type(type)), false)))
+            .add("M", vector_type(integer_type(size_of(part_type(type)), true), width_))
+            .add("SIZE", static_cast<long long>(size_of(type)))
             .add("R", opencl_name(part_type(type)))
             .add("SIGNED", is_signed(type) ? 1 : 0)
             .add("F(name)", fmt::format("name##_{}", name_of(type)))
             .add(helpers)
-            .add({"", "#undef T\n#undef V\n#undef U\n#undef R\n#undef SIGNED\n#undef F\n"});
+            .add(end_of_type_cl);
     }
 
     // Turns a count through several loops into the indices NAME0, NAME1 and so on.

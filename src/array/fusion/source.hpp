@@ -10,7 +10,8 @@
 // A file of helpers is included once for each type that uses it, with these macros:
 //   T        the type; V, the vector of the traversal's width
 //   U, R     the unsigned integer of its size; the type of a complex number's parts
-//   SIGNED   0 or 1
+//   M        the vector of signed integers of its size
+//   SIZE     its size in bytes; SIGNED, 0 or 1
 //   F(name)  the name with the type's suffix
 
 #include <optional>

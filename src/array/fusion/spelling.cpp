@@ -34,7 +34,8 @@ std::string expand(std::string_view form, DType type, std::size_t width,
             case '(':
                 text += width == 1 ? "(uchar)(" : "TRUTH(";
                 break;
-            case 'F': {
+            case 'F':
+            case 'V': {
                 const std::size_t end = form.find(')', i);
                 text += fmt::format("{}_{}", form.substr(i + 2, end - i - 2), name_of(type));
                 i = end;
@@ -60,7 +61,7 @@ std::string spell_lane(const std::string& variable, std::size_t width, std::size
 std::string spell_operation(const Operation& operation, DType type, std::size_t width,
                             std::span<const std::string> operands) {
     const DeviceForm& form = operation.device.of(type);
-    if (form.helpers == nullptr || width == 1) {
+    if (width == 1 || form.expression.find("$F") == std::string_view::npos) {
         return expand(form.expression, type, width, operands);
     }
     return spell_lanes(result_type(operation.rule, type), width, [&](std::size_t lane) {

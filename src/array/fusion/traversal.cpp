@@ -10,6 +10,9 @@ constexpr std::size_t most_lanes = 16;
 
 // A GPU reaches its bandwidth when each work-item moves this much of each array.
 constexpr std::size_t gpu_access_bytes = 16;
+// A program this long is limited by arithmetic, and gains from sharing its indexing more widely.
+constexpr std::size_t least_heavy_steps = 20;
+constexpr std::size_t most_widened_steps = 64;
 constexpr std::size_t gpu_value_bytes = 64;
 constexpr std::size_t gpu_lane_step = 32;
 
@@ -32,8 +35,11 @@ std::size_t full_width(const Program& program, const Device& device) {
         const std::size_t bytes = std::max<std::size_t>(device.info().vector_bytes, 32);
         return std::min(std::bit_floor(bytes) / widest_value, most_lanes);
     }
-    return std::min(gpu_access_bytes / (has_access ? widest_access : widest_value),
-                    gpu_value_bytes / widest_value);
+    const std::size_t steps = program.steps().size();
+    const bool is_heavy = steps >= least_heavy_steps && steps <= most_widened_steps;
+    const std::size_t access_bytes = (is_heavy ? 2 : 1) * gpu_access_bytes;
+    return std::min({access_bytes / (has_access ? widest_access : widest_value),
+                     gpu_value_bytes / widest_value, most_lanes});
 }
 
 bool is_aligned(const Traversal& traversal, const Stream& stream) {

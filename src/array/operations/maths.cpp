@@ -7,6 +7,7 @@
 #include "array/operations/real.cl.hpp"
 #include "array/operations/real.hpp"
 #include "array/operations/row.hpp"
+#include "array/operations/sine.cl.hpp"
 
 namespace pinion::op {
 namespace {
@@ -76,11 +77,13 @@ constinit const Operation exp = analytic(
 constinit const Operation log = analytic(
     "log", [](auto a) { return std::log(a); }, "log($0)", "$F(log)($0)");
 
-constinit const Operation sin = analytic(
-    "sin", [](auto a) { return std::sin(a); }, "PERIODIC(sin, $0)", "$F(sin)($0)");
+constinit const Operation sin = row<1, TypeRule::inexact>(
+    "sin", [](auto a) { return std::sin(a); },
+    {.real = {"$V(sine)($0)", &sine_cl}, .complex = {"$F(sin)($0)", &complex_cl}});
 
-constinit const Operation cos = analytic(
-    "cos", [](auto a) { return std::cos(a); }, "PERIODIC(cos, $0)", "$F(cos)($0)");
+constinit const Operation cos = row<1, TypeRule::inexact>(
+    "cos", [](auto a) { return std::cos(a); },
+    {.real = {"$V(cosine)($0)", &sine_cl}, .complex = {"$F(cos)($0)", &complex_cl}});
 
 constinit const Operation tan = analytic(
     "tan", [](auto a) { return std::tan(a); }, "PERIODIC(tan, $0)", "$F(tan)($0)");
