@@ -4,25 +4,21 @@
 // groups' tables. Each counter has copies, which work-items use in turn: with 32, a GPU's 32 banks
 // never conflict, whatever the data.
 //
-// Defines: T         the type of the elements
-//          GROUP     the size of the work-group, which may be 1
-//          CHANNELS  the extent of the last axis, or 1 to count all elements together
-//          COPIES    a power of two; 0 if the counters do not fit, and go straight to the result
-//          BY_VALUE  1 if each element is the number of its bin, and `edges` is not read
-//          IS_REAL   0 or 1
-//          MERGE_WIDTH  a divisor of GROUP
+// Defines: T            the type of the elements
+//          UNSIGNED     the unsigned type of its size
+//          AS_T         the function that reinterprets that as T
+//          IS_REAL      0 or 1
+//          CHANNELS     the extent of the last axis, or 1 to count all elements together
+//          COPIES       a power of two; 0 if the counters do not fit, and go straight to the result
+//          BY_VALUE     1 if each element is the number of its bin, and `edges` is not read
+//          GROUP        the size of the work-group that counts, which may be 1
+//          MERGE_GROUP  the size of the work-group that merges; MERGE_WIDTH divides it
 // Launch:  1-D, a group for each `span` elements, which is whole packets and less than 2^32
 // Memory:  `in` starts its buffer; `out` is a table for each group or, with no copies, the result:
 //          bins x channels zeros of 64 bits
 
+// Elements are loaded in packets of 16 bytes.
 #define PACKET (16 / sizeof(T))
-// The packets that each work-item has under way at once.
-#define BATCH (GROUP == 1 ? 1 : TUNE_BATCH)
-
-typedef union {
-    uint4 bits;
-    T elements[PACKET];
-} Packet;
 
 typedef struct {
     global uint* result;
@@ -40,13 +36,8 @@ typedef struct {
 // OpenCL 1.2 has atomics for 32 bits only.
 void add_to_result(global uint* result, uint slot, uint count) {
     global uint* const halves = result + 2 * (size_t)slot;
-#ifdef __ENDIAN_LITTLE__
-    const uint low = 0;
-#else
-    const uint low = 1;
-#endif
-    if (atomic_add(&halves[low], count) > UINT_MAX - count) {
-        atomic_inc(&halves[1 - low]);
+    if (atomic_add(&halves[0], count) > UINT_MAX - count) {
+        atomic_inc(&halves[1]);
     }
 }
 
@@ -94,11 +85,19 @@ void count(const Histogram* histogram, T element, uint channel, uint turn) {
 #endif
 }
 
-void count_packet(const Histogram* histogram, Packet packet, ulong position) {
+// NVIDIA's compiler would keep a union in memory, which halves the speed.
+T element_of(uint4 packet, uint k) {
+    const uint byte = k * sizeof(T);
+    const uint2 pair = byte < 8 ? packet.lo : packet.hi;
+    const uint word = byte % 8 < 4 ? pair.lo : pair.hi;
+    return AS_T((UNSIGNED)(sizeof(T) == 8 ? as_ulong(pair) : word >> (byte % 4 * 8)));
+}
+
+void count_packet(const Histogram* histogram, uint4 packet, ulong position) {
     const uint first_channel = position % CHANNELS;
 #pragma unroll
     for (uint k = 0; k < PACKET; ++k) {
-        count(histogram, packet.elements[k], (first_channel + k) % CHANNELS, k);
+        count(histogram, element_of(packet, k), (first_channel + k) % CHANNELS, k);
     }
 }
 
@@ -119,38 +118,21 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void count_in_bins(
     const uint length = min(size - start, (ulong)span);
     const uint packets = length / PACKET;
     global const uint4* const words = (global const uint4*)(in + start);
-#if VARIANT & 2
-    uint first = id;
-    for (; first + (BATCH - 1) * GROUP < packets; first += BATCH * GROUP) {
-        Packet batch[BATCH];
-#pragma unroll
-        for (uint k = 0; k < BATCH; ++k) {
-            batch[k].bits = words[first + k * GROUP];
-        }
-#pragma unroll
-        for (uint k = 0; k < BATCH; ++k) {
-            count_packet(&histogram, batch[k], start + (first + k * GROUP) * PACKET);
-        }
+    uint next = id;
+    // A GPU needs several loads under way for each work-item.
+    for (; GROUP > 1 && next + 3 * GROUP < packets; next += 4 * GROUP) {
+        const uint4 first = words[next];
+        const uint4 second = words[next + GROUP];
+        const uint4 third = words[next + 2 * GROUP];
+        const uint4 fourth = words[next + 3 * GROUP];
+        count_packet(&histogram, first, start + next * PACKET);
+        count_packet(&histogram, second, start + (next + GROUP) * PACKET);
+        count_packet(&histogram, third, start + (next + 2 * GROUP) * PACKET);
+        count_packet(&histogram, fourth, start + (next + 3 * GROUP) * PACKET);
     }
-    for (; first < packets; first += GROUP) {
-        const Packet packet = {words[first]};
-        count_packet(&histogram, packet, start + first * PACKET);
+    for (; next < packets; next += GROUP) {
+        count_packet(&histogram, words[next], start + next * PACKET);
     }
-#else
-    for (uint first = id; first < packets; first += BATCH * GROUP) {
-        Packet batch[BATCH];
-#pragma unroll
-        for (uint k = 0; k < BATCH; ++k) {
-            batch[k].bits = words[min(first + k * GROUP, packets - 1)];
-        }
-#pragma unroll
-        for (uint k = 0; k < BATCH; ++k) {
-            if (first + k * GROUP < packets) {
-                count_packet(&histogram, batch[k], start + (first + k * GROUP) * PACKET);
-            }
-        }
-    }
-#endif
     for (uint i = packets * PACKET + id; i < length; i += GROUP) {
         count(&histogram, in[start + i], (start + i) % CHANNELS, 0);
     }
@@ -169,23 +151,24 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void count_in_bins(
 
 // A group takes MERGE_WIDTH of the result's `size` counts, and shares out the tables among its
 // work-items. Counts past the tables' `slots` are of bins that no element can reach.
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void merge_tables(
+kernel __attribute__((reqd_work_group_size(MERGE_GROUP, 1, 1))) void merge_tables(
     global long* restrict result, uint size, global const uint* restrict tables, uint table_count,
     uint slots) {
-    local long parts[GROUP];
+    local long parts[MERGE_GROUP];
     const uint id = get_local_id(0);
     const uint slot = get_group_id(0) * MERGE_WIDTH + id % MERGE_WIDTH;
     long total = 0;
     if (slot < slots) {
 #pragma unroll 8
-        for (uint table = id / MERGE_WIDTH; table < table_count; table += GROUP / MERGE_WIDTH) {
+        for (uint table = id / MERGE_WIDTH; table < table_count;
+             table += MERGE_GROUP / MERGE_WIDTH) {
             total += tables[(size_t)table * slots + slot];
         }
     }
     parts[id] = total;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (id < MERGE_WIDTH && slot < size) {
-        for (uint other = id + MERGE_WIDTH; other < GROUP; other += MERGE_WIDTH) {
+        for (uint other = id + MERGE_WIDTH; other < MERGE_GROUP; other += MERGE_WIDTH) {
             total += parts[other];
         }
         result[slot] = total;

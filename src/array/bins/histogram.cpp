@@ -76,18 +76,26 @@ std::int64_t counter_copies(const Device& device, std::int64_t slots) {
     if (device.is_cpu()) {
         return bytes > room ? 0 : static_cast<std::int64_t>(std::clamp<std::size_t>(fitting, 1, 4));
     }
-    const char* tune = std::getenv("PINION_TUNE_COPIES");
-    return static_cast<std::int64_t>(std::min<std::size_t>(fitting, tune ? std::atoi(tune) : 32));
+    return static_cast<std::int64_t>(std::min<std::size_t>(fitting, 32));
 }
 
-// Every group pays for clearing and merging its counters, so there are only enough to fill the
-// device.
+// Every group pays for clearing and merging its counters, so groups are as large as they can be,
+// and only enough to fill the device.
+constexpr std::int64_t items_per_compute_unit = 1024;
+
+std::int64_t counting_group_size(const Device& device) {
+    return device.is_cpu() ? 1
+                           : static_cast<std::int64_t>(device.group_size(items_per_compute_unit));
+}
+
 std::int64_t group_span(const Device& device, std::int64_t size, std::int64_t counters) {
+    const std::int64_t group = counting_group_size(device);
+    const char* tune = std::getenv("PINION_TUNE_GROUPS");
+    const std::int64_t groups = static_cast<std::int64_t>(device.info().compute_units) *
+                                (device.is_cpu() ? 4 : items_per_compute_unit / group) *
+                                (tune ? std::atoi(tune) : 1);
     constexpr std::int64_t step = 4096;
     constexpr std::int64_t longest = std::int64_t{1} << 30;
-    const char* tune = std::getenv("PINION_TUNE_GROUPS");
-    const auto groups =
-        static_cast<std::int64_t>((tune ? std::atoi(tune) : 4) * device.info().compute_units);
     return pieces(std::min(std::max(pieces(size, groups), counters), longest), step) * step;
 }
 
@@ -95,22 +103,21 @@ void count_on_device(Device& device, const Array& elements, const Bins& bins, co
     const std::int64_t slots = bins.reachable() * channel_count(elements);
     const std::int64_t copies = counter_copies(device, slots);
     const std::int64_t span = group_span(device, elements.size(), slots * copies);
-    const auto tune = [](const char* name, int fallback) {
-        const char* text = std::getenv(name);
-        return text != nullptr ? std::atoi(text) : fallback;
-    };
-    const std::int64_t group = tune("PINION_TUNE_GROUP", static_cast<int>(tile_group_size(device)));
-    const std::int64_t merge_width = std::min<std::int64_t>(group, 8);
+    const std::int64_t group = counting_group_size(device);
+    const std::int64_t merge_group = tile_group_size(device);
+    const std::int64_t merge_width = std::min<std::int64_t>(merge_group, 8);
     Defines defines;
     defines.add("T", opencl_name(elements.type()))
-        .add("GROUP", group)
+        .add("UNSIGNED", bits_name(elements.type()))
+        .add("AS_T", fmt::format("as_{}", opencl_name(elements.type())))
+        .add("IS_REAL", is_exact(elements.type()) ? 0 : 1)
         .add("CHANNELS", channel_count(elements))
         .add("COPIES", copies)
-        .add("MERGE_WIDTH", merge_width)
-        .add("VARIANT", tune("PINION_TUNE_HIST", 0))
-        .add("TUNE_BATCH", tune("PINION_TUNE_BATCH", 4))
         .add("BY_VALUE", bins.thresholds ? 0 : 1)
-        .add("IS_REAL", is_exact(elements.type()) ? 0 : 1);
+        .add("GROUP", group)
+        .add("MERGE_GROUP", merge_group)
+        .add("MERGE_WIDTH", merge_width);
+    defines.add("VARIANT", std::getenv("PINION_TUNE_HIST") ? std::getenv("PINION_TUNE_HIST") : "0");
 
     const double slope = static_cast<double>(bins.count) / (bins.range.high - bins.range.low);
     const double least = bins.thresholds ? bins.thresholds->item().as<double>() : 0;
@@ -130,7 +137,7 @@ void count_on_device(Device& device, const Array& elements, const Bins& bins, co
     if (copies > 0) {
         device.launch(
             device.kernel(histogram_cl, "merge_tables", defines),
-            group_range(pieces(result.size(), merge_width), group),
+            group_range(pieces(result.size(), merge_width), merge_group),
             {result.output(device), static_cast<cl_uint>(result.size()), tables.input(device),
              static_cast<cl_uint>(groups), static_cast<cl_uint>(slots)});
     }

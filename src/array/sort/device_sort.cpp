@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <limits>
 
 #include "array/elementwise.hpp"
@@ -23,11 +22,6 @@ constexpr std::int64_t digits = std::int64_t{1} << digit_bits;
 
 constexpr std::int64_t network_tile = 2048;
 constexpr std::int64_t network_lanes = 16;
-
-int tune(const char* name, int fallback) {
-    const char* text = std::getenv(name);
-    return text != nullptr ? std::atoi(text) : fallback;
-}
 
 // Past these lengths the network's extra steps cost more than a table of digits for each row.
 std::int64_t longest_short_row(const Device& device) {
@@ -117,7 +111,7 @@ private:
         // The rest is for radix_group.cl's tables of digits.
         constexpr std::size_t tables = 17 << 10;
         const auto room = static_cast<std::int64_t>((device_.info().local_memory - tables) / bytes);
-        return std::clamp<std::int64_t>(room / group_, 1, tune("PINION_TUNE_SORT", 16));
+        return std::clamp<std::int64_t>(room / group_, 1, 20);
     }
 
     Defines defines() const {
@@ -127,7 +121,7 @@ private:
             .add("TILE", group_ * run_length())
             .add("INDEX", opencl_name(index_type_))
             .add("WITH_POSITIONS", with_positions_ ? 1 : 0)
-            .add("USES_PTX", runs_ptx(device_) && group_ >= 32 ? tune("PINION_TUNE_PTX", 1) : 0)
+            .add("USES_PTX", runs_ptx(device_) && group_ >= 32 ? 1 : 0)
             .add(radix_cl);
         return defines;
     }

@@ -71,13 +71,7 @@ void sync_team(void) {
 // Members with the same digit find each other by setting their bits in `claims`, which the last of
 // them clears again. On an H100 that is faster than voting or matching within the warp.
 uint rank_in_team(uint digit, uint member, local ushort* counts, local uint* claims) {
-#if USES_PTX == 2
-    __asm__ volatile("red.shared.or.b32 [%0], %1;" ::"r"((uint)(size_t)claims + 4 * digit),
-                     "r"(1U << member)
-                     : "memory");
-#else
     atomic_or(&claims[digit], 1U << member);
-#endif
     sync_team();
     const uint peers = claims[digit];
     const uint rank = counts[digit] + popcount(peers & ((1U << member) - 1));
