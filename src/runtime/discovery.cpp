@@ -29,9 +29,22 @@ std::string platform_text(cl_platform_id platform, cl_platform_info key) {
     return query_text("clGetPlatformInfo", clGetPlatformInfo, platform, key);
 }
 
+// At its first call, the Khronos loader that CUDA installs cuts this variable short at the first
+// colon. Child processes would then see only the first driver.
+cl_int start_loader(cl_uint& platform_count) {
+    constexpr const char* variable = "OCL_ICD_FILENAMES";
+    const char* drivers = std::getenv(variable);
+    const std::string whole = drivers != nullptr ? drivers : "";
+    const cl_int status = clGetPlatformIDs(0, nullptr, &platform_count);
+    if (drivers != nullptr && drivers != whole) {
+        setenv(variable, whole.c_str(), 1);
+    }
+    return status;
+}
+
 std::vector<cl_platform_id> list_platforms() {
     cl_uint count = 0;
-    const cl_int status = clGetPlatformIDs(0, nullptr, &count);
+    const cl_int status = start_loader(count);
     if (status == CL_PLATFORM_NOT_FOUND_KHR || (status == CL_SUCCESS && count == 0)) {
         return {};
     }
