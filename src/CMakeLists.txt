@@ -3,7 +3,6 @@ find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(clblast REQUIRED IMPORTED_TARGET clblast)
 find_package(PNG REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 # Random123 and VkFFT are headers alone, and LAPACKE is loaded on first use.
@@ -17,7 +16,7 @@ target_compile_definitions(pinion_base PUBLIC PINION_VERSION="${PROJECT_VERSION}
 
 pinion_layer(runtime USES pinion_base OpenCL::OpenCL PkgConfig::xxhash)
 
-pinion_layer(array USES pinion_runtime PkgConfig::clblast ${CMAKE_DL_LIBS})
+pinion_layer(array USES pinion_runtime ${CMAKE_DL_LIBS})
 target_include_directories(pinion_array SYSTEM PRIVATE
     "${RANDOM123_INCLUDE_DIR}" "${VKFFT_INCLUDE_DIR}" "${LAPACKE_INCLUDE_DIR}")
 # VkFFT only writes source code, and optimising it would take longer than the rest of the layer.

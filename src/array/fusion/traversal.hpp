@@ -4,6 +4,7 @@
 
 #include "array/fusion/program.hpp"
 #include "array/loops.hpp"
+#include "base/arithmetic.hpp"
 
 namespace pinion {
 
@@ -43,9 +44,5 @@ Loops take_inner(Loops& loops);
 /// Chooses the lanes and the index type, once the loops are set.
 void choose_lanes(Traversal& traversal, const Program& program, const Device& device,
                   bool may_interleave);
-
-constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) {
-    return (a + b - 1) / b;
-}
 
 }  // namespace pinion

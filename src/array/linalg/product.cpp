@@ -4,7 +4,6 @@
 
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
-#include "array/linalg/clblast.hpp"
 #include "array/linalg/tiled.hpp"
 #include "array/operations/complex.hpp"
 #include "array/placement.hpp"
@@ -108,9 +107,6 @@ Array written_out_product(const Array& a, const Array& b) {
 Array device_product(Device& device, const Array& a, const Array& b) {
     if (a.extent(1) <= most_written_terms && a.extent(0) * b.extent(1) >= least_written_size) {
         return written_out_product(a, b);
-    }
-    if (suits_clblast(device, a, b)) {
-        return clblast_product(device, a, b);
     }
     return suits_tiles(device, a, b) ? tiled_product(device, a, b) : folded_product(a, b);
 }

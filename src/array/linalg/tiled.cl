@@ -9,6 +9,7 @@
 //          DEPTH                    the panels' terms are padded to a multiple of this
 //          GROUP_SIDE               if defined, a work-group of its square computes each tile;
 //                                   otherwise one work-item does
+//          TENSOR_CORES             if defined, the group uses NVIDIA's float64 matrix instruction
 
 // The order of a product's sum is not specified, so neither is its rounding.
 #pragma OPENCL FP_CONTRACT ON
@@ -94,11 +95,107 @@ static void store_lanes(const Tile* tile, uint row, uint column, V sums) {
 #ifdef GROUP_SIDE
 
 #define GROUP (GROUP_SIDE * GROUP_SIDE)
-// The tile is square. These count the vectors across it, and across one item's part of it.
+// The tile is square. These count the vectors across it, and in a stage of DEPTH terms.
 #define WIDTH (TILE_ROWS / LANES)
-#define OWN (WIDTH / GROUP_SIDE)
 #define STAGE (DEPTH * WIDTH)
 #define LOADS (STAGE / GROUP)
+
+// Each item sums 8x8 elements of the tile: 8 rows of OWN vectors.
+#define OWN (8 / LANES)
+
+#ifndef TENSOR_CORES
+
+static uint staged_position(uint position) {
+    return position;
+}
+
+static void add_stage(V sums[8][OWN], local const V* left, local const V* right, uint id) {
+#pragma unroll
+    for (int term = 0; term < DEPTH; ++term) {
+        Lanes factors[OWN];
+        V vectors[OWN];
+#pragma unroll
+        for (int i = 0; i < OWN; ++i) {
+            factors[i].whole = left[term * WIDTH + i * GROUP_SIDE + id / GROUP_SIDE];
+            vectors[i] = right[term * WIDTH + i * GROUP_SIDE + id % GROUP_SIDE];
+        }
+#pragma unroll
+        for (int i = 0; i < 8; ++i) {
+#pragma unroll
+            for (int j = 0; j < OWN; ++j) {
+                sums[i][j] += factors[i / LANES].lanes[i % LANES] * vectors[j];
+            }
+        }
+    }
+}
+
+// Where in the tile an item's sums[i][j] belongs.
+static uint row_of(uint id, int i) {
+    return (i / LANES * GROUP_SIDE + id / GROUP_SIDE) * LANES + i % LANES;
+}
+
+static uint column_of(uint id, int j) {
+    return (j * GROUP_SIDE + id % GROUP_SIDE) * LANES;
+}
+
+#else
+
+// Each of 8 warps has 64x32 elements of a tile of 128. In one instruction it multiplies 16 rows by
+// 8 columns over 4 terms: item `4 * g + t` supplies term t of two rows and one column, all chosen
+// by g, and gets those rows' sums for the columns of the items whose g is 2t and 2t + 1.
+
+// This puts the four terms that neighbouring items read into different banks.
+static uint staged_position(uint position) {
+    return position ^ (position / WIDTH % 4 * 2);
+}
+
+static double4 multiply_add(double4 sums, double2 rows, double column) {
+    double a = sums.x;
+    double b = sums.y;
+    double c = sums.z;
+    double d = sums.w;
+    __asm__ volatile(
+        "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
+        "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+        : "+d"(a), "+d"(b), "+d"(c), "+d"(d)
+        : "d"(rows.x), "d"(rows.y), "d"(column));
+    return (double4)(a, b, c, d);
+}
+
+static void add_stage(V sums[8][OWN], local const V* left, local const V* right, uint id) {
+    const uint start = staged_position(id % 4 * WIDTH + id / 4 % 8);
+    left += start + id / 128 * 32;
+    right += start + id / 32 % 4 * 16;
+#pragma unroll
+    for (int term = 0; term < DEPTH; term += 4) {
+#pragma unroll
+        for (int i = 0; i < 8; i += 2) {
+#pragma unroll
+            for (int j = 0; j < OWN; j += 2) {
+                const V rows = left[term * WIDTH + i * 4];
+                const V columns = right[term * WIDTH + j * 4];
+                double8 block =
+                    (double8)(sums[i][j], sums[i][j + 1], sums[i + 1][j], sums[i + 1][j + 1]);
+                block.even = multiply_add(block.even, rows, columns.x);
+                block.odd = multiply_add(block.odd, rows, columns.y);
+                sums[i][j] = block.s01;
+                sums[i][j + 1] = block.s23;
+                sums[i + 1][j] = block.s45;
+                sums[i + 1][j + 1] = block.s67;
+            }
+        }
+    }
+}
+
+static uint row_of(uint id, int i) {
+    return id / 128 * 64 + i / 2 * 16 + id / 4 % 8 * 2 + i % 2;
+}
+
+static uint column_of(uint id, int j) {
+    return id / 32 % 4 * 32 + j / 2 * 16 + id % 4 * 4 + j % 2 * 2;
+}
+
+#endif
 
 // While one stage of the panels is used from local memory, the next is on its way to the other.
 //
@@ -111,8 +208,6 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
     const Tile tile =
         find_tile(get_group_id(0), out, left, right, rows, columns, terms, slice_terms);
     const uint id = get_local_id(0);
-    const uint x = id % GROUP_SIDE;
-    const uint y = id / GROUP_SIDE;
 
     global const V* next_left = (global const V*)tile.left + id;
     global const V* next_right = (global const V*)tile.right + id;
@@ -124,50 +219,28 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
         loaded_right[i] = next_right[i * GROUP];
     }
 
-    V sums[OWN * LANES][OWN] = {{0}};
+    V sums[8][OWN] = {{0}};
     for (uint stages = tile.terms / DEPTH; stages > 0; --stages) {
-        local V* a = staged_left[stages % 2];
-        local V* b = staged_right[stages % 2];
-#pragma unroll
-        for (int i = 0; i < LOADS; ++i) {
-            a[id + i * GROUP] = loaded_left[i];
-            b[id + i * GROUP] = loaded_right[i];
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-
         // The last stage loads itself again, which is cheaper than a branch.
         next_left += stages > 1 ? STAGE : 0;
         next_right += stages > 1 ? STAGE : 0;
 #pragma unroll
         for (int i = 0; i < LOADS; ++i) {
+            const uint position = staged_position(id + i * GROUP);
+            staged_left[stages % 2][position] = loaded_left[i];
+            staged_right[stages % 2][position] = loaded_right[i];
             loaded_left[i] = next_left[i * GROUP];
             loaded_right[i] = next_right[i * GROUP];
         }
-#pragma unroll
-        for (int term = 0; term < DEPTH; ++term) {
-            Lanes factors[OWN];
-            V vectors[OWN];
-#pragma unroll
-            for (int i = 0; i < OWN; ++i) {
-                factors[i].whole = a[term * WIDTH + i * GROUP_SIDE + y];
-                vectors[i] = b[term * WIDTH + i * GROUP_SIDE + x];
-            }
-#pragma unroll
-            for (int i = 0; i < OWN * LANES; ++i) {
-#pragma unroll
-                for (int j = 0; j < OWN; ++j) {
-                    sums[i][j] += factors[i / LANES].lanes[i % LANES] * vectors[j];
-                }
-            }
-        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        add_stage(sums, staged_left[stages % 2], staged_right[stages % 2], id);
     }
 
 #pragma unroll
-    for (int i = 0; i < OWN * LANES; ++i) {
+    for (int i = 0; i < 8; ++i) {
 #pragma unroll
         for (int j = 0; j < OWN; ++j) {
-            store_lanes(&tile, (i / LANES * GROUP_SIDE + y) * LANES + i % LANES,
-                        (j * GROUP_SIDE + x) * LANES, sums[i][j]);
+            store_lanes(&tile, row_of(id, i), column_of(id, j), sums[i][j]);
         }
     }
 }

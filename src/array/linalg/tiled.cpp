@@ -4,6 +4,10 @@
 
 #include "array/linalg/tiled.cl.hpp"
 #include "array/reduce.hpp"
+#include "base/arithmetic.hpp"
+
+// After the runtime's headers, which set the version of OpenCL.
+#include <CL/cl_ext.h>
 
 namespace pinion {
 namespace {
@@ -16,17 +20,9 @@ constexpr std::int64_t most_padding = 8;
 constexpr std::int64_t least_slice_terms = 128;
 constexpr std::int64_t most_slice_terms = std::int64_t{1} << 16;
 
-constexpr std::int64_t group_side = 16;
-constexpr std::size_t group_items = group_side * group_side;
+// What the group schedules need of a device.
+constexpr std::size_t largest_group = 256;
 constexpr std::size_t staged_bytes = std::size_t{1} << 15;
-
-std::int64_t divide_up(std::int64_t count, std::int64_t step) {
-    return (count + step - 1) / step;
-}
-
-std::int64_t round_up(std::int64_t count, std::int64_t step) {
-    return divide_up(count, step) * step;
-}
 
 /// The definitions of tiled.cl.
 struct Schedule {
@@ -35,7 +31,13 @@ struct Schedule {
     std::int64_t tile_rows;
     std::int64_t tile_columns;
     std::int64_t depth;
-    bool by_groups;
+    /// 0 where one item computes a tile.
+    std::int64_t group_side = 0;
+    bool tensor_cores = false;
+
+    std::size_t items_per_tile() const {
+        return static_cast<std::size_t>(std::max<std::int64_t>(group_side * group_side, 1));
+    }
 
     Defines defines() const {
         Defines result;
@@ -45,7 +47,10 @@ struct Schedule {
             .add("TILE_ROWS", tile_rows)
             .add("TILE_COLUMNS", tile_columns)
             .add("DEPTH", depth);
-        return by_groups ? result.add("GROUP_SIDE", group_side) : result;
+        if (group_side > 0) {
+            result.add("GROUP_SIDE", group_side);
+        }
+        return tensor_cores ? result.add("TENSOR_CORES", 1) : result;
     }
 };
 
@@ -54,29 +59,38 @@ DType real_type(DType type) {
     return is_exact(type) ? DType::uint64 : part_type(type);
 }
 
-/// Each item sums 8x8 elements in registers.
-Schedule group_schedule(DType type) {
-    const auto size = static_cast<std::int64_t>(size_of(real_type(type)));
-    constexpr std::int64_t side = 8 * group_side;
-    return {real_type(type),
-            16 / size,
-            side,
-            side,
-            std::int64_t{staged_bytes} / (4 * side * size),
-            true};
+bool has_float64_tensor_cores(const DeviceInfo& info) {
+    constexpr cl_uint hopper = 9;
+    return info.has_extension("cl_nv_device_attribute_query") &&
+           query<cl_uint>("clGetDeviceInfo", clGetDeviceInfo, info.id,
+                          CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= hopper;
+}
+
+/// Each of these stages `staged_bytes`. Wide elements gain more from depth than from a large tile.
+Schedule group_schedule(const Device& device, DType type) {
+    const DType real = real_type(type);
+    if (real == DType::float32) {
+        return {real, 4, 128, 128, 16, 16};
+    }
+    if (real == DType::float64 && has_float64_tensor_cores(device.info())) {
+        return {real, 2, 128, 128, 8, 16, true};
+    }
+    return {real, 2, 64, 64, 16, 8};
 }
 
 /// The tile fills three quarters of the registers: 32 of them with 64 bytes, otherwise 16.
 Schedule item_schedule(const Device& device, DType type) {
     const std::size_t bytes = std::clamp<std::size_t>(device.info().vector_bytes, 16, 64);
     const auto lanes = static_cast<std::int64_t>(bytes / size_of(real_type(type)));
-    return {real_type(type), lanes, 6, lanes * (bytes == 64 ? 4 : 2), 8, false};
+    return {real_type(type), lanes, 6, lanes * (bytes == 64 ? 4 : 2), 8};
 }
 
 Schedule preferred_schedule(const Device& device, DType type) {
     const DeviceInfo& info = device.info();
-    const bool has_groups = info.max_group_size >= group_items && info.local_memory >= staged_bytes;
-    return has_groups && !device.is_cpu() ? group_schedule(type) : item_schedule(device, type);
+    const bool has_groups =
+        info.max_group_size >= largest_group && info.local_memory >= staged_bytes;
+    return has_groups && !device.is_cpu() ? group_schedule(device, type)
+                                          : item_schedule(device, type);
 }
 
 /// The extents of the real product that stands for `a * b`.
@@ -142,9 +156,7 @@ Array multiply(Device& device, const Schedule& schedule, const Kernel& kernel, c
     const Block right = pack(device, schedule, extents, b, 1);
     const Array sums(a.type(), {slices, a.extent(0), b.extent(1)});
     device.launch(
-        kernel,
-        Range::groups(static_cast<std::size_t>(tiles * slices),
-                      schedule.by_groups ? group_items : 1),
+        kernel, Range::groups(static_cast<std::size_t>(tiles * slices), schedule.items_per_tile()),
         {sums.output(device), KernelArg(left.buffer(), a.bytes()),
          KernelArg(right.buffer(), b.bytes()), extents.rows, extents.columns, terms, slice_terms});
     return slices > 1 ? reduce(Reduction::sum, sums, {0}) : sums;
@@ -167,7 +179,7 @@ Array tiled_product(Device& device, const Array& a, const Array& b) {
     Schedule schedule = preferred_schedule(device, a.type());
     const Kernel* kernel = &device.kernel(tiled_cl, "multiply", schedule.defines());
     // A device may allow smaller groups for a kernel that needs this many registers.
-    if (schedule.by_groups && kernel->max_group_size < group_items) {
+    if (kernel->max_group_size < schedule.items_per_tile()) {
         schedule = item_schedule(device, a.type());
         kernel = &device.kernel(tiled_cl, "multiply", schedule.defines());
     }

@@ -12,6 +12,7 @@
 #include "array/placement.hpp"
 #include "array/random/distributions.cl.hpp"
 #include "array/random/random.cl.hpp"
+#include "base/arithmetic.hpp"
 
 namespace pinion {
 namespace {
@@ -69,10 +70,6 @@ Stream& thread_stream() {
 }
 
 enum class Distribution : std::uint8_t { uniform, normal };
-
-std::size_t divide_up(std::size_t count, std::size_t step) {
-    return (count + step - 1) / step;
-}
 
 template <class Real>
 void draw_on_host(const Array& result, Distribution distribution, const Stream& stream) {

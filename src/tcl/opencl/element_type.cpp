@@ -4,6 +4,7 @@
 #include <charconv>
 #include <map>
 
+#include "base/arithmetic.hpp"
 #include "tcl/opencl/interp_data.hpp"
 #include "tcl/opencl/tables.hpp"
 
@@ -39,10 +40,6 @@ std::optional<ElementType> find_array_type(std::string_view name) {
         }
     }
     return std::nullopt;
-}
-
-std::size_t round_up(std::size_t value, std::size_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
 }
 
 void check_new_name(std::string_view name) {
