@@ -36,11 +36,11 @@ oo::class create ::TclOpenCL::Buffer {
         set options [Options {-mode rw -copy yes -access rw} $args]
         # The value is only checked: a Tcl value cannot change, so a buffer is always a copy.
         Flag $options -copy
-        set Type [pinion::dtype $array]
-        set Shape [pinion::shape $array]
         set Handle [my Hold [opencl::createBufferFromArray [HandleOf Context $context] \
             [Permission $options -mode {r w rw}] $array \
             -hostaccess [Permission $options -access {r w rw none}]]]
+        set Type [pinion::dtype $array]
+        set Shape [pinion::shape $array]
     }
 
     method copyTo {queue varName} {

@@ -3,14 +3,15 @@
 oo::class create ::TclOpenCL::Program {
     superclass ::TclOpenCL::Resource
 
-    # Queues has the queue for direct calls on each device that has had one.
-    variable Handle Context Source Queues
+    # Direct calls run on the device Target. Queues has a queue for each device that has had one.
+    variable Handle Context Source Target Queues
 
     constructor {context source} {
         next
         set Context [my Hold [HandleOf Context $context]]
         set Handle [my Hold [opencl::createProgramWithSource $Context $source]]
         set Source $source
+        set Target [lindex [$Context info devices] 0]
         set Queues {}
     }
 
@@ -20,6 +21,7 @@ oo::class create ::TclOpenCL::Program {
     method buildForDevices {deviceList args} {
         set devices [lmap device $deviceList {HandleOf Device $device}]
         my Build -devices $devices {*}$args
+        set Target [lindex $devices 0]
         self
     }
 
@@ -64,17 +66,11 @@ oo::class create ::TclOpenCL::Program {
         }
     }
 
-    # A queue on the first device for which the program is built.
     method DirectQueue {} {
-        foreach device [$Context info devices] {
-            if {[$Handle buildInfo $device status] eq "success"} {
-                break
-            }
+        if {![dict exists $Queues $Target]} {
+            dict set Queues $Target [my Hold [opencl::createCommandQueue $Context $Target]]
         }
-        if {![dict exists $Queues $device]} {
-            dict set Queues $device [my Hold [opencl::createCommandQueue $Context $device]]
-        }
-        dict get $Queues $device
+        dict get $Queues $Target
     }
 }
 
