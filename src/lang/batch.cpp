@@ -2,23 +2,50 @@
 
 #include <algorithm>
 
+#include "array/fusion/node.hpp"
 #include "array/fusion/usage.hpp"
 #include "array/placement.hpp"
 #include "runtime/current_device.hpp"
 #include "runtime/settings.hpp"
 
 namespace pinion {
+namespace {
+
+// The bytes that must reach the device before a deferred storage can be computed. What is wanted
+// has been counted already.
+std::size_t bytes_to_upload(const Storage& deferred, std::vector<const Storage*>& seen) {
+    std::size_t bytes = 0;
+    for (const Array& operand : deferred.node()->operands) {
+        const Storage& storage = operand.storage();
+        const bool is_counted = operand.is_deferred() && storage.is_wanted();
+        if (storage.device() != nullptr || storage.count() == 1 || is_counted ||
+            std::find(seen.begin(), seen.end(), &storage) != seen.end()) {
+            continue;
+        }
+        seen.push_back(&storage);
+        bytes += operand.is_deferred() ? bytes_to_upload(storage, seen) : storage.bytes();
+    }
+    return bytes;
+}
+
+std::size_t bytes_to_compute(const Array& deferred) {
+    std::vector<const Storage*> seen;
+    return deferred.storage().bytes() + bytes_to_upload(deferred.storage(), seen);
+}
+
+}  // namespace
 
 void Batch::put(const Symbol* symbol, const Array* array) {
     constexpr std::size_t most_entries = 256;
     const bool is_kept = array != nullptr && array->is_deferred() && !symbol->is_unread;
-    if (is_kept && (entries_.size() == most_entries || is_tight(*array))) {
+    const std::size_t bytes = is_kept ? bytes_to_compute(*array) : 0;
+    if (is_kept && (entries_.size() == most_entries || is_tight(bytes))) {
         flush("memory is short, or many results are waiting", array);
     }
     drop(symbol);
     if (is_kept && array->is_deferred()) {
         array->storage().set_wanted(true);
-        entries_.push_back({symbol, *array});
+        entries_.push_back({symbol, *array, bytes});
     }
 }
 
@@ -56,16 +83,16 @@ void Batch::compute(std::string_view reason, const Array* extra) {
     evaluate(arrays);
 }
 
-bool Batch::is_tight(const Array& array) const {
+bool Batch::is_tight(std::size_t bytes) const {
     const DeviceInfo& device = current_device().info();
     const std::int64_t limit = settings().memory_limit;
     const std::size_t capacity =
         limit < 0 ? device.memory : std::min(device.memory, static_cast<std::size_t>(limit));
-    std::size_t needed = static_cast<std::size_t>(stats().bytes_live) + array.storage().bytes();
+    std::size_t needed = static_cast<std::size_t>(stats().bytes_live) + bytes;
     for (const Entry& entry : entries_) {
-        needed += entry.array.storage().bytes();
+        needed += entry.bytes;
     }
-    return array.storage().bytes() > device.max_allocation || needed > capacity / 4 * 3;
+    return bytes > device.max_allocation || needed > capacity / 4 * 3;
 }
 
 }  // namespace pinion

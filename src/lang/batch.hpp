@@ -33,10 +33,12 @@ private:
     struct Entry {
         const Symbol* symbol;
         Array array;
+        /// The device memory that computing it takes.
+        std::size_t bytes;
     };
 
     void compute(std::string_view reason, const Array* extra);
-    bool is_tight(const Array& array) const;
+    bool is_tight(std::size_t bytes) const;
 
     std::vector<Entry> entries_;
 };
