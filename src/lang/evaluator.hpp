@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "array/index.hpp"
 #include "lang/batch.hpp"
 #include "lang/environment.hpp"
@@ -39,6 +41,7 @@ private:
 
     /// Runs one pass of a loop; gives what the loop ends with, or nothing if it goes on.
     std::optional<Flow> pass(const Statements& body);
+    void check_interrupt();
     bool holds(const Expression& condition);
     Foreign set(const Variable& variable, const Value& value);
     Foreign store(const Target& target, const Operation* operation, Value&& value);
@@ -60,6 +63,8 @@ private:
     Value result_;
     std::size_t line_ = 1;
     std::size_t passes_ = 0;
+    std::size_t passes_per_check_ = 1;
+    std::chrono::steady_clock::time_point last_check_;
 };
 
 }  // namespace pinion

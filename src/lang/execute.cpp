@@ -1,5 +1,7 @@
 // The evaluator's statements.
 
+#include <algorithm>
+
 #include "array/assign.hpp"
 #include "array/elementwise.hpp"
 #include "base/error.hpp"
@@ -11,7 +13,6 @@ namespace {
 
 constexpr std::string_view at_control_flow = "control flow follows";
 constexpr std::string_view at_block_end = "the block ends";
-constexpr std::size_t passes_between_checks = 64;
 
 // The number that the value is, if it is a plain one.
 std::optional<Scalar> plain_number(const Value& value) {
@@ -144,9 +145,20 @@ Flow Evaluator::execute(const Assignment& assignment, Context context) {
     return Flow::next;
 }
 
+// A check costs a tenth of the quickest pass, so quick passes share one and slow ones do not.
+void Evaluator::check_interrupt() {
+    constexpr std::size_t most_passes = 64;
+    constexpr std::chrono::milliseconds longest_wait{1};
+    environment_.check_interrupt();
+    const auto now = std::chrono::steady_clock::now();
+    const bool is_quick = now - std::exchange(last_check_, now) < longest_wait;
+    passes_per_check_ = is_quick ? std::min(2 * passes_per_check_, most_passes) : 1;
+    passes_ = 0;
+}
+
 std::optional<Flow> Evaluator::pass(const Statements& body) {
-    if (++passes_ % passes_between_checks == 0) {
-        environment_.check_interrupt();
+    if (++passes_ == passes_per_check_) {
+        check_interrupt();
     }
     Flow flow = Flow::next;
     try {
