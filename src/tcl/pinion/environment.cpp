@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/error.hpp"
 #include "tcl/core/array_value.hpp"
 #include "tcl/core/guard.hpp"
 #include "tcl/opencl/array_kernels.hpp"
@@ -25,13 +26,15 @@ Obj full_name(Tcl_Interp* interp, Tcl_Command command) {
     return name;
 }
 
+// Without the flag, Tcl would make the text of every argument, however large, for `errorInfo`.
 int run_words(Tcl_Interp* interp, const std::vector<Obj>& words) {
     std::vector<Tcl_Obj*> objects;
     objects.reserve(words.size());
     for (const Obj& word : words) {
         objects.push_back(word.get());
     }
-    return Tcl_EvalObjv(interp, static_cast<Tcl_Size>(objects.size()), objects.data(), 0);
+    return Tcl_EvalObjv(interp, static_cast<Tcl_Size>(objects.size()), objects.data(),
+                        TCL_EVAL_NOERR);
 }
 
 }  // namespace
@@ -64,9 +67,8 @@ Tcl_Command TclEnvironment::find_in_numarray(Tcl_Obj* name) const {
 }
 
 bool TclEnvironment::is_proc(Tcl_Command command) const {
-    const int code =
-        run_words(interp_, {make_text("::tcl::info::procs"), full_name(interp_, command)});
-    const bool found = code == TCL_OK && !text_of(Tcl_GetObjResult(interp_)).empty();
+    check_tcl(run_words(interp_, {make_text("::tcl::info::procs"), full_name(interp_, command)}));
+    const bool found = !text_of(Tcl_GetObjResult(interp_)).empty();
     Tcl_ResetResult(interp_);
     return found;
 }
@@ -104,6 +106,10 @@ Value TclEnvironment::call(const Foreign& name, const List& arguments,
     const int code = run_words(interp_, words);
     if (code == TCL_BREAK || code == TCL_CONTINUE) {
         throw LoopExit{code == TCL_BREAK};
+    }
+    if (code == TCL_ERROR) {
+        const std::string place = fmt::format("\n    (calling {})", quote(text_of(words[0].get())));
+        Tcl_AppendObjToErrorInfo(interp_, make_text(place).get());
     }
     check_tcl(code);
     Value result = value_of(Tcl_GetObjResult(interp_));
