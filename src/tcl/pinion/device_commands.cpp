@@ -107,7 +107,9 @@ Obj configure(Words words) {
     for (std::size_t i = 0; i < words.size(); i += 2) {
         write_setting(changed, find_setting(words[i]), words[i + 1]);
     }
-    if (changed.pool_limit != settings().pool_limit) {
+    // A pool hands out the blocks that it has kept without looking at the limits again.
+    if (changed.pool_limit != settings().pool_limit ||
+        changed.memory_limit != settings().memory_limit) {
         trim_pools();
     }
     settings() = changed;
