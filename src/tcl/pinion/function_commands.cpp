@@ -1,5 +1,7 @@
 #include "tcl/pinion/function_commands.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "lang/functions/groups.hpp"
 #include "tcl/core/command.hpp"
@@ -15,16 +17,28 @@ namespace {
 
 // Looks only at text that is there already: making it for a large array would take seconds.
 bool is_option(Tcl_Obj* word) {
-    const char* text = word->bytes;
-    return text != nullptr && text[0] == '-' && text[1] >= 'a' && text[1] <= 'z' &&
-           text_of(word).find(' ') == std::string_view::npos && !is_number(word);
+    const std::string_view text = is_text(word) ? text_of(word) : "";
+    return text.size() > 1 && text[0] == '-' && text[1] >= 'a' && text[1] <= 'z' &&
+           text.find(' ') == std::string_view::npos && !is_number(word);
+}
+
+// A required argument, such as a file's name, may start with a dash unless it names a parameter.
+bool starts_options(const Builtin& builtin, Words words, std::size_t position) {
+    if (!is_option(words[position])) {
+        return false;
+    }
+    const std::string_view name = text_of(words[position]).substr(1);
+    const auto is_named = [&](const Builtin::Parameter& one) { return one.name == name; };
+    return position > builtin.required_count() ||
+           (position + 1 < words.size() &&
+            std::any_of(builtin.parameters().begin(), builtin.parameters().end(), is_named));
 }
 
 Obj call_function(Tcl_Interp* interp, const Builtin& builtin, Words words) {
     List positional;
     std::vector<NamedArgument> named;
     std::size_t next = 1;
-    while (next < words.size() && (next <= builtin.required_count() || !is_option(words[next]))) {
+    while (next < words.size() && !starts_options(builtin, words, next)) {
         positional.push_back(value_of(words[next++]));
     }
     for (; next + 1 < words.size() && is_option(words[next]); next += 2) {
