@@ -97,8 +97,11 @@ constexpr Subcommand commands[] = {
 
 bool is_vexpr_script(Tcl_Obj* source) {
     try {
-        script_of(source, Scope::caller);
-        return true;
+        // A name alone does nothing in `vexpr`, so it is meant as a call of a Tcl command.
+        const Ref<Script> script = script_of(source, Scope::caller);
+        const auto* first =
+            script->body.empty() ? nullptr : std::get_if<ExpressionPtr>(&script->body[0].form);
+        return first == nullptr || !std::holds_alternative<Variable>((*first)->form);
     } catch (const Error&) {
         return false;
     }
