@@ -24,6 +24,11 @@ bool both_stretch(const Shape& a, const Shape& b) {
     return true;
 }
 
+// A vector acts as a column, so with a row it suggests a table of all pairs.
+bool is_column_and_row(const Shape& a, const Shape& b) {
+    return a.size() == 1 && b.size() == 2 && b[0] == 1;
+}
+
 }  // namespace
 
 Shape broadcast_shape(const Shape& a, const Shape& b) {
@@ -43,7 +48,7 @@ Shape broadcast_shape(const Shape& a, const Shape& b) {
         return a;
     }
     throw Error({"VALUE", "SHAPE"}, "shapes {} and {} do not match{}", describe(a), describe(b),
-                both_stretch(a, b)
+                both_stretch(a, b) || is_column_and_row(a, b) || is_column_and_row(b, a)
                     ? ": both would have to stretch, so expand one with stretch(a, n, m, ...)"
                     : "");
 }

@@ -100,7 +100,10 @@ public:
             const bool is_element = read_number(item, number);
             if (is_element && holds_numbers) {
                 put(number);
-            } else if (is_element || holds_numbers) {
+            } else if (is_element) {
+                ragged();
+            } else if (holds_numbers) {
+                // A word has an error of its own.
                 sublist(item);
                 ragged();
             } else if (!fill(item, axis + 1)) {
