@@ -9,6 +9,7 @@
 #include "array/scan/support.hpp"
 #include "array/sort/key.hpp"
 #include "array/sort/sort.hpp"
+#include "array/statistics.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
 
@@ -18,8 +19,8 @@ namespace {
 // The elements behind each element of a result, as a sorted row.
 class SortedRows {
 public:
-    SortedRows(const Array& array, const Axes& axes)
-        : length_(reduced_count(array.shape(), axes)), rows_(array) {
+    SortedRows(const Array& array, const Axes& axes, Nans nans)
+        : length_(reduced_count(array.shape(), axes)), rows_(array), last_(length_ - 1) {
         require_order(array.type(), "take a quantile of");
         if (length_ == 0) {
             throw Error({"VALUE", "EMPTY"}, "can't take a quantile of no elements");
@@ -38,26 +39,27 @@ public:
             order.push_back(axis);
         }
         rows_ = sort(reshape(permute(array, order), {kept_.product(), length_}), 1);
+        if (nans == Nans::skip && !is_exact(array.type())) {
+            last_ = maximum(count_nonzero(!apply(op::is_nan, rows_), {1}) - 1, 0);
+            evaluate(last_);
+        }
     }
 
-    std::int64_t length() const { return length_; }
+    // The rank of the last element that counts: one for all rows, or one for each. NaN sorts last.
+    const Array& last() const { return last_; }
     DType result_type() const { return is_exact(rows_.type()) ? DType::float64 : rows_.type(); }
 
-    // A value for each of several quantiles, repeated for every row.
-    Array for_each_row(const Array& vector) const {
-        return along_axis(vector, 0, {vector.size(), kept_.product()});
-    }
-
-    // For each of `ranks`, that element of every row.
+    // The elements at `ranks`, which stretch to quantiles x rows.
     Array at(const Array& ranks) const {
-        const Array columns = for_each_row(ranks);
+        const std::int64_t quantiles = ranks.rank() == 2 ? ranks.extent(0) : 1;
+        const Array columns = stretch(ranks, {quantiles, kept_.product()});
         const Array offsets = grid(columns.shape(), 1) * length_ + columns;
         return cast(gather(rows_, offsets), result_type());
     }
 
     // Gives `values`, which are quantiles x rows, their final shape and the rows' NaNs.
     Array result(const Array& values, bool has_first_axis) const {
-        const Array greatest = at(full(Scalar(length_ - 1), {values.extent(0)}));
+        const Array greatest = stretch(at(last_), values.shape());
         Shape shape = kept_;
         if (has_first_axis || shape.empty()) {
             shape.insert(0, values.extent(0));
@@ -71,6 +73,7 @@ public:
 private:
     std::int64_t length_;
     Array rows_;
+    Array last_;
     Shape kept_;
     bool keeps_channels_ = false;
 };
@@ -89,26 +92,28 @@ Array checked_fractions(const Array& fractions) {
 
 }  // namespace
 
-Array median(const Array& array, const Axes& axes) {
-    const SortedRows rows(array, axes);
-    const Array low = rows.at((rows.length() - 1) / 2);
-    const Array high = rows.at(rows.length() / 2);
+Array median(const Array& array, const Axes& axes, Nans nans) {
+    const SortedRows rows(array, axes, nans);
+    const Array low = rows.at(rows.last() / 2);
+    const Array high = rows.at((rows.last() + 1) / 2);
     // Halving first cannot overflow.
     return rows.result(where(low == high, low, low * 0.5 + high * 0.5), false);
 }
 
-Array quantile(const Array& array, const Array& fractions, const Axes& axes) {
+Array quantile(const Array& array, const Array& fractions, const Axes& axes, Nans nans) {
     const Array wanted = checked_fractions(fractions);
-    const SortedRows rows(array, axes);
-    const Array ranks = wanted * (rows.length() - 1);
+    const SortedRows rows(array, axes, nans);
+    const Array ranks = along_axis(wanted, 0, {wanted.size(), rows.last().size()}) * rows.last();
     const Array whole = apply(op::floor, ranks);
     const Array low = rows.at(cast(whole, DType::int64));
     const Array high = rows.at(cast(apply(op::ceil, ranks), DType::int64));
-    const Array weight = rows.for_each_row(cast(ranks - whole, rows.result_type()));
+    const Array weight = stretch(cast(ranks - whole, rows.result_type()), low.shape());
 
     // Stepping from the nearer element keeps the result between the two.
     const Array gap = high - low;
-    const Array between = where(weight < 0.5, low + gap * weight, high - gap * (1 - weight));
+    const Array stepped = where(weight < 0.5, low + gap * weight, high - gap * (1 - weight));
+    const Array between =
+        where(apply(op::is_finite, gap), stepped, low * (1 - weight) + high * weight);
     return rows.result(where(low == high, low, between), !fractions.is_scalar());
 }
 

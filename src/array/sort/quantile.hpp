@@ -1,16 +1,20 @@
 #pragma once
 
 // Order statistics along axes, which may be negative and go from the result, as in a reduction.
-// Integers give float64. NaN propagates, and an empty axis is an error.
+// Integers give float64. An empty axis is an error.
 
 #include "array/array.hpp"
 
 namespace pinion {
 
-Array median(const Array& array, const Axes& axes);
+/// Where NaNs are skipped, a result is NaN only if all its elements are.
+enum class Nans : std::uint8_t { propagate, skip };
+
+Array median(const Array& array, const Axes& axes, Nans nans = Nans::propagate);
 
 /// Interpolates linearly between the sorted elements: the least is at 0 and the greatest at 1.
 /// Several `fractions` give the result a first axis with a position for each.
-Array quantile(const Array& array, const Array& fractions, const Axes& axes);
+Array quantile(const Array& array, const Array& fractions, const Axes& axes,
+               Nans nans = Nans::propagate);
 
 }  // namespace pinion

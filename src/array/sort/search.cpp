@@ -103,7 +103,10 @@ Array interpolate(const Array& x, const Array& known_x, const Array& known_y,
 
     const DType real_type = part_type(y_type);
     // The line is NaN between equal infinities, and beyond the ends, where both points are one.
-    const Array line = (y1 - y0) / cast(x1 - x0, real_type) * cast(at - x0, real_type) + y0;
+    // Where it starts at an infinity, it can only be followed from the other point.
+    const Array slope = (y1 - y0) / cast(x1 - x0, real_type);
+    const Array line = where(apply(op::is_inf, y0), slope * cast(at - x1, real_type) + y1,
+                             slope * cast(at - x0, real_type) + y0);
     Array result = where(at == x0 || y0 == y1 || before == after, y0, line);
     if (left) {
         result = where(at < x0, cast(Array(*left), y_type), result);

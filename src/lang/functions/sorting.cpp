@@ -16,12 +16,14 @@ Value values_at(const Array& x, const Array& known_x, const Array& known_y,
     return plain(interpolate(x, known_x, known_y, left, right));
 }
 
+template <Nans Treatment>
 Value median_along(const Array& array, const Axes& axes) {
-    return plain(median(array, axes));
+    return plain(median(array, axes, Treatment));
 }
 
+template <Nans Treatment>
 Value quantile_along(const Array& array, const Array& fractions, const Axes& axes) {
-    return plain(quantile(array, fractions, axes));
+    return plain(quantile(array, fractions, axes, Treatment));
 }
 
 constexpr std::array rows{
@@ -33,9 +35,12 @@ constexpr std::array rows{
                            "Where each value would go in a sorted vector."),
     function<values_at>("interp", "x, xp, fp, left=, right=",
                         "The values at x of the straight lines through the points (xp, fp)."),
-    function<median_along>("median", "a, axis=0", "The middle value along axes."),
-    function<quantile_along>("quantile", "a, q, axis=0",
-                             "The value that the fraction q of the elements lie below."),
+    function<median_along<Nans::propagate>>("median", "a, axis=0", "The middle value along axes."),
+    function<quantile_along<Nans::propagate>>(
+        "quantile", "a, q, axis=0", "The value that the fraction q of the elements lie below."),
+    function<median_along<Nans::skip>>("nanmedian", "a, axis=0", "The median of what is not NaN."),
+    function<quantile_along<Nans::skip>>("nanquantile", "a, q, axis=0",
+                                         "The quantile of what is not NaN."),
 };
 
 }  // namespace
