@@ -1,5 +1,7 @@
 #include "base/error.hpp"
 
+#include <algorithm>
+
 namespace pinion {
 
 Error::Error(Formatted /*tag*/, std::initializer_list<std::string_view> code,
@@ -20,11 +22,11 @@ Error Error::within(std::string_view context) const {
 
 std::string quote(std::string_view text) {
     constexpr std::size_t longest = 60;
-    if (text.size() <= longest) {
+    // A zero would end the message. Cut between characters, not inside one.
+    std::size_t length = std::min({text.size(), longest, text.find('\0')});
+    if (length == text.size()) {
         return fmt::format("\"{}\"", text);
     }
-    // Cut between characters, not inside one.
-    std::size_t length = longest;
     while (length > 0 && (static_cast<unsigned char>(text[length]) & 0xC0U) == 0x80U) {
         --length;
     }

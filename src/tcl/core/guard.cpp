@@ -13,7 +13,12 @@ int report(Tcl_Interp* interp, const Error& error) {
         Tcl_ListObjAppendElement(nullptr, code, Tcl_NewStringObj(word.c_str(), -1));
     }
     Tcl_ResetResult(interp);
-    Tcl_SetObjResult(interp, Tcl_NewStringObj(error.what(), -1));
+    // A message may quote any bytes of a file, and Tcl cannot print a string that is ill-formed.
+    Tcl_Encoding utf8 = Tcl_GetEncoding(nullptr, "utf-8");
+    Tcl_DString message;
+    Tcl_ExternalToUtfDString(utf8, error.what(), -1, &message);
+    Tcl_FreeEncoding(utf8);
+    Tcl_DStringResult(interp, &message);
     Tcl_SetObjErrorCode(interp, code);
     return TCL_ERROR;
 }
