@@ -166,6 +166,8 @@ private:
                        : nullptr;
         }
         const Row* header = nullptr;
+        // Whether a line such as "Gain,2" has shown that the labels above it were a setting too.
+        bool follows_setting = false;
         for (const Row& row : body_) {
             std::size_t numbers = 0;
             std::size_t words = 0;
@@ -178,10 +180,13 @@ private:
                 labels += is_label(cell) || (column == 0 && cell.empty()) ? 1 : 0;
             }
             const bool is_header = words > 0 && labels == columns.size();
-            if (is_header && (header == nullptr || row.follows_blank)) {
+            if (is_header && (header == nullptr || row.follows_blank || follows_setting)) {
                 header = &row;
+                follows_setting = false;
             } else if (numbers > 0 && words == 0) {
                 break;
+            } else if (numbers > 0 && is_label(row.cell(0)) && columns.front() == 0) {
+                follows_setting = true;
             }
         }
         return header;
@@ -196,10 +201,13 @@ private:
         if (!body_.empty()) {
             measure();
         }
-        // A header that is too short would give its names to the wrong columns.
-        if (header.cells.size() < outline_.width ||
-            std::any_of(header.cells.begin() + static_cast<std::ptrdiff_t>(outline_.width),
-                        header.cells.end(), is_label)) {
+        // Among skipped lines, a header may go on past the table, to name settings.
+        if (header.line <= outline_.skip && header.cells.size() > outline_.padded_width) {
+            outline_.names.resize(outline_.width);
+        } else if (header.cells.size() < outline_.width ||
+                   std::any_of(header.cells.begin() + static_cast<std::ptrdiff_t>(outline_.width),
+                               header.cells.end(), is_label)) {
+            // A header that is too short would give its names to the wrong columns.
             outline_.width = outline_.padded_width = header.cells.size();
         }
         for (const Row& row : body_) {
