@@ -1,5 +1,7 @@
+#include "array/elementwise.hpp"
 #include "array/join.hpp"
 #include "array/rearrange.hpp"
+#include "array/reduce.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
 #include "lang/function.hpp"
@@ -29,6 +31,10 @@ Array stack_all(const std::vector<Array>& arrays) {
 Array pad_with(const Array& a, const Array& width, const std::string& border, const Array& value) {
     const auto mode = static_cast<Border>(
         choose("border", border, {"constant", "nearest", "reflect", "mirror", "wrap"}));
+    if (is_exact(a.type()) && !is_exact(value.type()) && any_of(cast(value, a.type()) != value)) {
+        throw Error({"VALUE", "RANGE"}, "the value does not fit in {}: convert the array to reals",
+                    name_of(a.type()));
+    }
     // A matrix has a row of before and after for each axis; otherwise both sides are alike.
     const bool has_sides = width.rank() == 2 && width.extent(1) == 2;
     const auto side = [&](std::int64_t which) {
