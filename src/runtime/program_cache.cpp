@@ -83,11 +83,22 @@ std::optional<std::string_view> unseal(std::string_view bytes) {
     return payload;
 }
 
+bool includes_files(std::string_view source) {
+    constexpr std::string_view word = "include";
+    for (std::size_t at = source.find(word); at != std::string_view::npos;
+         at = source.find(word, at + 1)) {
+        // The word is also plain English, so it counts only after a "#" on its line.
+        const std::size_t before = source.find_last_of("#\n", at);
+        if (before != std::string_view::npos && source[before] == '#') {
+            return true;
+        }
+    }
+    return false;
+}
+
 std::string cache_key(const DeviceInfo& device, std::string_view source, std::string_view options) {
-    const auto includes = [](std::string_view text) {
-        return text.find("include") != std::string_view::npos;
-    };
-    if (settings().cache_folder.empty() || includes(source) || includes(options)) {
+    if (settings().cache_folder.empty() || includes_files(source) ||
+        options.find("-include") != std::string_view::npos) {
         return {};
     }
     std::string identity;

@@ -21,6 +21,9 @@ bool looks_sealed(std::string_view bytes);
 /// The payload of sealed bytes, or nothing if they are damaged.
 std::optional<std::string_view> unseal(std::string_view bytes);
 
+/// Whether the source may read other files, so that its text does not say what it builds.
+bool includes_files(std::string_view source);
+
 /// The name of a build in the cache, from all that affects its result. Empty if it must not be
 /// cached: the cache is off, or the source reads files whose contents the name would not cover.
 std::string cache_key(const DeviceInfo& device, std::string_view source, std::string_view options);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "runtime/current_device.hpp"
+#include "runtime/program_cache.hpp"
 #include "tcl/opencl/array_arguments.hpp"
 #include "tcl/opencl/contents.hpp"
 #include "tcl/opencl/declaration.hpp"
@@ -64,6 +65,11 @@ public:
             "{}#line 1 \"body\"\n{}\n}}\n",
             helpers, parameters, may_round_up_ ? count : "",
             may_round_up_ ? "if (get_global_id(0) >= pinion_count) return;\n" : "", body);
+        // A device keeps programs by their text, which does not show that a header has changed.
+        if (includes_files(all_code)) {
+            thread_local std::size_t definitions = 0;
+            source_ += fmt::format("// definition {}\n", ++definitions);
+        }
         build_for(current_device());
     }
 
