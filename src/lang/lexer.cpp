@@ -73,7 +73,7 @@ private:
             scan_number();
             return Token::Type::number;
         }
-        if (is_letter(peek()) || at_qualifier()) {
+        if (is_letter(peek()) || (at_qualifier() && !follows_value())) {
             scan_name();
             return Token::Type::name;
         }
@@ -97,6 +97,11 @@ private:
 
     // In `v[::2]` and `v[a::2]` the colons belong to the slice.
     bool at_qualifier() const { return peek() == ':' && peek(1) == ':' && is_letter(peek(2)); }
+
+    // So they do in `v[0::n]` and `v[(a)::n]`, where no name could start.
+    bool follows_value() const {
+        return position_ > 0 && is_one_of(source_[position_ - 1], "0123456789)]");
+    }
 
     void scan_name() {
         do {

@@ -85,7 +85,7 @@ constexpr std::array rows{
 
 std::vector<Index> slices_from_triples(const Value& triples) {
     const Array table = triples.array();
-    if (table.rank() != 2 || table.extent(1) != 3) {
+    if (table.rank() != 2 || table.extent(1) != 3 || table.extent(0) > std::int64_t{max_rank}) {
         throw Error({"VALUE", "INDEX"},
                     "expected a list of {{start stop step}}, one for each axis");
     }
