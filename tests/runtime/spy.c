@@ -1,0 +1,49 @@
+// Preloaded, this changes or reports what passes between Pinion and the driver, as the variable
+// SPY says: "upgrade", "groups" or "locale".
+
+#define _GNU_SOURCE
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <dlfcn.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
+
+static int asked_for(const char* task) {
+    const char* variable = getenv("SPY");
+    return variable != NULL && strcmp(variable, task) == 0;
+}
+
+// Tcl keeps the C locale for numbers, but any library in the process may change that.
+cl_int clGetPlatformIDs(cl_uint size, cl_platform_id* platforms, cl_uint* count) {
+    if (asked_for("locale") && platforms == NULL) {
+        setlocale(LC_NUMERIC, "");
+        fprintf(stderr, "%.1f\n", 1.5);
+    }
+    return REAL(clGetPlatformIDs)(size, platforms, count);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info key, size_t size, void* value,
+                       size_t* needed) {
+    const cl_int status = REAL(clGetDeviceInfo)(device, key, size, value, needed);
+    if (asked_for("upgrade") && status == CL_SUCCESS && value != NULL && key == CL_DRIVER_VERSION) {
+        ++*(char*)value;
+    }
+    return status;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t* offset, const size_t* global, const size_t* local,
+                              cl_uint wait_count, const cl_event* waits, cl_event* event) {
+    if (asked_for("groups")) {
+        for (cl_uint i = 0; local != NULL && i < dimensions; ++i) {
+            fprintf(stderr, "%s%zu", i > 0 ? "x" : "", local[i]);
+        }
+        fputs(local != NULL ? "\n" : "unset\n", stderr);
+    }
+    return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local,
+                                        wait_count, waits, event);
+}
