@@ -29,6 +29,9 @@ void Storage::allocate_on_host() {
         heap_bytes_ = std::make_unique_for_overwrite<std::byte[]>(bytes());
         host_ = heap_bytes_.get();
     } else {
+        if (on_device_) {
+            pin_host_memory(device_->context(), device_->info().id);
+        }
         pooled_bytes_ = allocate_host(bytes());
         host_ = pooled_bytes_.bytes();
     }
@@ -69,7 +72,13 @@ cl_mem Storage::buffer(Device& device, Access access) {
         if (access != Access::replace && (on_host_ || on_device_)) {
             device.upload(block.buffer(), 0, host(Access::read), bytes());
         }
+        const Ref<Device> left(this->device());
         resolve(device, std::move(block));
+        // A script's own queue may have yet to read the old block. The pool would lend it again,
+        // but the driver keeps what it is given back until such work ends.
+        if (left) {
+            left->trim();
+        }
     }
     if (access != Access::read) {
         on_host_ = false;

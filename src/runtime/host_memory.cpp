@@ -1,6 +1,8 @@
 #include "runtime/host_memory.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+#include <vector>
 
 namespace pinion {
 namespace {
@@ -12,22 +14,27 @@ constexpr std::size_t widest_type = 128;
 class HostPool final : public Pool {
 public:
     HostPool() : Pool("the host", physical_memory()) {}
-    ~HostPool() override { trim(); }
-
-    bool pins() const { return static_cast<bool>(queue_); }
-
-    void pin_with(cl_context context, cl_device_id device) {
+    HostPool(cl_context context, cl_device_id device) : HostPool() {
         queue_ = create("clCreateCommandQueue", clCreateCommandQueue, context, device,
                         cl_command_queue_properties{0});
         context_ = Handle<cl_context>::share(context);
+    }
+    ~HostPool() override { trim(); }
+
+    /// The context that it pins for, or null.
+    cl_context context() const { return context_.get(); }
+
+    /// It will lend no more, so it need not keep what comes back.
+    void retire() {
+        is_retired_ = true;
         trim();
     }
 
 private:
-    std::size_t capacity() const override { return physical_memory(); }
+    std::size_t capacity() const override { return is_retired_ ? 0 : physical_memory(); }
 
     Memory acquire(std::size_t bytes) override {
-        if (pins() && bytes >= smallest_pinned && !in_forked_child()) {
+        if (context_ && bytes >= smallest_pinned && !in_forked_child()) {
             if (const Memory pinned = acquire_pinned(bytes); pinned.size != 0) {
                 return pinned;
             }
@@ -73,37 +80,62 @@ private:
 
     Handle<cl_context> context_;
     Handle<cl_command_queue> queue_;
+    bool is_retired_ = false;
 };
 
-// A plain pointer, so that nothing calls the driver from a destructor at exit.
-thread_local Ref<HostPool>* thread_pool = nullptr;
+/// Blocks come from the last pool. The first does not pin.
+using HostPools = std::vector<Ref<HostPool>>;
 
-HostPool& host_pool() {
-    if (thread_pool == nullptr) {
-        thread_pool = new Ref<HostPool>(make_ref<HostPool>());
+// A plain pointer, so that nothing calls the driver from a destructor at exit.
+thread_local HostPools* thread_pools = nullptr;
+
+HostPools& host_pools() {
+    if (thread_pools == nullptr) {
+        thread_pools = new HostPools{make_ref<HostPool>()};
     }
-    return **thread_pool;
+    return *thread_pools;
+}
+
+HostPools::iterator find_pool(HostPools& pools, cl_context context) {
+    return std::find_if(pools.begin(), pools.end(),
+                        [&](const Ref<HostPool>& pool) { return pool->context() == context; });
 }
 
 }  // namespace
 
 Block allocate_host(std::size_t bytes) {
-    return host_pool().allocate(bytes);
+    return host_pools().back()->allocate(bytes);
 }
 
 void pin_host_memory(cl_context context, cl_device_id device) {
-    if (!host_pool().pins() && query<cl_bool>("clGetDeviceInfo", clGetDeviceInfo, device,
-                                              CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE) {
-        host_pool().pin_with(context, device);
+    HostPools& pools = host_pools();
+    if (const auto found = find_pool(pools, context); found != pools.end()) {
+        std::rotate(found, found + 1, pools.end());
+    } else if (query<cl_bool>("clGetDeviceInfo", clGetDeviceInfo, device,
+                              CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_FALSE) {
+        pools.push_back(make_ref<HostPool>(context, device));
+        pools.front()->trim();
+    }
+}
+
+void unpin_host_memory(cl_context context) noexcept {
+    if (thread_pools == nullptr) {
+        return;
+    }
+    if (const auto found = find_pool(*thread_pools, context); found != thread_pools->end()) {
+        (*found)->retire();
+        thread_pools->erase(found);
     }
 }
 
 void trim_host_memory() {
-    host_pool().trim();
+    for (const Ref<HostPool>& pool : host_pools()) {
+        pool->trim();
+    }
 }
 
 void close_host_memory() {
-    delete std::exchange(thread_pool, nullptr);
+    delete std::exchange(thread_pools, nullptr);
 }
 
 }  // namespace pinion

@@ -31,7 +31,7 @@ public:
     Obj finish(Handle<cl_context> created, Devices devices) {
         const auto context = make_ref<Context>(std::move(created), std::move(devices));
         context->listener = std::move(listener_);
-        pin_host_memory(context->get(), context->first_device().id());
+        context->pin_host_memory();
         return context->handle(interp_);
     }
 
@@ -121,6 +121,16 @@ constexpr Subcommand commands[] = {
 
 const Table context_commands = commands;
 const HandleKind Context::handle_kind{"cl-context", "context", context_methods};
+
+Context::~Context() {
+    if (!array_device) {
+        unpin_host_memory(get());
+    }
+}
+
+void Context::pin_host_memory() const {
+    pinion::pin_host_memory(get(), first_device().id());
+}
 
 void Context::require_device(const DeviceObject& device, std::string_view call) const {
     for (const Ref<DeviceObject>& member : devices) {

@@ -13,9 +13,13 @@ struct Context final : Object {
 
     Context(Handle<cl_context> owned, Devices its_devices)
         : Object(handle_kind), devices(std::move(its_devices)), context(std::move(owned)) {}
+    ~Context() override;
 
     cl_context get() const { return context.get(); }
     const DeviceObject& first_device() const { return *devices.front(); }
+
+    /// Makes the host memory that is allocated from now on the fastest for this context.
+    void pin_host_memory() const;
 
     /// Throws, as a failure of `call`, unless the device is one of this context's.
     void require_device(const DeviceObject& device, std::string_view call) const;

@@ -63,9 +63,11 @@ void Submission::prepare() {
 }
 
 cl_event* Submission::event_slot() {
-    const bool lends = !blocks_ && !holdings_.empty();
+    // PoCL ends the process when a command fails whose event nobody holds, and a user event can
+    // make any command fail.
+    is_loan_ = !blocks_ && (!holdings_.empty() || any_gate_is_shut());
     const bool is_awaited = waits_afterwards_ || precedes_arrays_;
-    return gives_event_ || needs_event_ || is_awaited || lends ? event_.receive() : nullptr;
+    return gives_event_ || needs_event_ || is_awaited || is_loan_ ? event_.receive() : nullptr;
 }
 
 void Submission::conclude(cl_int status) {
@@ -73,7 +75,7 @@ void Submission::conclude(cl_int status) {
     if (blocks_ || event_) {
         release_oldest();
     }
-    if (!blocks_ && !holdings_.empty()) {
+    if (is_loan_) {
         hold_until(event_, std::move(holdings_));
     }
     queue_.all_gates.add(gates_);

@@ -9,13 +9,16 @@ namespace pinion::tcl::opencl {
 
 class Submission {
 public:
-    /// Whether the command is one that a script waits for, unless it asks not to.
+    /// Whether the command is a transfer that a script waits for, unless it asks not to.
     enum class Kind : std::uint8_t { queued, blocking };
 
     /// Reads the options `-wait`, `-event` and `-blocking`. `call` names the command in errors.
     Submission(Tcl_Interp* interp, Queue& queue, std::string_view call, const Options& options,
                Kind kind = Kind::queued)
         : interp_(interp), queue_(queue), call_(call), blocks_(kind == Kind::blocking) {
+        if (kind == Kind::blocking) {
+            queue.context->pin_host_memory();
+        }
         if (!options.empty()) {
             read(options);
         }
@@ -97,6 +100,8 @@ private:
     bool blocks_;
     bool gives_event_ = false;
     bool needs_event_ = false;
+    /// Whether the backlog keeps the event and the holdings until the command has ended.
+    bool is_loan_ = false;
     bool waits_afterwards_ = false;
     bool follows_arrays_ = false;
     bool precedes_arrays_ = false;
