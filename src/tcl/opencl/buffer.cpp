@@ -128,6 +128,7 @@ Obj create_sub_buffer(Tcl_Interp* interp, const Ref<Buffer>& whole, std::string_
                                 cl_buffer_create_type{CL_BUFFER_CREATE_TYPE_REGION}, &region));
     part->parent = Ref<MemoryObject>(&root);
     part->origin = origin;
+    part->flags |= root.flags & ~kernel_access;
     return part->handle(interp);
 }
 

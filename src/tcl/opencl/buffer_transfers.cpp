@@ -179,7 +179,9 @@ cl_int fill_by_copying(cl_command_queue queue, cl_mem buffer, const void* patter
                                   std::min(piece_size, size - done), 1, &last, step.receive()),
               call);
         last = step.get();
+        hold_until(earlier, {});
     }
+    hold_until(step, {});
     return clEnqueueMarkerWithWaitList(queue, 1, &last, event);
 }
 
@@ -194,7 +196,14 @@ Obj fill_buffer(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer, Tcl
     const bool is_pattern =
         std::has_single_bit(pattern.size()) && pattern.size() <= largest_pattern;
     const bool is_far = (buffer->origin + part.offset + part.length) * pattern.size() >= fill_reach;
-    if (range.size == 0 || !is_pattern || (is_far && buffer->is_svm())) {
+    const bool bars_host = (buffer->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) != 0;
+    if (range.size > 0 && !is_pattern && bars_host) {
+        const Ref<Buffer> filled = Buffer::holding(queue.context, {buffer->type, part.length},
+                                                   repeated(pattern, part.length));
+        submission.enqueue(clEnqueueCopyBuffer, filled->use(submission, Access::read),
+                           buffer->use(submission, Access::update), std::size_t{0}, range.offset,
+                           range.size);
+    } else if (range.size == 0 || !is_pattern || (is_far && buffer->is_svm())) {
         write_part(submission, *buffer, part, repeated(pattern, part.length));
     } else if (buffer->is_svm()) {
         submission.enqueue(PINION_NEWER(clEnqueueSVMMemFill),
@@ -267,19 +276,30 @@ Obj read_rectangle(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer, 
     return submission.result(decoding(target, buffer->type, form));
 }
 
+/// The memory that holds a rectangle. PoCL crashes on copying one of a sub-buffer, so there the
+/// rectangle is moved into the whole.
+cl_mem memory_to_copy(Submission& submission, Buffer& buffer, Rectangle& part, Access access) {
+    if (!buffer.parent ||
+        !submission.queue().device->info.platform_name.starts_with("Portable Computing")) {
+        return buffer.use(submission, access);
+    }
+    part.origin[0] += buffer.origin * buffer.type.size();
+    return buffer.root().use(submission, access);
+}
+
 Obj copy_rectangle(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& source,
                    Tcl_Obj* source_extent, Tcl_Obj* source_origin, const Ref<Buffer>& target,
                    Tcl_Obj* target_extent, Tcl_Obj* target_origin, Tcl_Obj* region,
                    const Options& options) {
     Submission submission(interp, queue, "clEnqueueCopyBufferRect", options);
     require_same_type(*source, *target, submission.call());
-    const Rectangle from(*source, source_extent, source_origin, region);
-    const Rectangle to(*target, target_extent, target_origin, region);
-    cl_mem written = target->use(submission, Access::update);
-    submission.enqueue_for(from.elements.product(), clEnqueueCopyBufferRect,
-                           source->use(submission, Access::read), written, from.origin.data(),
-                           to.origin.data(), from.region.data(), from.row_pitch, from.slice_pitch,
-                           to.row_pitch, to.slice_pitch);
+    Rectangle from(*source, source_extent, source_origin, region);
+    Rectangle to(*target, target_extent, target_origin, region);
+    cl_mem written = memory_to_copy(submission, *target, to, Access::update);
+    cl_mem read = memory_to_copy(submission, *source, from, Access::read);
+    submission.enqueue_for(from.elements.product(), clEnqueueCopyBufferRect, read, written,
+                           from.origin.data(), to.origin.data(), from.region.data(), from.row_pitch,
+                           from.slice_pitch, to.row_pitch, to.slice_pitch);
     return submission.result();
 }
 
