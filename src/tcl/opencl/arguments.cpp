@@ -94,11 +94,18 @@ void KernelObject::set_value(std::size_t index, const ElementType& type, Tcl_Obj
     set_raw(index, type.size(), bytes);
 }
 
-void KernelObject::set_typed(Tcl_Interp* interp, std::size_t index, const ElementType& given,
+void KernelObject::set_typed(Tcl_Interp* interp, std::size_t index, std::string_view word,
                              Tcl_Obj* value) {
+    const ElementType given = type_of_word(interp, word, unknown_type);
     require_role(index, Role::value, "a number");
     const std::optional<ElementType> declared = find_type(interp, index);
-    set_value(index, !declared || keeps_bits(given, *declared) ? given : *declared, value);
+    const ElementType& passed = !declared || keeps_bits(given, *declared) ? given : *declared;
+    // A script may define any other type anew.
+    if (Slot& slot = slots[index]; slot.builtin_type && find_builtin_type(word)) {
+        slot.last_word = word;
+        slot.last_type = passed;
+    }
+    set_value(index, passed, value);
 }
 
 void KernelObject::set_bytes(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value) {
@@ -216,6 +223,10 @@ void KernelObject::set_local(Tcl_Interp* interp, std::size_t index, Tcl_Obj* val
 
 void KernelObject::set_argument(Tcl_Interp* interp, std::size_t index, std::string_view type,
                                 Tcl_Obj* value) {
+    if (const Slot& slot = slots[index]; !type.empty() && type == slot.last_word) {
+        set_value(index, slot.last_type, value);
+        return;
+    }
     using Setter = void (KernelObject::*)(Tcl_Interp*, std::size_t, Tcl_Obj*);
     static constexpr std::pair<std::string_view, Setter> setters[] = {
         {"buffer", &KernelObject::set_buffer},   {"image", &KernelObject::set_image},
@@ -229,7 +240,7 @@ void KernelObject::set_argument(Tcl_Interp* interp, std::size_t index, std::stri
             return;
         }
     }
-    set_typed(interp, index, type_of_word(interp, type, unknown_type), value);
+    set_typed(interp, index, type, value);
 }
 
 void KernelObject::set_declared(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value) {
@@ -272,8 +283,10 @@ std::size_t KernelObject::prepare(Submission& submission) {
             submission.hold(*slot.memory);
         } else if (slot.memory) {
             const bool only_reads = slot.parameter && slot.parameter->is_read_only();
+            // New memory may have the address of memory that was released.
+            const bool may_have_moved = slot.memory->is_borrowed();
             cl_mem now = slot.memory->use(submission, only_reads ? Access::read : Access::update);
-            if (now != slot.bound) {
+            if (may_have_moved) {
                 check(clSetKernelArg(get(), static_cast<cl_uint>(index), sizeof(cl_mem), &now),
                       set_call);
                 slot.bound = now;

@@ -161,10 +161,6 @@ ElementType ElementType::of(DType type) {
     return {type == DType::boolean ? DType::uint8 : type};
 }
 
-std::size_t ElementType::size() const {
-    return structure ? structure->size : slots() * size_of(scalar);
-}
-
 std::size_t ElementType::alignment() const {
     return structure ? structure->alignment : size();
 }

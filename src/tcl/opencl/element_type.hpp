@@ -54,6 +54,10 @@ struct Structure {
     std::size_t depth = 1;
 };
 
+inline std::size_t ElementType::size() const {
+    return structure ? structure->size : slots() * size_of(scalar);
+}
+
 /// The scalar or vector type that OpenCL C calls `name`.
 std::optional<ElementType> find_builtin_type(std::string_view name);
 

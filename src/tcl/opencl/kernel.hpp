@@ -13,6 +13,10 @@ struct Slot {
     std::optional<ElementType> builtin_type;
     Parameter::Role role = Parameter::Role::value;
 
+    /// The built-in type word that `setKernelArg` last named, and the type that it was passed as.
+    std::string last_word;
+    ElementType last_type;
+
     bool is_set = false;
     /// A driver does not keep a kernel's arguments alive.
     Ref<MemoryObject> memory;
@@ -78,7 +82,7 @@ private:
     void require_role(std::size_t index, Role role, std::string_view given) const;
     void set_raw(std::size_t index, std::size_t size, const void* value);
     void set_value(std::size_t index, const ElementType& type, Tcl_Obj* value);
-    void set_typed(Tcl_Interp* interp, std::size_t index, const ElementType& given, Tcl_Obj* value);
+    void set_typed(Tcl_Interp* interp, std::size_t index, std::string_view word, Tcl_Obj* value);
     void set_bytes(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value);
     void set_buffer(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value);
     void set_array(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value);

@@ -103,6 +103,7 @@ Obj enqueue_kernel(Tcl_Interp* interp, Queue& queue, const Ref<KernelObject>& ke
             }
         }
     });
+    // Variables come first, because their traces may run any script, even one that sets arguments.
     WrittenArrays written(interp);
     std::vector<std::size_t> written_slots;
     for (std::size_t index = 0; index < values.size(); ++index) {
@@ -110,7 +111,10 @@ Obj enqueue_kernel(Tcl_Interp* interp, Queue& queue, const Ref<KernelObject>& ke
             written.add(values[index], kernel->declared_type(interp, index),
                         kernel->describe(index));
             written_slots.push_back(index);
-        } else {
+        }
+    }
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        if (!std::binary_search(written_slots.begin(), written_slots.end(), index)) {
             kernel->set_declared(interp, index, values[index]);
         }
     }

@@ -15,6 +15,9 @@ public:
     /// The driver's object, for a command of this context that reads it or changes it.
     virtual cl_mem use(Submission& submission, Access access);
 
+    /// Whether the memory is an array's, which may move.
+    virtual bool is_borrowed() const { return false; }
+
     Ref<Context> context;
     cl_mem_flags flags;
     /// The buffer whose memory this is a part or a view of, or null.
@@ -54,7 +57,7 @@ public:
                                const Array& encoded);
 
     std::size_t bytes() const { return length * type.size(); }
-    bool is_borrowed() const { return borrowed_.has_value(); }
+    bool is_borrowed() const override { return borrowed_.has_value(); }
     bool is_svm() const { return svm != nullptr; }
 
     /// The buffer that a sub-buffer is a part of, or else this one.

@@ -89,17 +89,6 @@ Interval Interval::within(std::size_t limit, Tcl_Obj* offset, Tcl_Obj* length) {
     return {start, limit - start};
 }
 
-std::array<std::size_t, 3> Sizes::padded(std::size_t filler) const {
-    std::array<std::size_t, 3> all{filler, filler, filler};
-    std::copy_n(values.begin(), count, all.begin());
-    return all;
-}
-
-std::size_t Sizes::product() const {
-    const auto [x, y, z] = padded(1);
-    return total_bytes(total_bytes(x, y), z);
-}
-
 Shape Sizes::shape() const {
     Shape extents;
     for (std::size_t i = count; i-- > 0;) {
@@ -129,6 +118,9 @@ Sizes sizes_of(Tcl_Obj* word) {
         return {1, {count_of(word)}};
     }
     const Words items = items_of(word);
+    if (items.size() == 1) {
+        return {1, {count_of(items[0])}};
+    }
     Sizes sizes{items.size()};
     if (items.size() > sizes.values.size()) {
         throw Error({"VALUE", "SHAPE"}, "expected at most 3 sizes but got {}", items.size());

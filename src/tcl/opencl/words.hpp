@@ -50,10 +50,16 @@ struct Sizes {
     std::array<std::size_t, 3> values{};
 
     /// With `filler` for the dimensions that are not given.
-    std::array<std::size_t, 3> padded(std::size_t filler) const;
+    std::array<std::size_t, 3> padded(std::size_t filler) const {
+        return {count > 0 ? values[0] : filler, count > 1 ? values[1] : filler,
+                count > 2 ? values[2] : filler};
+    }
 
     /// Overflow is an error.
-    std::size_t product() const;
+    std::size_t product() const {
+        const auto [x, y, z] = padded(1);
+        return count <= 1 ? x : total_bytes(total_bytes(x, y), z);
+    }
 
     /// The shape of a row-major array with these extents.
     Shape shape() const;
