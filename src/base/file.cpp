@@ -1,5 +1,7 @@
 #include "base/file.hpp"
 
+#include <sys/stat.h>
+
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -46,6 +48,11 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {
     } while (!file_ && errno == EEXIST);
     if (!file_) {
         throw file_error("write", path_);
+    }
+    // A private file stays private when it is replaced.
+    struct stat older {};
+    if (stat(path_.c_str(), &older) == 0 && S_ISREG(older.st_mode)) {
+        fchmod(fileno(file_.get()), older.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
     }
 }
 
