@@ -15,15 +15,6 @@
 // A vector comparison gives -1 for true. Oclgrind miscomputes its negation, so mask it instead.
 #define TRUTH(test) (WITH_WIDTH(convert_uchar)(test) & (uchar)1)
 
-// If one lane of a float vector is huge, PoCL's sin, cos and tan are far off in its small lanes.
-// So those get a call of their own.
-#if defined(POCL_DEVICE_ADDRESS_BITS) && WIDTH > 1
-#define IS_HUGE(x) (fabs(x) >= 0x1p23f)
-#define PERIODIC(f, x) (any(IS_HUGE(x)) ? (IS_HUGE(x) ? f(x) : f(IS_HUGE(x) ? 0 : x)) : f(x))
-#else
-#define PERIODIC(f, x) f(x)
-#endif
-
 INLINE COUNT slot_start(COUNT slot) {
     return slot / LANE_STEP * (LANE_STEP * WIDTH) + slot % LANE_STEP;
 }

@@ -85,8 +85,9 @@ constinit const Operation cos = row<1, TypeRule::inexact>(
     "cos", [](auto a) { return std::cos(a); },
     {.real = {"$V(cosine)($0)", &sine_cl}, .complex = {"$F(cos)($0)", &complex_cl}});
 
-constinit const Operation tan = analytic(
-    "tan", [](auto a) { return std::tan(a); }, "PERIODIC(tan, $0)", "$F(tan)($0)");
+constinit const Operation tan = row<1, TypeRule::inexact>(
+    "tan", [](auto a) { return std::tan(a); },
+    {.real = {"$V(tangent)($0)", &sine_cl}, .complex = {"$F(tan)($0)", &complex_cl}});
 
 constinit const Operation asin = analytic(
     "asin", [](auto a) { return std::asin(a); }, "asin($0)", "$F(asin)($0)");

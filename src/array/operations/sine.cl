@@ -1,4 +1,4 @@
-// Sine and cosine of whole vectors, to about an ulp. PoCL's take four times as long.
+// Sine and cosine of whole vectors, to about an ulp; PoCL's take twice as long. And the tangent.
 //
 // Defines: T, V, M, SIZE, F and WIDTH, as fusion/source.hpp describes them
 
@@ -20,6 +20,15 @@
 #define HALF_PI_MIDDLE 0x1.1a62633145c06p-54
 #define HALF_PI_LOW 0x1.c1cd129024e08p-107
 #define TERMS 9
+#endif
+
+// If one lane of a float vector is huge, PoCL's sin, cos and tan are far off in its small lanes.
+// So those get a call of their own.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && WIDTH > 1
+#define IS_HUGE(x) (fabs(x) >= 0x1p23f)
+#define BUILT_IN(f, x) (any(IS_HUGE(x)) ? (IS_HUGE(x) ? f(x) : f(IS_HUGE(x) ? 0 : x)) : f(x))
+#else
+#define BUILT_IN(f, x) f(x)
 #endif
 
 // 1 / n!, which the compiler works out.
@@ -72,14 +81,20 @@ INLINE bool F(is_near)(V x) {
 // A lane's result must not depend on its neighbours, so the near ones always take the same way.
 INLINE V F(sine)(V x) {
     const V result = F(turned_sine)(x, 0);
-    return F(is_near)(x) ? result : (fabs(x) < NEAR ? result : sin(x));
+    return F(is_near)(x) ? result : (fabs(x) < NEAR ? result : BUILT_IN(sin, x));
 }
 
 INLINE V F(cosine)(V x) {
     const V result = F(turned_sine)(x, 1);
-    return F(is_near)(x) ? result : (fabs(x) < NEAR ? result : cos(x));
+    return F(is_near)(x) ? result : (fabs(x) < NEAR ? result : BUILT_IN(cos, x));
 }
 
+INLINE V F(tangent)(V x) {
+    return BUILT_IN(tan, x);
+}
+
+#undef IS_HUGE
+#undef BUILT_IN
 #undef NEAR
 #undef ROUNDER
 #undef TWO_OVER_PI
