@@ -69,8 +69,9 @@ using HostLoop = void (*)(void* result, const void* const* operands, std::size_t
 /// number's parts. `$(test)` is a comparison's result as a `bool`, which is 0 or 1.
 struct DeviceForm {
     std::string_view expression;
-    /// Scalar functions that the expression calls as `$F(name)`, one lane at a time. The file is
-    /// included once for each type, and `fusion/source.hpp` lists the macros that it gets.
+    /// Functions that the expression calls: `$F(name)` one lane at a time, and `$V(name)` on whole
+    /// vectors. The file is included once for each type, and `fusion/source.hpp` lists the macros
+    /// that it gets.
     const KernelSource* helpers = nullptr;
 };
 

@@ -46,7 +46,7 @@ Array extreme_of_numbers(Reduction which, const Array& array, const Axes& axes) 
 }
 
 Array nan_extreme(Reduction which, const Array& array, const Axes& axes) {
-    const Array extreme = extreme_of_numbers(which, array, axes);
+    Array extreme = extreme_of_numbers(which, array, axes);
     if (is_exact(array.type())) {
         return extreme;
     }
