@@ -2,6 +2,7 @@
 
 #include "array/linalg/lapack.hpp"
 #include "array/linalg/matrix.hpp"
+#include "array/views.hpp"
 
 namespace pinion {
 namespace {
@@ -23,7 +24,7 @@ Parts finished(const Array& operand, Parts parts, Vectors vectors = Vectors::com
     for (Array& part : parts) {
         part = in_precision_of(operand.type(), part);
         if (operand.is_scalar()) {
-            part = part.view(Layout::row_major({1}));
+            part = flat(part);
         }
     }
     return parts;
@@ -218,7 +219,9 @@ Parts packed_qr_decomposition(const Array& a) {
         throw Error({"VALUE", "SHAPE"}, "expected no more columns than rows but got shape {}",
                     describe(a.shape()));
     }
-    return finished(a, with_matrix(a, [](const auto& matrix) { return packed_qr(matrix); }));
+    Parts parts = with_matrix(a, [](const auto& matrix) { return packed_qr(matrix); });
+    parts[0] = reshape(parts[0], a.shape());
+    return finished(a, std::move(parts));
 }
 
 }  // namespace pinion
