@@ -11,6 +11,7 @@
 //          CHANNELS     the extent of the last axis, or 1 to count all elements together
 //          COPIES       a power of two; 0 if the counters do not fit, and go straight to the result
 //          BY_VALUE     1 if each element is the number of its bin, and `edges` is not read
+//          USES_PTX     1 on an NVIDIA GPU
 //          GROUP        the size of the work-group that counts, which may be 1
 //          MERGE_GROUP  the size of the work-group that merges; MERGE_WIDTH divides it
 // Launch:  1-D, a group for each `span` elements, which is whole packets and less than 2^32
@@ -77,15 +78,16 @@ void count(const Histogram* histogram, T element, uint channel, uint turn) {
     add_to_result(histogram->result, slot, 1);
 #elif GROUP == 1
     ++histogram->counters[slot * COPIES + turn % COPIES];
-#elif VARIANT & 1
-    __asm__ volatile("red.shared.add.u32 [%0], 1;" ::"r"(
-        (uint)(size_t)&histogram->counters[get_local_id(0) % COPIES] + slot * COPIES * 4));
+#elif USES_PTX
+    // Unlike `atomic_inc`, this does not make the compiler assume that other memory has changed.
+    const uint own_copy = (size_t)&histogram->counters[get_local_id(0) % COPIES];
+    __asm__ volatile("red.shared.add.u32 [%0], 1;" ::"r"(own_copy + slot * COPIES * 4));
 #else
     atomic_inc(&histogram->counters[slot * COPIES + get_local_id(0) % COPIES]);
 #endif
 }
 
-// NVIDIA's compiler would keep a union in memory, which halves the speed.
+// By shifts, because a compiler may keep a union in memory.
 T element_of(uint4 packet, uint k) {
     const uint byte = k * sizeof(T);
     const uint2 pair = byte < 8 ? packet.lo : packet.hi;

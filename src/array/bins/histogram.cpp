@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 
 #include "array/bins/edges.hpp"
 #include "array/bins/histogram.cl.hpp"
@@ -90,10 +89,8 @@ std::int64_t counting_group_size(const Device& device) {
 
 std::int64_t group_span(const Device& device, std::int64_t size, std::int64_t counters) {
     const std::int64_t group = counting_group_size(device);
-    const char* tune = std::getenv("PINION_TUNE_GROUPS");
     const std::int64_t groups = static_cast<std::int64_t>(device.info().compute_units) *
-                                (device.is_cpu() ? 4 : items_per_compute_unit / group) *
-                                (tune ? std::atoi(tune) : 1);
+                                (device.is_cpu() ? 4 : items_per_compute_unit / group);
     constexpr std::int64_t step = 4096;
     constexpr std::int64_t longest = std::int64_t{1} << 30;
     return pieces(std::min(std::max(pieces(size, groups), counters), longest), step) * step;
@@ -114,10 +111,10 @@ void count_on_device(Device& device, const Array& elements, const Bins& bins, co
         .add("CHANNELS", channel_count(elements))
         .add("COPIES", copies)
         .add("BY_VALUE", bins.thresholds ? 0 : 1)
+        .add("USES_PTX", runs_ptx(device) ? 1 : 0)
         .add("GROUP", group)
         .add("MERGE_GROUP", merge_group)
         .add("MERGE_WIDTH", merge_width);
-    defines.add("VARIANT", std::getenv("PINION_TUNE_HIST") ? std::getenv("PINION_TUNE_HIST") : "0");
 
     const double slope = static_cast<double>(bins.count) / (bins.range.high - bins.range.low);
     const double least = bins.thresholds ? bins.thresholds->item().as<double>() : 0;
