@@ -21,9 +21,9 @@ set queue [pinion::queue]
 
 set program [opencl::createProgramWithSource $context {
     kernel void sample(global float *out, read_only image2d_t image, sampler_t sampler,
-                       global const float2 *points) {
+                       global const float2 *points, float nudge) {
         const size_t i = get_global_id(0);
-        out[i] = read_imagef(image, sampler, points[i]).x;
+        out[i] = read_imagef(image, sampler, points[i] + nudge).x;
     }
 }]
 $program build
@@ -33,10 +33,12 @@ set image [opencl::createImage $context r {r float} image2d 5 5]
 $queue enqueueWriteImage $image $pixels -as array
 set out [opencl::createBuffer $context w float [llength $points] -hostptr alloc]
 
-foreach {addressing filter} {repeat nearest mirrored_repeat linear} {
+# Some points lie on the edge between two pixels. A GPU's sampler rounds coordinates to fixed point,
+# so to read the nearest pixel, they are nudged into the one that the edge belongs to.
+foreach {addressing filter nudge} {repeat nearest 0.0005 mirrored_repeat linear 0} {
     set sampler [opencl::createSampler $context -normalized 1 -addressing $addressing \
         -filter $filter]
-    $queue enqueueKernel $sample [llength $points] $out $image $sampler $points
+    $queue enqueueKernel $sample [llength $points] $out $image $sampler $points $nudge
     $sampler close
 
     set mapping [$queue enqueueMapBuffer $out r]
