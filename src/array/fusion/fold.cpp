@@ -18,6 +18,8 @@ constexpr std::int64_t longest_run = 1024;
 constexpr std::int64_t shortest_run = 8;
 
 constexpr std::size_t gpu_group = 256;
+// One long sum streams faster from memory in larger groups, which only a short program can afford.
+constexpr std::size_t gpu_streaming_group = 1024;
 constexpr std::size_t cpu_group = 16;
 constexpr std::int64_t gpu_items_per_unit = 2048;
 constexpr std::int64_t gpu_neighbours = 32;
@@ -122,8 +124,14 @@ public:
     }
 
 private:
+    bool is_short() const { return program_.steps().size() <= most_unrolled_steps; }
+
     std::size_t group_size() const {
-        return device_.group_size(device_.is_cpu() ? cpu_group : gpu_group);
+        if (device_.is_cpu()) {
+            return device_.group_size(cpu_group);
+        }
+        const bool has_one_result = along_rows_ && traversal_.outer.size() == 0;
+        return device_.group_size(has_one_result && is_short() ? gpu_streaming_group : gpu_group);
     }
 
     // The row is whichever is closer in memory: the last kept axis, or the best folded one.
@@ -157,8 +165,7 @@ private:
         defines.add("TOTAL", opencl_name(type))
             .add("TOTALS", vector_type(type, traversal_.width))
             .add("GROUP", device_.is_cpu() ? 0 : static_cast<long long>(group_size()))
-            .add("UNROLL",
-                 !device_.is_cpu() && program_.steps().size() <= most_unrolled_steps ? 4 : 1)
+            .add("UNROLL", !device_.is_cpu() && is_short() ? 4 : 1)
             .add("ONE_MIDDLE", traversal_.middle.size() == 0 ? 1 : 0)
             .add("ALONG_ROWS", along_rows_ ? 1 : 0);
         const Kernel& kernel = device_.kernel(fold_cl, name, defines);
