@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.22)
 project(pinion VERSION 0.1 LANGUAGES C CXX)
 
 option(PINION_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
-option(PINION_BUILD_TESTS "Build the C++ unit tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -24,7 +23,3 @@ endif()
 
 include(cmake/layer.cmake)
 add_subdirectory(src)
-
-if(PINION_BUILD_TESTS)
-    add_subdirectory(tests/unit)
-endif()

@@ -7,7 +7,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
+#define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
 static void overwrite(char* text, const char* old, const char* new) {
     char* found = strstr(text, old);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define REAL(function) ((__typeof__(&function))dlsym(RTLD_NEXT, #function))
+#define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
 static int asked_for(const char* task) {
     const char* variable = getenv("SPY");
