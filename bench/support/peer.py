@@ -49,9 +49,11 @@ class CuPy(Library):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.xp = importlib.import_module("cupy")
+        # Several times faster than the functions of cupy.random, once it is set up.
+        self.generator = self.xp.random.default_rng()
 
     def uniform(self, shape: tuple[int, ...], dtype: str) -> Any:
-        return self.xp.random.random(shape, dtype=np.dtype(dtype))
+        return self.generator.random(shape, dtype=np.dtype(dtype))
 
     def to_host(self, array: Any) -> Any:
         return self.xp.asnumpy(array)
