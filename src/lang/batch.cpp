@@ -85,14 +85,11 @@ void Batch::compute(std::string_view reason, const Array* extra) {
 
 bool Batch::is_tight(std::size_t bytes) const {
     const DeviceInfo& device = current_device().info();
-    const std::int64_t limit = settings().memory_limit;
-    const std::size_t capacity =
-        limit < 0 ? device.memory : std::min(device.memory, static_cast<std::size_t>(limit));
     std::size_t needed = static_cast<std::size_t>(stats().bytes_live) + bytes;
     for (const Entry& entry : entries_) {
         needed += entry.bytes;
     }
-    return bytes > device.max_allocation || needed > capacity / 4 * 3;
+    return bytes > device.max_allocation || needed > usable_memory(device.memory) / 4 * 3;
 }
 
 }  // namespace pinion

@@ -35,10 +35,7 @@ public:
     ~DevicePool() override { trim(); }
 
 private:
-    std::size_t capacity() const override {
-        const std::int64_t limit = settings().memory_limit;
-        return limit < 0 ? memory_ : std::min(memory_, static_cast<std::size_t>(limit));
-    }
+    std::size_t capacity() const override { return usable_memory(memory_); }
 
     Memory acquire(std::size_t bytes) override {
         cl_int status = CL_SUCCESS;

@@ -1,5 +1,6 @@
 #include "runtime/settings.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <string_view>
@@ -41,6 +42,11 @@ Settings from_environment() {
 Settings& settings() {
     thread_local Settings current = from_environment();
     return current;
+}
+
+std::size_t usable_memory(std::size_t device_memory) {
+    const std::int64_t limit = settings().memory_limit;
+    return limit < 0 ? device_memory : std::min(device_memory, static_cast<std::size_t>(limit));
 }
 
 }  // namespace pinion

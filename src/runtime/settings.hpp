@@ -21,4 +21,7 @@ struct Settings {
 
 Settings& settings();
 
+/// The bytes that arrays may hold on a device that has `device_memory`.
+std::size_t usable_memory(std::size_t device_memory);
+
 }  // namespace pinion
