@@ -22,9 +22,11 @@ target_include_directories(pinion_array SYSTEM PRIVATE
 # VkFFT only writes source code, and optimising it would take longer than the rest of the layer.
 set_source_files_properties(array/fft/vkfft_plan.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+pinion_layer(image USES pinion_array)
+
 pinion_layer(io USES pinion_array PNG::PNG "${CSV_LIBRARY}")
 
-pinion_layer(lang USES pinion_array)
+pinion_layer(lang USES pinion_image)
 
 # Only the stubs library is needed, and Tk is optional.
 find_package(TclStub QUIET)

@@ -4,8 +4,12 @@ A request is a verb and its fields, with tabs between them:
 
     let NAME EXPRESSION                         gives the value's type, shape and elements
     check EXPRESSION TOLERANCE TYPE SHAPE TEXT  gives what is wrong with an array, or nothing
+    load PATH                                   runs a Python file, whose names expressions may use
+
+Expressions also have `ndi`, which is scipy.ndimage, and the modules of `skimage`.
 """
 
+import importlib
 import sys
 
 import numpy as np
@@ -28,7 +32,40 @@ def sample(dtype, *shape):
     return values.astype(dtype)
 
 
-names = {"np": np, "random": random, "sample": sample}
+def saturate(values, dtype):
+    """Reals as a filter stores them: rounded to even and clamped, where the type is an integer."""
+    if np.dtype(dtype).kind in "iu":
+        limits = np.iinfo(dtype)
+        values = np.clip(np.rint(np.nan_to_num(values)), limits.min, limits.max)
+    return np.asarray(values).astype(dtype)
+
+
+class LazyModule:
+    """Imports on first use, since SciPy and scikit-image take a second to load."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __getattr__(self, name):
+        if self.path == "skimage":
+            return importlib.import_module(f"skimage.{name}")
+        return getattr(importlib.import_module(self.path), name)
+
+
+names = {
+    "np": np,
+    "ndi": LazyModule("scipy.ndimage"),
+    "skimage": LazyModule("skimage"),
+    "random": random,
+    "sample": sample,
+    "saturate": saturate,
+}
+
+
+def load(path):
+    with open(path) as file:
+        exec(file.read(), names)
+    return ""
 
 
 def evaluate(expression):
@@ -66,7 +103,9 @@ def check(expression, tolerance, dtype, shape, text):
     actual = from_text(text, expected.dtype)
     expected = expected.ravel()
     same = (actual == expected) | ((actual != actual) & (expected != expected))
-    if expected.dtype.kind in "fc":
+    if expected.dtype.kind in "iu" and float(tolerance) >= 1:
+        same |= abs(actual.astype(float) - expected) <= float(tolerance)
+    elif expected.dtype.kind in "fc":
         bound = float(tolerance) * np.maximum(1, abs(expected))
         same |= np.isfinite(expected) & (abs(actual - expected) <= bound)
     if same.all():
@@ -77,4 +116,4 @@ def check(expression, tolerance, dtype, shape, text):
 
 for line in sys.stdin:
     verb, *fields = line.rstrip("\n").split("\t")
-    print({"let": let, "check": check}[verb](*fields), flush=True)
+    print({"let": let, "check": check, "load": load}[verb](*fields), flush=True)

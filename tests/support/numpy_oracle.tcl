@@ -15,6 +15,13 @@ proc ::numpy::Ask {args} {
     return $answer
 }
 
+# Runs a Python file of helpers, which see the names that expressions see.
+proc ::numpy::load {path} {
+    if {[::tcltest::testConstraint numpy]} {
+        Ask load $path
+    }
+}
+
 # Sets a variable, in the caller and for NumPy, to the value of a Python expression.
 proc ::numpy::let {name expression} {
     upvar 1 $name array
@@ -24,6 +31,7 @@ proc ::numpy::let {name expression} {
 }
 
 # Notes a fault unless a `vexpr` program and a Python expression agree in type, shape and values.
+# A tolerance is relative for reals. For integers, one of 1 or more is absolute.
 proc ::numpy::agree {program expression {tolerance 0}} {
     variable faults
     variable checks

@@ -16,12 +16,22 @@ extern const FunctionGroup linear_algebra_functions;
 extern const FunctionGroup random_functions;
 
 std::vector<const FunctionGroup*> language_functions() {
+    // clang-format off
     return {
-        // One group a line.
-        &creation_functions, &inspection_functions, &rearranging_functions,    &operator_functions,
-        &maths_functions,    &conversion_functions, &reduction_functions,      &scan_functions,
-        &sorting_functions,  &fourier_functions,    &linear_algebra_functions, &random_functions,
+        &creation_functions,
+        &inspection_functions,
+        &rearranging_functions,
+        &operator_functions,
+        &maths_functions,
+        &conversion_functions,
+        &reduction_functions,
+        &scan_functions,
+        &sorting_functions,
+        &fourier_functions,
+        &linear_algebra_functions,
+        &random_functions,
     };
+    // clang-format on
 }
 
 }  // namespace pinion

@@ -5,6 +5,7 @@
 #include "array/views.hpp"
 #include "base/error.hpp"
 #include "lang/function.hpp"
+#include "lang/functions/image/row.hpp"
 #include "lang/functions/triples.hpp"
 #include "lang/operators.hpp"
 
@@ -28,9 +29,7 @@ Array stack_all(const std::vector<Array>& arrays) {
     return stack(arrays);
 }
 
-Array pad_with(const Array& a, const Array& width, const std::string& border, const Array& value) {
-    const auto mode = static_cast<Border>(
-        choose("border", border, {"constant", "nearest", "reflect", "mirror", "wrap"}));
+Array pad_with(const Array& a, const Array& width, Border border, const Array& value) {
     if (is_exact(a.type()) && !is_exact(value.type()) && any_of(cast(value, a.type()) != value)) {
         throw Error({"VALUE", "RANGE"}, "the value does not fit in {}: convert the array to reals",
                     name_of(a.type()));
@@ -42,7 +41,7 @@ Array pad_with(const Array& a, const Array& width, const std::string& border, co
         return widths.size() == 1 ? Dims::filled(a.rank() - (a.has_channels() ? 1 : 0), widths[0])
                                   : widths;
     };
-    return pad(a, side(0), side(1), mode, value);
+    return pad(a, side(0), side(1), border, value);
 }
 
 constexpr Origin command = Origin::vectcl_command;
