@@ -1,0 +1,15 @@
+#pragma once
+
+#include "image/morphology/element.hpp"
+#include "image/rank/keys.hpp"
+
+namespace pinion {
+
+/// The first in `order` of the samples under the element, at each pixel, `repeat` times over.
+Array extreme_filter(const Array& image, const StructuringElement& element, Order order,
+                     const Boundary& boundary, std::int64_t repeat = 1);
+
+/// Refuses a count that is negative or over the limit.
+void check_repeat(std::int64_t repeat);
+
+}  // namespace pinion

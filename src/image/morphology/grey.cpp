@@ -1,0 +1,120 @@
+#include "image/morphology/grey.hpp"
+
+#include "array/elementwise.hpp"
+#include "array/placement.hpp"
+#include "base/error.hpp"
+#include "image/image.hpp"
+#include "image/morphology/extremes.hpp"
+
+namespace pinion {
+namespace {
+
+Array difference(const Array& more, const Array& less) {
+    if (more.type() == DType::boolean) {
+        return more && !less;
+    }
+    return apply(op::saturating_subtract, more, less);
+}
+
+Array filter_within(const Array& image, const Array& mask, const StructuringElement& element,
+                    Order order, const Boundary& boundary, std::int64_t repeat) {
+    check_repeat(repeat);
+    check_image(mask.with_channels(false));
+    if (!(mask.shape() == image.shape())) {
+        throw Error({"VALUE", "SHAPE"}, "the mask has shape {}, but the image has {}",
+                    describe(mask.shape()), describe(image.shape()));
+    }
+    evaluate(mask);
+    Array result = cast(image, promote(image.type(), mask.type()));
+    const Array bound = cast(mask, result.type()).with_channels(image.has_channels());
+    for (std::int64_t i = 0; i < repeat; ++i) {
+        const Array moved = extreme_filter(result, element, order, boundary);
+        result = order == Order::falling ? minimum(moved, bound) : maximum(moved, bound);
+    }
+    return result;
+}
+
+// Each erosion of `erosion_distance` takes the next of these.
+std::vector<StructuringElement> erosion_cycle(const Array& mask) {
+    const std::size_t rank = spatial_rank(mask);
+    if (rank <= 2) {
+        return {StructuringElement::box({3}, mask), StructuringElement::connected(1, mask)};
+    }
+    std::vector<StructuringElement> cycle;
+    for (std::size_t axis = rank; axis-- > 0;) {
+        Dims size = Dims::filled(rank, 1);
+        size[axis] = 2;
+        const StructuringElement backwards = StructuringElement::box(size, mask);
+        cycle.push_back(backwards.reflected());
+        cycle.push_back(backwards);
+    }
+    return cycle;
+}
+
+}  // namespace
+
+Array erode(const Array& image, const StructuringElement& element, const Boundary& boundary,
+            std::int64_t repeat) {
+    return extreme_filter(image, element, Order::rising, boundary, repeat);
+}
+
+Array dilate(const Array& image, const StructuringElement& element, const Boundary& boundary,
+             std::int64_t repeat) {
+    return extreme_filter(image, element.reflected(), Order::falling, boundary, repeat);
+}
+
+Array opening(const Array& image, const StructuringElement& element, const Boundary& boundary,
+              std::int64_t repeat) {
+    return dilate(erode(image, element, boundary, repeat), element, boundary, repeat);
+}
+
+Array closing(const Array& image, const StructuringElement& element, const Boundary& boundary,
+              std::int64_t repeat) {
+    return erode(dilate(image, element, boundary, repeat), element, boundary, repeat);
+}
+
+Array tophat(const Array& image, const StructuringElement& element, const Boundary& boundary,
+             std::int64_t repeat) {
+    return difference(image, opening(image, element, boundary, repeat));
+}
+
+Array blackhat(const Array& image, const StructuringElement& element, const Boundary& boundary,
+               std::int64_t repeat) {
+    return difference(closing(image, element, boundary, repeat), image);
+}
+
+Array morphological_gradient(const Array& image, const StructuringElement& element,
+                             const Boundary& boundary, std::int64_t repeat) {
+    return difference(dilate(image, element, boundary, repeat),
+                      erode(image, element, boundary, repeat));
+}
+
+Array conditional_dilate(const Array& image, const Array& mask, const StructuringElement& element,
+                         const Boundary& boundary, std::int64_t repeat) {
+    return filter_within(image, mask, element.reflected(), Order::falling, boundary, repeat);
+}
+
+Array conditional_erode(const Array& image, const Array& mask, const StructuringElement& element,
+                        const Boundary& boundary, std::int64_t repeat) {
+    return filter_within(image, mask, element, Order::rising, boundary, repeat);
+}
+
+Array erosion_distance(const Array& mask, std::int64_t repeat, Boundary boundary) {
+    check_image(mask);
+    check_repeat(repeat);
+    boundary.value = boundary.value > 0 ? 1 : 0;
+    const std::vector<StructuringElement> cycle = erosion_cycle(mask);
+    Array alive = mask.type() == DType::boolean ? mask : mask > 0;
+    Array result = cast(alive, DType::int32);
+    for (std::size_t i = 0; i < static_cast<std::size_t>(repeat); ++i) {
+        alive = erode(alive, cycle[i % cycle.size()], boundary);
+        result = result + alive;
+        // A few sums share a kernel, but each holds an image until then.
+        if (i % 4 == 3) {
+            evaluate(result);
+        }
+    }
+    return result;
+}
+
+}  // namespace pinion

@@ -1,0 +1,40 @@
+#pragma once
+
+// Grey morphology with flat elements. Results have the image's type, and NaN propagates.
+
+#include "image/morphology/element.hpp"
+
+namespace pinion {
+
+/// The least of image[p + k] over the element's cells k, `repeat` times over.
+Array erode(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
+            std::int64_t repeat = 1);
+
+/// The greatest of image[p - k].
+Array dilate(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
+             std::int64_t repeat = 1);
+
+Array opening(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
+              std::int64_t repeat = 1);
+Array closing(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
+              std::int64_t repeat = 1);
+
+/// These three are differences, which saturate.
+Array tophat(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
+             std::int64_t repeat = 1);
+Array blackhat(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
+               std::int64_t repeat = 1);
+Array morphological_gradient(const Array& image, const StructuringElement& element,
+                             const Boundary& boundary = {}, std::int64_t repeat = 1);
+
+/// Each dilation is cut down to the mask, and each erosion is raised to it. The result has the
+/// type that holds both arrays.
+Array conditional_dilate(const Array& image, const Array& mask, const StructuringElement& element,
+                         const Boundary& boundary = {}, std::int64_t repeat = 1);
+Array conditional_erode(const Array& image, const Array& mask, const StructuringElement& element,
+                        const Boundary& boundary = {}, std::int64_t repeat = 1);
+
+/// As int32: 1 where the mask is above 0, and 1 more for each of `repeat` erosions survived.
+Array erosion_distance(const Array& mask, std::int64_t repeat, Boundary boundary);
+
+}  // namespace pinion
