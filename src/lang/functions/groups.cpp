@@ -14,6 +14,7 @@ extern const FunctionGroup sorting_functions;
 extern const FunctionGroup fourier_functions;
 extern const FunctionGroup linear_algebra_functions;
 extern const FunctionGroup random_functions;
+extern const FunctionGroup object_functions;
 extern const FunctionGroup morphology_functions;
 
 std::vector<const FunctionGroup*> language_functions() {
@@ -31,6 +32,7 @@ std::vector<const FunctionGroup*> language_functions() {
         &fourier_functions,
         &linear_algebra_functions,
         &random_functions,
+        &object_functions,
         &morphology_functions,
     };
     // clang-format on
