@@ -2,7 +2,8 @@
 //
 // A work-group counts its span of the array in local memory, and `merge_tables` adds up the
 // groups' tables. Each counter has copies, which work-items use in turn: with 32, a GPU's 32 banks
-// never conflict, whatever the data.
+// never conflict, whatever the data. Counters that do not fit at once are split into windows, and
+// a span then has a group for each window.
 //
 // Defines: T            the type of the elements
 //          UNSIGNED     the unsigned type of its size
@@ -10,12 +11,13 @@
 //          IS_REAL      0 or 1
 //          CHANNELS     the extent of the last axis, or 1 to count all elements together
 //          COPIES       a power of two; 0 if the counters do not fit, and go straight to the result
+//          WINDOWED     1 if there are several windows
 //          BY_VALUE     1 if each element is the number of its bin, and `edges` is not read
 //          USES_PTX     1 on an NVIDIA GPU
 //          GROUP        the size of the work-group that counts, which may be 1
 //          MERGE_GROUP  the size of the work-group that merges; MERGE_WIDTH divides it
-// Launch:  1-D, a group for each `span` elements, which is whole packets and less than 2^32
-// Memory:  `in` starts its buffer; `out` is a table for each group or, with no copies, the result:
+// Launch:  1-D, `windows` groups for each `span` elements, which is whole packets and under 2^32
+// Memory:  `in` starts its buffer; `out` is a table for each span or, with no copies, the result:
 //          bins x channels zeros of 64 bits
 
 // Elements are loaded in packets of 16 bytes.
@@ -32,6 +34,9 @@ typedef struct {
     // A straight line from an element's excess over `least` to about its bin.
     float slope;
     float intercept;
+    // The window of slots that `counters` stands for.
+    uint first_slot;
+    uint slots;
 } Histogram;
 
 // OpenCL 1.2 has atomics for 32 bits only.
@@ -73,7 +78,10 @@ void count(const Histogram* histogram, T element, uint channel, uint turn) {
     }
     const uint bin = find_bin(histogram, element);
 #endif
-    const uint slot = bin * CHANNELS + channel;
+    const uint slot = bin * CHANNELS + channel - histogram->first_slot;
+    if (WINDOWED && slot >= histogram->slots) {
+        return;
+    }
 #if COPIES == 0
     add_to_result(histogram->result, slot, 1);
 #elif GROUP == 1
@@ -105,18 +113,23 @@ void count_packet(const Histogram* histogram, uint4 packet, ulong position) {
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void count_in_bins(
     global uint* restrict out, global const T* restrict in, ulong size, uint span,
-    global const T* restrict edges, uint bins, float slope, float intercept, local uint* counters) {
+    global const T* restrict edges, uint bins, uint windows, float slope, float intercept,
+    local uint* counters) {
     const uint id = get_local_id(0);
-    const uint slots = bins * CHANNELS;
+    const uint all_slots = bins * CHANNELS;
+    const uint window = WINDOWED ? (all_slots + windows - 1) / windows : all_slots;
+    const uint first_slot = WINDOWED ? get_group_id(0) % windows * window : 0;
+    const uint slots = min(window, all_slots - first_slot);
+    const size_t table = WINDOWED ? get_group_id(0) / windows : get_group_id(0);
     for (uint i = id; i < slots * COPIES; i += GROUP) {
         counters[i] = 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const Histogram histogram = {
-        out,   counters, edges, bins, BY_VALUE ? 0 : edges[0], BY_VALUE ? 0 : edges[bins],
-        slope, intercept};
-    const ulong start = get_group_id(0) * (ulong)span;
+        out,   counters,  edges,      bins, BY_VALUE ? 0 : edges[0], BY_VALUE ? 0 : edges[bins],
+        slope, intercept, first_slot, slots};
+    const ulong start = table * (ulong)span;
     const uint length = min(size - start, (ulong)span);
     const uint packets = length / PACKET;
     global const uint4* const words = (global const uint4*)(in + start);
@@ -146,7 +159,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void count_in_bins(
         for (uint copy = 0; copy < COPIES; ++copy) {
             total += counters[slot * COPIES + (copy + id) % COPIES];
         }
-        out[get_group_id(0) * slots + slot] = total;
+        out[table * all_slots + first_slot + slot] = total;
     }
 #endif
 }

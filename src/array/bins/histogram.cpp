@@ -65,13 +65,26 @@ void count_on_host(const Array& elements, const Bins& bins, const Array& result)
     });
 }
 
-// A GPU has 32 banks, and more than 32 KiB for each group would leave it too few groups. On a CPU
+// More than this for each group would leave a GPU too few groups.
+std::size_t fast_counter_bytes(const Device& device) {
+    return std::min<std::size_t>(device.info().local_memory, 32768);
+}
+
+// A GPU reads the array once for each window of counters that fits in local memory. That beats
+// global atomics, which crawl when many elements are equal, as in a 16-bit image's background.
+std::int64_t counter_windows(const Device& device, std::int64_t slots) {
+    constexpr std::int64_t most_windows = 32;
+    const auto fitting = static_cast<std::int64_t>(fast_counter_bytes(device) / sizeof(cl_uint));
+    const std::int64_t windows = pieces(slots, fitting);
+    return device.is_cpu() || windows > most_windows ? 1 : windows;
+}
+
+// A GPU has 32 banks. On a CPU
 // copies only keep equal neighbours from waiting for each other, and are worth no cache misses.
 std::int64_t counter_copies(const Device& device, std::int64_t slots) {
-    constexpr std::size_t fast_bytes = 32768;
     const std::size_t bytes = static_cast<std::size_t>(slots) * sizeof(cl_uint);
     const std::size_t room = device.info().local_memory;
-    const std::size_t fitting = std::bit_floor(std::min(room, fast_bytes) / bytes);
+    const std::size_t fitting = std::bit_floor(fast_counter_bytes(device) / bytes);
     if (device.is_cpu()) {
         return bytes > room ? 0 : static_cast<std::int64_t>(std::clamp<std::size_t>(fitting, 1, 4));
     }
@@ -87,19 +100,23 @@ std::int64_t counting_group_size(const Device& device) {
                            : static_cast<std::int64_t>(device.group_size(items_per_compute_unit));
 }
 
-std::int64_t group_span(const Device& device, std::int64_t size, std::int64_t counters) {
+std::int64_t group_span(const Device& device, std::int64_t size, std::int64_t counters,
+                        std::int64_t windows) {
     const std::int64_t group = counting_group_size(device);
     const std::int64_t groups = static_cast<std::int64_t>(device.info().compute_units) *
                                 (device.is_cpu() ? 4 : items_per_compute_unit / group);
+    const std::int64_t spans = std::max<std::int64_t>(groups / windows, 1);
     constexpr std::int64_t step = 4096;
     constexpr std::int64_t longest = std::int64_t{1} << 30;
-    return pieces(std::min(std::max(pieces(size, groups), counters), longest), step) * step;
+    return pieces(std::min(std::max(pieces(size, spans), counters), longest), step) * step;
 }
 
 void count_on_device(Device& device, const Array& elements, const Bins& bins, const Array& result) {
     const std::int64_t slots = bins.reachable() * channel_count(elements);
-    const std::int64_t copies = counter_copies(device, slots);
-    const std::int64_t span = group_span(device, elements.size(), slots * copies);
+    const std::int64_t windows = counter_windows(device, slots);
+    const std::int64_t window = pieces(slots, windows);
+    const std::int64_t copies = counter_copies(device, window);
+    const std::int64_t span = group_span(device, elements.size(), slots * copies, windows);
     const std::int64_t group = counting_group_size(device);
     const std::int64_t merge_group = tile_group_size(device);
     const std::int64_t merge_width = std::min<std::int64_t>(merge_group, 8);
@@ -110,6 +127,7 @@ void count_on_device(Device& device, const Array& elements, const Bins& bins, co
         .add("IS_REAL", is_exact(elements.type()) ? 0 : 1)
         .add("CHANNELS", channel_count(elements))
         .add("COPIES", copies)
+        .add("WINDOWED", windows > 1 ? 1 : 0)
         .add("BY_VALUE", bins.thresholds ? 0 : 1)
         .add("USES_PTX", runs_ptx(device) ? 1 : 0)
         .add("GROUP", group)
@@ -124,13 +142,14 @@ void count_on_device(Device& device, const Array& elements, const Bins& bins, co
     if (copies == 0) {
         clear_on_device(result, device);
     }
-    const auto counters = static_cast<std::size_t>(std::max<std::int64_t>(slots * copies, 1));
-    device.launch(
-        device.kernel(histogram_cl, "count_in_bins", defines), group_range(groups, group),
-        {tables.output(device), input.input(device), input.size(), static_cast<cl_uint>(span),
-         bins.thresholds.value_or(input).buffer(device), static_cast<cl_uint>(bins.reachable()),
-         static_cast<float>(slope), static_cast<float>((least - bins.range.low) * slope),
-         KernelArg::local_memory(counters * sizeof(cl_uint))});
+    const auto counters = static_cast<std::size_t>(std::max<std::int64_t>(window * copies, 1));
+    device.launch(device.kernel(histogram_cl, "count_in_bins", defines),
+                  group_range(groups * windows, group),
+                  {tables.output(device), input.input(device), input.size(),
+                   static_cast<cl_uint>(span), bins.thresholds.value_or(input).buffer(device),
+                   static_cast<cl_uint>(bins.reachable()), static_cast<cl_uint>(windows),
+                   static_cast<float>(slope), static_cast<float>((least - bins.range.low) * slope),
+                   KernelArg::local_memory(counters * sizeof(cl_uint))});
     if (copies > 0) {
         device.launch(
             device.kernel(histogram_cl, "merge_tables", defines),
@@ -215,13 +234,18 @@ Array histogram(const Array& array, std::optional<std::int64_t> bins,
     }
     if (array.type() == DType::uint8 && bin_count == byte_values && low == 0 &&
         high == byte_values) {
-        return count(array, {byte_values, std::nullopt, {low, high}});
+        return count_values(array, byte_values);
     }
     if (low == high) {
         low -= 0.5;
         high += 0.5;
     }
     return count_between(array, even_edges(bin_count, {low, high}, array.type()));
+}
+
+Array count_values(const Array& array, std::int64_t bins) {
+    check_bins(array, bins);
+    return count(array, {bins, std::nullopt, {0, static_cast<double>(bins)}});
 }
 
 Array histogram_between(const Array& array, const Array& edges) {

@@ -23,6 +23,10 @@ struct Interval {
 Array histogram(const Array& array, std::optional<std::int64_t> bins = {},
                 std::optional<Interval> range = {});
 
+/// With a bin for each integer from 0. The caller has checked that the elements are integers in
+/// that range. Nothing is uploaded.
+Array count_values(const Array& array, std::int64_t bins);
+
 /// With a bin between each two of `edges`, which must not fall.
 Array histogram_between(const Array& array, const Array& edges);
 
