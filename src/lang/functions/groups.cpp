@@ -16,6 +16,7 @@ extern const FunctionGroup linear_algebra_functions;
 extern const FunctionGroup random_functions;
 extern const FunctionGroup object_functions;
 extern const FunctionGroup morphology_functions;
+extern const FunctionGroup intensity_functions;
 
 std::vector<const FunctionGroup*> language_functions() {
     // clang-format off
@@ -34,6 +35,7 @@ std::vector<const FunctionGroup*> language_functions() {
         &random_functions,
         &object_functions,
         &morphology_functions,
+        &intensity_functions,
     };
     // clang-format on
 }

@@ -3,25 +3,26 @@
 #include "array/compact.hpp"
 #include "array/scan/cumulative.hpp"
 #include "base/error.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/interval.hpp"
 
 namespace pinion {
-namespace {
 
-Interval interval_of(const Value& range) {
-    const List ends = range.items();
+template <>
+Interval from_value(const Value& value) {
+    const List ends = value.items();
     if (ends.size() != 2) {
         throw Error({"VALUE", "SHAPE"}, "a range must have 2 numbers, but has {}", ends.size());
     }
     return {ends[0].real(), ends[1].real()};
 }
 
+namespace {
+
 Array count_in_bins(const Array& array, const std::optional<Value>& bins,
-                    const std::optional<Value>& range, std::optional<bool> channels) {
+                    std::optional<Interval> range, std::optional<bool> channels) {
     const Array elements = array.with_channels(channels.value_or(array.has_channels()));
     if (!bins || bins->array().is_scalar()) {
-        return histogram(elements, bins ? std::optional(bins->integer()) : std::nullopt,
-                         range ? std::optional(interval_of(*range)) : std::nullopt);
+        return histogram(elements, bins ? std::optional(bins->integer()) : std::nullopt, range);
     }
     if (range) {
         throw Error({"USAGE"}, "a histogram takes either the edges of its bins or a range");

@@ -1,0 +1,52 @@
+#include "image/intensity/channels.hpp"
+
+#include <bit>
+
+#include "array/elementwise.hpp"
+#include "array/store.hpp"
+#include "array/views.hpp"
+
+namespace pinion {
+
+Array without_alpha(const Array& image) {
+    return has_alpha(image) ? narrow(image, image.rank() - 1, 0, channel_count(image) - 1) : image;
+}
+
+// Counted through the whole image, and not along its last axis, so that a kernel still sees one
+// long row and moves whole vectors.
+Array channel_numbers(const Array& image) {
+    const std::int64_t channels = std::max<std::int64_t>(channel_count(image), 1);
+    const bool is_narrow = Scalar(image.size()).fits(DType::uint32);
+    const Array position = cast(positions(image.size()), is_narrow ? DType::uint32 : DType::int64);
+    const Array channel = std::has_single_bit(static_cast<std::uint64_t>(channels))
+                              ? apply(op::bit_and, position, channels - 1)
+                              : position % channels;
+    return reshape(channel, image.shape());
+}
+
+Array with_alpha_of(const Array& image, const Array& result) {
+    if (!has_alpha(image)) {
+        return result;
+    }
+    Array alpha = image;
+    if (image.type() != result.type()) {
+        const DType real = promote(working_type(image.type()), working_type(result.type()));
+        const Array fraction = cast(image, real) / full_scale(image.type()).as<double>();
+        alpha = saturate(fraction * full_scale(result.type()).as<double>(), result.type());
+    }
+    return where(channel_numbers(image) == channel_count(image) - 1, alpha, result);
+}
+
+Array for_each_plane(const Array& image, const std::function<Array(const Array&)>& transform) {
+    if (!image.has_channels()) {
+        return transform(image);
+    }
+    const std::size_t last = image.rank() - 1;
+    Array result = copy(image);
+    for (std::int64_t channel = 0; channel < channel_count(without_alpha(image)); ++channel) {
+        store(layer(result, last, channel), transform(copy(layer(image, last, channel))));
+    }
+    return result;
+}
+
+}  // namespace pinion

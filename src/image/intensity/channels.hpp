@@ -1,0 +1,27 @@
+#pragma once
+
+// Treating an image's channels differently. The last of 2 or 4 channels is alpha.
+
+#include <functional>
+
+#include "image/image.hpp"
+
+namespace pinion {
+
+inline bool has_alpha(const Array& image) {
+    return channel_count(image) == 2 || channel_count(image) == 4;
+}
+
+/// A view of the image without its alpha.
+Array without_alpha(const Array& image);
+
+/// The channel of each sample, in the image's shape. Within a kernel it costs no memory.
+Array channel_numbers(const Array& image);
+
+/// `result` with the alpha of `image`, moved to the result's full scale. This fuses.
+Array with_alpha_of(const Array& image, const Array& result);
+
+/// Applies a transform that keeps shape and type to each channel but alpha, as a grey image.
+Array for_each_plane(const Array& image, const std::function<Array(const Array&)>& transform);
+
+}  // namespace pinion

@@ -1,0 +1,52 @@
+#include "image/intensity/levels.hpp"
+
+#include <limits>
+
+#include "array/elementwise.hpp"
+#include "array/placement.hpp"
+#include "array/reduce.hpp"
+
+namespace pinion {
+
+std::optional<Interval> finite_range(const Array& image) {
+    if (image.size() == 0) {
+        return std::nullopt;
+    }
+    evaluate(image);
+    const auto extreme = [&](Reduction which, double neutral) {
+        const Array samples =
+            is_exact(image.type()) ? image : where(apply(op::is_finite, image), image, neutral);
+        return reduce_all(which, samples).as<double>();
+    };
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    const Interval range{extreme(Reduction::minimum, infinity),
+                         extreme(Reduction::maximum, -infinity)};
+    return range.low <= range.high ? std::optional(range) : std::nullopt;
+}
+
+std::optional<IntegerLevels> integer_levels(const Array& image) {
+    if (!is_exact(image.type())) {
+        return std::nullopt;
+    }
+    evaluate(image);
+    if (image.type() == DType::uint8 || image.type() == DType::boolean) {
+        return IntegerLevels{cast(image, DType::uint8), 0, 256};
+    }
+    // Most cameras fill 10 to 14 of the 16 bits, and fewer bins count faster.
+    const auto greatest = reduce_all(Reduction::maximum, image).as<double>();
+    if (image.type() == DType::uint16) {
+        return IntegerLevels{image, 0, static_cast<std::int64_t>(greatest) + 1};
+    }
+    const auto least = reduce_all(Reduction::minimum, image).as<double>();
+    constexpr double exact_limit = 0x1p53;
+    if (greatest - least > std::numeric_limits<std::uint16_t>::max() || least <= -exact_limit ||
+        greatest >= exact_limit) {
+        return std::nullopt;
+    }
+    // Both terms wrap, but their difference fits.
+    const auto first = static_cast<std::int64_t>(least);
+    return IntegerLevels{cast(image, DType::uint16) - Array(Scalar(first).cast(DType::uint16)),
+                         first, static_cast<std::int64_t>(greatest - least) + 1};
+}
+
+}  // namespace pinion

@@ -1,0 +1,27 @@
+#pragma once
+
+// How often each grey level occurs in an image.
+
+#include <optional>
+
+#include "array/bins/histogram.hpp"
+
+namespace pinion {
+
+/// The least and the greatest finite sample, if there is one. This waits for the device.
+std::optional<Interval> finite_range(const Array& image);
+
+/// An integer image with a bin for each value.
+struct IntegerLevels {
+    /// Each sample's bin, as uint8 or uint16.
+    Array bin_numbers;
+    /// The value of bin 0.
+    std::int64_t first = 0;
+    std::int64_t bins = 0;
+};
+
+/// Absent for reals, and for integers that span more than 65536 values or pass 2^53. The image
+/// must not be empty. Unless samples are bytes, this waits for the device.
+std::optional<IntegerLevels> integer_levels(const Array& image);
+
+}  // namespace pinion

@@ -1,0 +1,159 @@
+#include "image/intensity/thresholds.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "array/create.hpp"
+#include "array/elementwise.hpp"
+#include "array/placement.hpp"
+#include "array/views.hpp"
+#include "base/error.hpp"
+#include "image/image.hpp"
+#include "image/intensity/levels.hpp"
+
+namespace pinion {
+namespace {
+
+// The methods take counts of which the first and the last are not 0, and give a position in bins.
+using Counts = std::vector<double>;
+
+// The number of samples up to and including each bin, and the sum of their bins.
+struct RunningTotals {
+    explicit RunningTotals(const Counts& counts) : samples(counts), moments(counts) {
+        for (std::size_t bin = 0; bin < counts.size(); ++bin) {
+            moments[bin] *= static_cast<double>(bin);
+        }
+        std::partial_sum(samples.begin(), samples.end(), samples.begin());
+        std::partial_sum(moments.begin(), moments.end(), moments.begin());
+    }
+
+    double samples_above(std::size_t bin) const { return samples.back() - samples[bin]; }
+    double mean_up_to(std::size_t bin) const { return moments[bin] / samples[bin]; }
+    double mean_above(std::size_t bin) const {
+        return (moments.back() - moments[bin]) / samples_above(bin);
+    }
+
+    std::vector<double> samples;
+    std::vector<double> moments;
+};
+
+// The first of the positions below `count` with the highest score.
+template <class Score>
+double best_position(std::size_t count, const Score& score) {
+    std::size_t best = 0;
+    double highest = score(0);
+    for (std::size_t position = 1; position < count; ++position) {
+        if (const double value = score(position); value > highest) {
+            best = position;
+            highest = value;
+        }
+    }
+    return static_cast<double>(best);
+}
+
+double otsu_position(const Counts& counts) {
+    const RunningTotals totals(counts);
+    return best_position(counts.size() - 1, [&](std::size_t bin) {
+        const double gap = totals.mean_up_to(bin) - totals.mean_above(bin);
+        return totals.samples[bin] * totals.samples_above(bin) * (gap * gap);
+    });
+}
+
+// Li and Tam's iteration. A higher guess never gives a lower next one, so it cannot cycle.
+double li_position(const Counts& counts) {
+    constexpr double tolerance = 0.5;
+    const RunningTotals totals(counts);
+    double guess = totals.mean_up_to(counts.size() - 1);
+    for (double previous = -1; std::abs(guess - previous) > tolerance;) {
+        previous = guess;
+        const std::size_t bin = std::min(static_cast<std::size_t>(guess), counts.size() - 2);
+        const double background = totals.mean_up_to(bin);
+        const double foreground = totals.mean_above(bin);
+        if (background > 0) {
+            guess = (background - foreground) / (std::log(background) - std::log(foreground));
+        }
+    }
+    return guess;
+}
+
+double triangle_position(const Counts& counts) {
+    const std::size_t last = counts.size() - 1;
+    const auto peak =
+        static_cast<std::size_t>(std::max_element(counts.begin(), counts.end()) - counts.begin());
+    const bool tail_is_high = peak < last - peak;
+    const std::size_t width = tail_is_high ? last - peak : peak;
+    const double from_tail = best_position(width, [&](std::size_t step) {
+        return counts[peak] * static_cast<double>(step) -
+               static_cast<double>(width) * counts[tail_is_high ? last - step : step];
+    });
+    return tail_is_high ? static_cast<double>(last) - from_tail : from_tail;
+}
+
+// `column` is a vector of counts on the host, which are not all 0.
+double threshold_position(const Array& column, ThresholdMethod method) {
+    Counts counts;
+    std::int64_t skipped = 0;
+    for (std::int64_t bin = 0; bin < column.size(); ++bin) {
+        const std::int64_t count = column.host_data<std::int64_t>()[bin * column.strides()[0]];
+        if (count == 0 && counts.empty()) {
+            ++skipped;
+        } else {
+            counts.push_back(static_cast<double>(count));
+        }
+    }
+    while (counts.back() == 0) {
+        counts.pop_back();
+    }
+    constexpr std::array methods{otsu_position, li_position, triangle_position};
+    const double position =
+        counts.size() == 1 ? 0 : methods[static_cast<std::size_t>(method)](counts);
+    return static_cast<double>(skipped) + position;
+}
+
+[[noreturn]] void refuse_empty() {
+    throw Error({"VALUE", "EMPTY"}, "an image without finite samples has no threshold");
+}
+
+double threshold_of_plane(const Array& plane, ThresholdMethod method, std::int64_t bins) {
+    const std::optional<Interval> range = finite_range(plane);
+    if (!range) {
+        refuse_empty();
+    }
+    const Array counts = dense_on_host(histogram(plane, bins, range));
+    const double centre = threshold_position(counts, method) + 0.5;
+    return range->low + centre * (range->high - range->low) / static_cast<double>(bins);
+}
+
+}  // namespace
+
+Array choose_threshold(const Array& image, ThresholdMethod method, std::int64_t bins) {
+    check_image(image);
+    if (image.size() == 0) {
+        refuse_empty();
+    }
+    const std::int64_t channels = channel_count(image);
+    std::vector<double> thresholds;
+    const std::optional<IntegerLevels> levels = integer_levels(image);
+    if (levels) {
+        const Array counts = reshape(dense_on_host(count_values(levels->bin_numbers, levels->bins)),
+                                     {levels->bins, channels});
+        for (std::int64_t channel = 0; channel < channels; ++channel) {
+            thresholds.push_back(static_cast<double>(levels->first) +
+                                 threshold_position(layer(counts, 1, channel), method));
+        }
+    } else {
+        for (std::int64_t channel = 0; channel < channels; ++channel) {
+            const Array plane =
+                image.has_channels() ? layer(image, image.rank() - 1, channel) : image;
+            thresholds.push_back(threshold_of_plane(plane, method, bins));
+        }
+    }
+    if (levels && method != ThresholdMethod::li) {
+        const std::vector<std::int64_t> whole(thresholds.begin(), thresholds.end());
+        return from_memory(whole.data(), DType::int64, {channels});
+    }
+    return from_memory(thresholds.data(), DType::float64, {channels});
+}
+
+}  // namespace pinion

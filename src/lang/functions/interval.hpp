@@ -1,0 +1,12 @@
+#pragma once
+
+#include "array/bins/histogram.hpp"
+#include "lang/function.hpp"
+
+namespace pinion {
+
+/// Two numbers.
+template <>
+Interval from_value(const Value& value);
+
+}  // namespace pinion
