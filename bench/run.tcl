@@ -7,10 +7,11 @@ A pattern is a glob for the name of a row, or of its file in bench/rows/.
     -list           name the rows, and run nothing
     -nopeers        time Pinion alone
     -nocompile      leave out torch.compile, which takes seconds for each row
-    -python path    the Python with the peers; by default, the first that has them}
+    -python path    the Python with the peers; by default, the first that has them
+    -report folder  also write the table as Markdown, and draw its chart}
 
 set bench [file dirname [file normalize [info script]]]
-foreach part {rows peers report} {
+foreach part {rows peers report document} {
     source [file join $bench support $part.tcl]
 }
 
@@ -21,12 +22,14 @@ proc refuse {message} {
 
 set flags {}
 set python ""
+set report ""
 set patterns {}
 while {[llength $argv] > 0} {
     set argv [lassign $argv word]
     switch -glob -- $word {
         -list - -nopeers - -nocompile {lappend flags $word}
         -python {set argv [lassign $argv python]}
+        -report {set argv [lassign $argv report]}
         -h - -help - --help {puts $usage; exit}
         -* {refuse "bad option \"$word\""}
         default {lappend patterns $word}
@@ -61,9 +64,10 @@ if {"-nopeers" ni $flags} {
     }
 }
 set found [bench::find_peers $peers $python]
-bench::print_heading $device $peers $found
+set copy_rate [bench::copy_rate $class]
+bench::print_heading $device $copy_rate $peers $found
 
-set verdicts {}
+set results {}
 foreach row $rows {
     set own [bench::measure $row pinion::sync]
     set others {}
@@ -72,8 +76,15 @@ foreach row $rows {
             dict set others $peer [bench::measure_peer $peer $row]
         }
     }
-    lappend verdicts [bench::print_row $row $own $others]
+    set bytes [dict get $row bytes]
+    lappend results [dict create row $row own $own others $others \
+        verdict [bench::verdict [dict get $row target] $own $others] \
+        limit [expr {$bytes eq "" ? "" : $bytes / $copy_rate}]]
+    bench::print_result [lindex $results end]
 }
 bench::stop_python
-bench::print_summary $verdicts [expr {[clock seconds] - $started}]
-exit [expr {"failed" in $verdicts}]
+bench::print_summary $results [expr {[clock seconds] - $started}]
+if {$report ne ""} {
+    bench::write_documents $report $class [dict get $device name] $results
+}
+exit [expr {"failed" in [lmap result $results {dict get $result verdict}]}]

@@ -7,6 +7,7 @@ set check_poly {
 }
 
 row poly -title {poly, $n $dtype} \
+    -bytes {4 * $n * $width} \
     -gpu {n 2^28 dtype float32 target 1.42 peers {cupy torch.compile}} \
     -cpu {n 2^24 dtype float64 target {4 numpy}} \
     -setup $three_vectors \
@@ -14,6 +15,7 @@ row poly -title {poly, $n $dtype} \
     -check $check_poly
 
 row haversine -title {haversine, $n $dtype} \
+    -bytes {4 * $n * $width} \
     -gpu {n 2^28 dtype float32 target 1.45 peers {cupy torch.compile}} \
     -cpu {n 2^24 dtype float64 target {2 numpy}} \
     -setup $three_vectors \
@@ -39,6 +41,7 @@ set heat_step {
 
 # The timed steps smooth the field, so the check takes one step from fresh noise.
 row heat -title {heat step, ${n}x$n $dtype} \
+    -bytes {2 * $n**2 * $width} \
     -gpu {n 8192 dtype float32 target 0.24 peers {cupy torch.compile}} \
     -cpu {n 4096 dtype float32} \
     -setup {vexpr {u = rand(n, n, type=dtype)}} \
@@ -52,6 +55,7 @@ row heat -title {heat step, ${n}x$n $dtype} \
     }]
 
 row transpose -title {transposed copy, ${n}x$n $dtype} \
+    -bytes {2 * $n**2 * $width} \
     -gpu {n 8192 dtype float32 target 0.22} \
     -cpu {n 4096 dtype float32} \
     -setup {vexpr {a = rand(n, n, type=dtype)}} \

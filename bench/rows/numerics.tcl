@@ -1,4 +1,5 @@
 row random -title {uniform random, $n $dtype} \
+    -bytes {$n * $width} \
     -gpu {n 2^28 dtype float32 target 0.5} \
     -cpu {n 2^24 dtype float32} \
     -body {vexpr {r = rand(n, type=dtype)}} \
@@ -10,6 +11,7 @@ row random -title {uniform random, $n $dtype} \
 
 # One bin is checked against the definition, relative to the typical size of a bin.
 row fft -title {fft, $n complex64} \
+    -bytes {16 * $n} \
     -gpu {n 2^24 target 0.45} \
     -cpu {n 2^20} \
     -setup {vexpr {x = rand(n, type="float32") - 0.5; a = complex64(x)}} \

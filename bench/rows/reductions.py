@@ -66,3 +66,22 @@ def sort(library: Library, n: int, dtype: str) -> Case:
         expect(float(a.sum()), float(result.sum()), 1e-4)
 
     return Case(lambda: library.xp.sort(a), check)
+
+
+def histogram(library: Library, n: int) -> Case:
+    image = library.noise((n, n), "uint8")
+
+    def check(result: Any) -> None:
+        expect(int((image == 77).sum()), int(result.ravel()[77]))
+
+    if library.name == "npp":
+        import npp
+
+        return Case(npp.histogram(image), check)
+    if library.name == "opencv":
+        import cv2
+
+        return Case(lambda: cv2.calcHist([image], [0], None, [256], [0, 256]), check)
+    if library.name == "scipy":
+        return Case(lambda: library.ndimage.histogram(image, 0, 256, 256), check)
+    return Case(lambda: library.xp.bincount(image.ravel(), minlength=256), check)

@@ -3,6 +3,7 @@ set matrix {vexpr {a = rand(n, n, type=dtype)}}
 
 # A whole sum is checked against the same in float64, and against the mean of its distribution.
 row sum -title {sum(a), $n $dtype} \
+    -bytes {$n * $width} \
     -gpu {n 2^28 dtype float32 target 0.38} \
     -cpu {n 2^24 dtype float32} \
     -setup $vector \
@@ -13,6 +14,7 @@ row sum -title {sum(a), $n $dtype} \
     }
 
 row sum-squares -title {sum((a-b).^2), $n $dtype} \
+    -bytes {2 * $n * $width} \
     -gpu {n 2^28 dtype float32 target 0.73 peers {cupy torch.compile}} \
     -cpu {n 2^24 dtype float32} \
     -setup {vexpr {a = rand(n, type=dtype); b = rand(n, type=dtype)}} \
@@ -23,6 +25,7 @@ row sum-squares -title {sum((a-b).^2), $n $dtype} \
     }
 
 row sum-columns -title {sum along axis 0, ${n}x$n $dtype} \
+    -bytes {$n**2 * $width} \
     -gpu {n 8192 dtype float32 target 0.11} \
     -cpu {n 4096 dtype float32} \
     -setup $matrix \
@@ -34,6 +37,7 @@ row sum-columns -title {sum along axis 0, ${n}x$n $dtype} \
     }
 
 row sum-rows -title {sum along axis 1, ${n}x$n $dtype} \
+    -bytes {$n**2 * $width} \
     -gpu {n 8192 dtype float32 target 0.10} \
     -cpu {n 4096 dtype float32} \
     -setup $matrix \
@@ -45,6 +49,7 @@ row sum-rows -title {sum along axis 1, ${n}x$n $dtype} \
     }
 
 row cumsum -title {cumsum, $n $dtype} \
+    -bytes {2 * $n * $width} \
     -gpu {n 2^28 dtype float32 target 1.0} \
     -cpu {n 2^22 dtype float32} \
     -setup $vector \
@@ -56,6 +61,7 @@ row cumsum -title {cumsum, $n $dtype} \
     }
 
 row select -title {a[a>0.5], $n $dtype} \
+    -bytes {1.5 * $n * $width} \
     -gpu {n 2^26 dtype float32 target 0.4} \
     -cpu {n 2^22 dtype float32} \
     -setup $vector \
@@ -68,6 +74,7 @@ row select -title {a[a>0.5], $n $dtype} \
     }
 
 row sort -title {sort, $n $dtype} \
+    -bytes {2 * $n * $width} \
     -gpu {n 2^26 dtype float32 target 2.7} \
     -cpu {n 2^22 dtype float32} \
     -setup $vector \
@@ -75,4 +82,16 @@ row sort -title {sort, $n $dtype} \
     -check {
         expect 0 [vexpr {sum(r[1:-1] < r[0:-2])}]
         expect [vexpr {sum(float64(a))}] [vexpr {sum(float64(r))}] 1e-11
+    }
+
+row histogram -title {histogram, ${n}x$n uint8} \
+    -bytes {$n**2} \
+    -gpu {n 8192 target 0.045 peers {cupy npp opencv}} \
+    -cpu {n 4096 peers {scipy opencv}} \
+    -setup {vexpr {a = uint8(256 * rand(n, n, type="float32"))}} \
+    -body {vexpr {r = histogram(a)}} \
+    -check {
+        foreach value {0 77 255} {
+            expect [vexpr {sum(flat(a == value))}] [vexpr {r[value]}]
+        }
     }

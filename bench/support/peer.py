@@ -22,8 +22,19 @@ class Library:
         self.name = name
         self.xp: Any = np
 
+    @property
+    def ndimage(self) -> Any:
+        """Its namespace of the functions of scipy.ndimage."""
+        return importlib.import_module("scipy.ndimage")
+
     def uniform(self, shape: tuple[int, ...], dtype: str) -> Any:
         return np.random.default_rng().random(shape, dtype=np.dtype(dtype))
+
+    def noise(self, shape: tuple[int, ...], dtype: str) -> Any:
+        """Uniform from 0 to full scale, in any type of image."""
+        if np.dtype(dtype).kind == "f":
+            return self.uniform(shape, dtype)
+        return (self.uniform(shape, "float32") * (np.iinfo(dtype).max + 1)).astype(dtype)
 
     def to_host(self, array: Any) -> Any:
         return np.asarray(array)
@@ -36,6 +47,10 @@ class Library:
 
     def release(self) -> None:
         """Gives pooled memory back."""
+
+    def peak_memory(self, run: Callable[[], Any]) -> int | None:
+        """The most bytes that its arrays hold on the device during a run."""
+        return None
 
     def sample(self, array: Any) -> Any:
         """About 60 evenly spaced elements, the last among them, as float64 on the host."""
@@ -52,6 +67,10 @@ class CuPy(Library):
         # Several times faster than the functions of cupy.random, once it is set up.
         self.generator = self.xp.random.default_rng()
 
+    @property
+    def ndimage(self) -> Any:
+        return importlib.import_module("cupyx.scipy.ndimage")
+
     def uniform(self, shape: tuple[int, ...], dtype: str) -> Any:
         return self.generator.random(shape, dtype=np.dtype(dtype))
 
@@ -63,6 +82,19 @@ class CuPy(Library):
 
     def release(self) -> None:
         self.xp.get_default_memory_pool().free_all_blocks()
+
+    def peak_memory(self, run: Callable[[], Any]) -> int | None:
+        pool = self.xp.get_default_memory_pool()
+        used = [pool.used_bytes()]
+
+        def allocate(size: int) -> Any:
+            block = pool.malloc(size)
+            used.append(pool.used_bytes())
+            return block
+
+        with self.xp.cuda.using_allocator(allocate):
+            run()
+        return int(max(used))
 
 
 class TorchCompile(Library):
@@ -88,8 +120,8 @@ class TorchCompile(Library):
 
 
 def open_library(name: str) -> Library:
-    """Any other peer, such as scipy, works on NumPy's arrays."""
-    kinds: dict[str, type[Library]] = {"cupy": CuPy, "torch.compile": TorchCompile}
+    """NPP works on CuPy's arrays, and any other peer, such as scipy or opencv, on NumPy's."""
+    kinds: dict[str, type[Library]] = {"cupy": CuPy, "npp": CuPy, "torch.compile": TorchCompile}
     return kinds.get(name, Library)(name)
 
 

@@ -69,7 +69,7 @@ proc ::bench::measure_peer {peer row} {
         StartPython
     }
     dict with row {}
-    set request [concat $peer $group $name $warm $timed $operations $parameters]
+    set request [concat $peer $group $name $warm $timed $operations $memory $parameters]
     if {[catch {puts $python_channel $request; gets $python_channel} reply] || $reply eq ""} {
         set reply "fatal Python ended, or took too long"
     }
@@ -79,7 +79,7 @@ proc ::bench::measure_peer {peer row} {
         stop_python
         set status failed
     }
-    list $status $detail
+    expr {$status eq "ok" ? $reply : [list $status $detail]}
 }
 
 # VecTcl runs the row's own scripts, in a process without Pinion.

@@ -1,13 +1,14 @@
-# Printing the table.
+# Printing the table. document.tcl says what a result is.
 
 namespace eval ::bench {
-    variable columns {%-42s %9s  %-19s  %s}
+    variable columns {%-46s %17s %8s  %-19s  %s}
 }
 
-proc ::bench::print_heading {device peers found} {
+proc ::bench::print_heading {device copy_rate peers found} {
     variable columns
     variable python
-    puts "Device: [dict get $device name]"
+    puts [format "Device: %s; a plain copy moves %.1f GB/s" [dict get $device name] \
+        [expr {$copy_rate / 1e6}]]
     foreach peer $peers {
         if {$peer ni $found} {
             puts "Not found: $peer"
@@ -18,52 +19,59 @@ proc ::bench::print_heading {device peers found} {
     }
     puts "Median times in ms. A ratio above 1x means that Pinion is faster."
     puts "Targets in ms are for an H100.\n"
-    puts [format $columns Workload Pinion Target Peers]
+    puts [format $columns Workload Pinion Limit Target Peers]
 }
 
-# Gives the row's verdict: "met", "missed", "failed", or nothing where no target applies.
-proc ::bench::print_row {row own others} {
+proc ::bench::print_result {result} {
     variable columns
-    set notes {}
-    set cells {}
-    lassign $own status time
-    if {$status ne "ok"} {
-        lappend notes "Pinion: $time"
-    }
-    dict for {peer measurement} $others {
-        lassign $measurement peer_status peer_time
-        if {$peer_status ne "ok"} {
-            lappend cells "$peer FAILED"
-            lappend notes "$peer: $peer_time"
-        } elseif {$status eq "ok"} {
-            lappend cells [format "%s %s (%.2fx)" $peer [Digits $peer_time] \
-                [expr {$peer_time / $time}]]
-        } else {
-            lappend cells "$peer [Digits $peer_time]"
+    dict with result {}
+    set speedups [speedups $result]
+    set cells [lmap {peer measurement} $others {
+        set cell "$peer [Figures $measurement]"
+        if {[dict exists $speedups $peer]} {
+            append cell [format " (%.2fx)" [dict get $speedups $peer]]
+        }
+        set cell
+    }]
+    set target [dict get $row target]
+    set goal [expr {[llength $target] == 2 ? "[lindex $target 0]x [lindex $target 1]" : $target}]
+    puts [string trimright [format $columns [dict get $row title] [Figures $own] \
+        [expr {$limit eq "" ? "" : [Digits $limit]}] \
+        "$goal [string map {missed MISSED failed {}} $verdict]" [join $cells ", "]]]
+    foreach {name measurement} [list Pinion $own {*}$others] {
+        if {[lindex $measurement 0] ne "ok"} {
+            puts "    $name: [join [split [lindex $measurement 1] \n] "\n    "]"
         }
     }
-
-    set target [dict get $row target]
-    set verdict [expr {$status eq "ok" ? [Verdict $target $time $others] : "failed"}]
-    set goal [expr {[llength $target] == 2 ? "[lindex $target 0]x [lindex $target 1]" : $target}]
-    puts [string trimright [format $columns [dict get $row title] \
-        [expr {$status eq "ok" ? [Digits $time] : "FAILED"}] \
-        "$goal [string map {missed MISSED failed {}} $verdict]" [join $cells ", "]]]
-    foreach note $notes {
-        puts "    [join [split $note \n] "\n    "]"
-    }
-    return $verdict
 }
 
-proc ::bench::print_summary {verdicts seconds} {
+proc ::bench::print_summary {results seconds} {
+    set verdicts [lmap result $results {dict get $result verdict}]
     foreach verdict {met missed failed} {
         set $verdict [llength [lsearch -all -exact $verdicts $verdict]]
     }
     puts "\n[llength $verdicts] rows in $seconds s: $met targets met, $missed missed; $failed failed"
+
+    set logarithms {}
+    foreach result $results {
+        set speedups [speedups $result]
+        if {[llength [dict get $result row target]] == 1 && [dict exists $speedups cupy]} {
+            lappend logarithms [expr {log([dict get $speedups cupy])}]
+        }
+    }
+    if {[set count [llength $logarithms]] > 0} {
+        puts [format "Geometric mean over the %d rows with a target in ms: %.2fx CuPy's speed" \
+            $count [expr {exp([tcl::mathop::+ {*}$logarithms] / $count)}]]
+    }
 }
 
-# A target is milliseconds, or how many times as fast as a peer.
-proc ::bench::Verdict {target time others} {
+# Gives "met", "missed", "failed", or nothing where no target applies. A target is milliseconds, or
+# how many times as fast as a peer.
+proc ::bench::verdict {target own others} {
+    lassign $own status time
+    if {$status ne "ok"} {
+        return failed
+    }
     lassign $target limit peer
     if {$peer ne ""} {
         if {![dict exists $others $peer] || [lindex [dict get $others $peer] 0] ne "ok"} {
@@ -72,6 +80,17 @@ proc ::bench::Verdict {target time others} {
         set limit [expr {[lindex [dict get $others $peer] 1] / $limit}]
     }
     expr {$limit eq "" ? "" : $time <= $limit ? "met" : "missed"}
+}
+
+proc ::bench::Figures {measurement} {
+    lassign $measurement status time peak
+    if {$status ne "ok"} {
+        return FAILED
+    }
+    if {$peak eq ""} {
+        return [Digits $time]
+    }
+    return "[Digits $time] in [expr {round($peak / 2.0**20)}] MiB"
 }
 
 # Three significant digits or more, and no exponent.

@@ -1,6 +1,7 @@
 # Declaring rows, and timing them in this process.
 #
-# A measurement is a list: "ok" and milliseconds, or "failed" and the reason.
+# A measurement is a list: "ok", milliseconds and perhaps the peak of memory in bytes; or "failed"
+# and the reason.
 
 namespace eval ::bench {
     variable folder [file dirname [file dirname [file normalize [info script]]]]
@@ -15,7 +16,7 @@ namespace eval ::bench {
 # Declares a row; docs/benchmarks.md describes the options.
 proc ::bench::row {name args} {
     variable declared
-    set options [dict merge {-setup {} -cleanup {} -operations 1} $args]
+    set options [dict merge {-setup {} -cleanup {} -operations 1 -bytes {} -memory 0} $args]
     foreach required {-title -body -check} {
         if {![dict exists $options $required]} {
             error "row \"$name\" has no $required"
@@ -52,7 +53,7 @@ proc ::bench::ForClass {options class group} {
     set settings [dict merge [dict create peers [dict get $default_peers $class] target {}] \
         [dict get $options -$class]]
     set row [dict merge [dict get $durations $class] [dict filter $settings key peers target]]
-    foreach key {name setup body check cleanup operations} {
+    foreach key {name setup body check cleanup operations memory} {
         dict set row $key [dict get $options -$key]
     }
 
@@ -62,15 +63,55 @@ proc ::bench::ForClass {options class group} {
     dict set row parameters [dict map {name value} $written {
         expr {[regexp {^(\d+)\^(\d+)$} $value -> base power] ? $base ** $power : $value}
     }]
+    set bytes [dict get $options -bytes]
+    dict set row bytes [expr {$bytes eq "" ? "" : [Evaluate $bytes [dict get $row parameters]]}]
     dict merge $row [dict create class $class group $group]
+}
+
+# An expression of a row's parameters, and of `width`, the bytes in an element of its `dtype`.
+proc ::bench::Evaluate {expression parameters} {
+    dict with parameters {}
+    if {[info exists dtype] && [regexp {\d+$} $dtype bits]} {
+        set width [expr {$bits / 8}]
+    }
+    expr $expression
+}
+
+# The median milliseconds of `body`, which shares its variables with `setup`.
+proc ::bench::median_time {class setup body} {
+    variable durations
+    lassign [measure [dict merge [dict get $durations $class] [dict create setup $setup \
+        body $body check {} cleanup {} parameters {} operations 1 memory 0]] pinion::sync] \
+        status time
+    if {$status ne "ok"} {
+        error $time
+    }
+    return $time
+}
+
+# The bytes that a plain kernel reads and writes in a millisecond.
+proc ::bench::copy_rate {class} {
+    set count [expr {$class eq "gpu" ? 2**28 : 2**25}]
+    pinion::kernel ::bench::plain_copy {global const float4 *from, global float4 *to} {
+        to[get_global_id(0)] = from[get_global_id(0)];
+    }
+    set time [median_time $class \
+        [list vexpr "a = rand($count, type=\"float32\"); b = a + 1"] \
+        "plain_copy \$a b -global [expr {$count / 4}]"]
+    expr {8.0 * $count / $time}
 }
 
 # Runs a row's scripts as one procedure, whose arguments are the row's parameters. The command
 # `drain` waits for the device.
 proc ::bench::measure {row drain} {
     dict with row {}
-    set procedure [string cat $setup \n [list try [string cat \
-        [list while {[::bench::another_run]} $body\n$drain] \n $check] finally $cleanup]]
+    set runs [list while {[::bench::another_run]} $body\n$drain]
+    variable peak {}
+    if {$memory} {
+        set runs [join [list {pinion::stats reset} $runs \
+            {set ::bench::peak [dict get [pinion::stats] bytes_peak]}] \n]
+    }
+    set procedure [string cat $setup \n [list try $runs\n$check finally $cleanup]]
     variable timer [dict create warm $warm timed $timed drain $drain warm_runs {} runs {}]
     try {
         apply [list [dict keys $parameters] $procedure ::bench] {*}[dict values $parameters]
@@ -78,7 +119,7 @@ proc ::bench::measure {row drain} {
         return [list failed $message]
     }
     set runs [lsort -real [dict get $timer runs]]
-    list ok [expr {1e3 * [lindex $runs [expr {[llength $runs] / 2}]] / $operations}]
+    list ok [expr {1e3 * [lindex $runs [expr {[llength $runs] / 2}]] / $operations}] {*}$peak
 }
 
 # Records the run that has just ended, and gives whether another is needed.

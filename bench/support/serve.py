@@ -2,10 +2,11 @@
 
 `serve.py find PEER...` prints those that this Python has. `serve.py serve PEER...` reads requests,
 
-    peer file row warm timed operations name value name value ...
+    peer file row warm timed operations memory name value name value ...
 
-and answers each with "ok MILLISECONDS", "failed REASON", or "fatal REASON" when the process is of
-no further use. The row is the function of that name, with _ for -, in bench/rows/FILE.py.
+and answers each with "ok MILLISECONDS PEAK_BYTES", "failed REASON", or "fatal REASON" when the
+process is of no further use. The peak is there only if `memory` is 1. The row is the function of
+that name, with _ for -, in bench/rows/FILE.py.
 """
 
 import contextlib
@@ -24,12 +25,13 @@ if TYPE_CHECKING:
     from peer import Case, Library
 
 BENCH = Path(__file__).resolve().parent.parent
+MODULES = {"torch.compile": "torch", "npp": "cupy", "opencv": "cv2"}
 MOST_RUNS = 200
 SECONDS_FOR_A_ROW = 180
 
 
 def is_installed(peer: str) -> bool:
-    return all(importlib.util.find_spec(name) for name in ("numpy", peer.split(".")[0]))
+    return all(importlib.util.find_spec(name) for name in ("numpy", MODULES.get(peer, peer)))
 
 
 @functools.cache
@@ -51,8 +53,8 @@ def repeat(library: "Library", case: "Case", count: int, seconds: float) -> tupl
     return times, result
 
 
-def measure(library: "Library", request: list[str]) -> float:
-    file, row, warm, timed, operations, *words = request
+def measure(library: "Library", request: list[str]) -> str:
+    file, row, warm, timed, operations, memory, *words = request
     parameters = {
         name: int(value) if value.isdigit() else value
         for name, value in zip(words[::2], words[1::2])
@@ -63,7 +65,10 @@ def measure(library: "Library", request: list[str]) -> float:
     repeat(library, case, 1, float(warm))
     times, result = repeat(library, case, 5, float(timed))
     case.check(result)
-    return 1e3 * statistics.median(times) / int(operations)
+    del result
+    milliseconds = 1e3 * statistics.median(times) / int(operations)
+    peak = library.peak_memory(case.run) if int(memory) else None
+    return f"{milliseconds}" if peak is None else f"{milliseconds} {peak}"
 
 
 def describe(error: Exception) -> str:
