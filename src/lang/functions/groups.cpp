@@ -17,6 +17,7 @@ extern const FunctionGroup random_functions;
 extern const FunctionGroup object_functions;
 extern const FunctionGroup morphology_functions;
 extern const FunctionGroup intensity_functions;
+extern const FunctionGroup display_functions;
 
 std::vector<const FunctionGroup*> language_functions() {
     // clang-format off
@@ -36,6 +37,7 @@ std::vector<const FunctionGroup*> language_functions() {
         &object_functions,
         &morphology_functions,
         &intensity_functions,
+        &display_functions,
     };
     // clang-format on
 }

@@ -3,8 +3,10 @@
 #include "array/create.hpp"
 #include "array/placement.hpp"
 #include "base/error.hpp"
+#include "image/display/contrast.hpp"
 #include "lang/function.hpp"
 #include "tcl/core/array_text.hpp"
+#include "tcl/core/array_value.hpp"
 #include "tcl/pinion/values.hpp"
 
 namespace pinion::tcl {
@@ -34,12 +36,61 @@ Array from_bytes(const Value& value, DType type, const std::optional<Shape>& ext
     return from_memory(bytes.data(), type, shape);
 }
 
+Foreign to_pixels(const Array& image) {
+    using namespace display;
+    const Array picture = to_eight_bits(as_picture(image), {});
+    ListBuilder pixels;
+    pixels.put("width", make_integer(picture.extent(1)))
+        .put("height", make_integer(picture.extent(0)))
+        .put("channels", make_integer(picture.extent(2)))
+        .put("data", object_of(to_bytes(picture)));
+    return foreign_of(pixels.list().get());
+}
+
+Array image_of(const Value& bytes, std::int64_t width, std::int64_t height, std::int64_t channels) {
+    const Shape shape = channels == 1 ? Shape{height, width} : Shape{height, width, channels};
+    return from_bytes(bytes, DType::uint8, shape).with_channels(channels != 1);
+}
+
+Array image_of_dict(const Obj& pixels) {
+    const auto entry = [&](std::string_view key) {
+        Tcl_Obj* value = nullptr;
+        if (find_array(pixels.get()) != nullptr ||
+            Tcl_DictObjGet(nullptr, pixels.get(), make_text(key).get(), &value) != TCL_OK ||
+            value == nullptr) {
+            throw Error({"VALUE", "LIST"},
+                        "expected a dict of width, height, channels and data, but found no {}",
+                        key);
+        }
+        return value;
+    };
+    const std::int64_t width = integer_of(entry("width"));
+    const std::int64_t height = integer_of(entry("height"));
+    const std::int64_t channels = integer_of(entry("channels"));
+    return image_of(foreign_of(entry("data")), width, height, channels);
+}
+
+Array from_pixels(const Value& pixels, std::optional<std::int64_t> width,
+                  std::optional<std::int64_t> height, std::optional<std::int64_t> channels) {
+    if (width && height && channels) {
+        return image_of(pixels, *width, *height, *channels);
+    }
+    if (width || height || channels) {
+        throw Error({"USAGE"}, "give a dict alone, or bytes with width, height and channels");
+    }
+    return image_of_dict(object_of(pixels));
+}
+
 constexpr std::array rows{
     function<to_list>("tolist", "a", "Nested Tcl lists of plain numbers, whatever the size."),
     function<to_bytes>("tobytes", "a",
                        "The elements as a byte array, in row-major and the machine's byte order."),
     function<from_bytes>("frombytes", "bytes, type, extent...=",
                          "The array that a byte array holds; a vector if no extent is given."),
+    function<to_pixels>("topixels", "img",
+                        "A dict of width, height, channels and data, with a byte for each sample."),
+    function<from_pixels>("frompixels", "pixels, width=, height=, channels=",
+                          "The uint8 image in such a dict, or in bytes with those three sizes."),
 };
 
 }  // namespace
