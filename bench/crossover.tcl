@@ -26,8 +26,8 @@ foreach expression {{a.*b + 2.5*a} {exp(-a) .* sin(b)}} {
     for {set power 8} {$power <= 18} {incr power} {
         set times [lmap way [dict values $ways] {
             lassign [string map [list EXPRESSION $expression] $way] limit statement
-            configure -hostlimit $limit
-            set setup "x = to_host(rand(2^$power)); y = x + 0; y = to_host(y); a = x; b = y"
+            pinion::configure -hostlimit $limit
+            set setup "x = to_host(rand([expr {2**$power}])); y = to_host(x); a = x; b = y"
             expr {1000 / 20 * [bench::median_time $class [list vexpr $setup] \
                 [list vexpr "for i=1:20 {$statement}"]]}
         }]

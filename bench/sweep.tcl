@@ -40,13 +40,14 @@ proc sweep {name body cases} {
 
 proc describe_input {array} {
     set bits 8
-    regexp {\d+$} [dtype $array] bits
-    set ::input [list [tcl::mathop::* {*}[shape $array]] [expr {$bits / 8}]]
+    regexp {\d+$} [pinion::dtype $array] bits
+    set ::input [list [tcl::mathop::* {*}[pinion::shape $array]] [expr {$bits / 8}]]
 }
 
 proc noise {type args} {
     set scale [dict get [dict merge [list $type 1] {uint8 256 uint16 65536}] $type]
-    vexpr {cast(scale * rand(args, type="float32"), type)}
+    set shape [lmap extent $args {expr {round($extent)}}]
+    vexpr {cast(scale * rand(shape, type="float32"), type)}
 }
 
 # The layouts of a matrix of `type`, and then the same square in the `others`.
