@@ -33,4 +33,11 @@ function(pinion_layer name)
     add_dependencies(pinion_${name} pinion_${name}_kernels)
     target_include_directories(pinion_${name} PUBLIC "${source_root}" "${embedded_root}")
     target_link_libraries(pinion_${name} PUBLIC ${layer_USES})
+
+    # This takes a third off the build, but a compiler cache would miss on every file.
+    if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+        target_precompile_headers(pinion_${name} PRIVATE
+            <algorithm> <array> <cmath> <complex> <functional> <memory> <optional> <span> <string>
+            <unordered_map> <variant> <vector> <fmt/core.h>)
+    endif()
 endfunction()
