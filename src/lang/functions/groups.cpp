@@ -14,6 +14,7 @@ extern const FunctionGroup sorting_functions;
 extern const FunctionGroup fourier_functions;
 extern const FunctionGroup linear_algebra_functions;
 extern const FunctionGroup random_functions;
+extern const FunctionGroup linear_filter_functions;
 extern const FunctionGroup object_functions;
 extern const FunctionGroup morphology_functions;
 extern const FunctionGroup intensity_functions;
@@ -34,6 +35,7 @@ std::vector<const FunctionGroup*> language_functions() {
         &fourier_functions,
         &linear_algebra_functions,
         &random_functions,
+        &linear_filter_functions,
         &object_functions,
         &morphology_functions,
         &intensity_functions,

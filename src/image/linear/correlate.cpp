@@ -1,0 +1,212 @@
+#include <algorithm>
+#include <utility>
+
+#include "array/create.hpp"
+#include "array/elementwise.hpp"
+#include "array/fft/fft.hpp"
+#include "array/placement.hpp"
+#include "array/views.hpp"
+#include "base/error.hpp"
+#include "image/image.hpp"
+#include "image/linear/tiles.hpp"
+
+namespace pinion {
+namespace {
+
+// Near this size, the tuned kernels and the Fourier transform take the same time. The choice does
+// not look at the image, so that a part of one is filtered as the whole is.
+constexpr std::int64_t most_direct_cells = 4096;
+
+// The weights with an axis for each spatial one.
+Array checked_weights(const Array& weights, const Array& image) {
+    if (is_complex(weights.type())) {
+        throw Error({"VALUE", "TYPE"}, "weights cannot be {}", name_of(weights.type()));
+    }
+    if (weights.size() == 0) {
+        throw Error({"VALUE", "EMPTY"}, "a window needs at least one weight");
+    }
+    if (weights.rank() > spatial_rank(image)) {
+        throw Error({"VALUE", "SHAPE"}, "weights of {} have more axes than the image's {}",
+                    describe(weights.shape()), describe(spatial_shape(image)));
+    }
+    Array aligned = weights.with_channels(false);
+    while (aligned.rank() < spatial_rank(image)) {
+        aligned = insert_axis(aligned, 0);
+    }
+    return aligned;
+}
+
+Stencil stencil_of(const Array& weights) {
+    if (weights.size() > most_window_cells) {
+        throw Error({"LIMIT", "SIZE"}, "a window of {} has over the limit of {} cells",
+                    describe(weights.shape()), most_window_cells);
+    }
+    const Array cells = dense_on_host(weights);
+    Stencil stencil{weights.shape(), Taps(static_cast<std::size_t>(weights.size()))};
+    const std::byte* cell = cells.host_bytes();
+    for (double& weight : stencil.weights) {
+        weight = Scalar(cells.type(), cell).as<double>();
+        cell += size_of(cells.type());
+    }
+    return stencil;
+}
+
+// The least length from `least` on that has no prime factor above 5.
+std::int64_t fast_fourier_length(std::int64_t least) {
+    std::int64_t best = 2 * least;
+    for (std::int64_t fives = 1; fives < best; fives *= 5) {
+        for (std::int64_t odd = fives; odd < best; odd *= 3) {
+            std::int64_t length = odd;
+            while (length < least) {
+                length *= 2;
+            }
+            best = std::min(best, length);
+        }
+    }
+    return best;
+}
+
+// The transform along `axes` of the array, with zeros after it up to the extents of `shape`.
+Array spectrum(const Array& array, const Shape& shape, const Axes& axes) {
+    const Dims none = Dims::filled(array.rank(), 0);
+    Dims zeros = none;
+    for (const std::int64_t axis : axes) {
+        const auto along = static_cast<std::size_t>(axis);
+        zeros[along] = shape[along] - array.extent(along);
+    }
+    return fourier_transform(pad(array, none, zeros, Border::constant, 0), axes,
+                             Direction::forward);
+}
+
+// Gives the positions at which the window lies within the image, which has a real type.
+Array correlate_by_fft(const Array& image, const Array& weights) {
+    Shape shape = image.shape();
+    Axes axes;
+    double scale = 1;
+    for (std::size_t axis = 0; axis < weights.rank(); ++axis) {
+        if (weights.extent(axis) > 1) {
+            axes.push_back(static_cast<std::int64_t>(axis));
+            shape[axis] = fast_fourier_length(shape[axis]);
+            scale /= static_cast<double>(shape[axis]);
+        }
+    }
+    const Array scaled = cast(weights, image.type()) * scale;
+    const Array window = image.has_channels() ? insert_axis(scaled, scaled.rank()) : scaled;
+    const Array product = spectrum(image, shape, axes) *
+                          stretch(apply(op::conj, spectrum(window, shape, axes)), shape);
+    Array sums = fourier_transform(product, axes, Direction::inverse);
+    for (std::size_t axis = 0; axis < weights.rank(); ++axis) {
+        sums = narrow(sums, axis, 0, image.extent(axis) - weights.extent(axis) + 1);
+    }
+    return apply(op::real, sums).with_channels(image.has_channels());
+}
+
+// `centre` is the cell of the weights that lies on each pixel of the result.
+Array correlate_about(const Array& image, const Array& weights, const Dims& centre,
+                      Boundary boundary, DType type, Coverage coverage, Summation summation) {
+    const std::size_t rank = weights.rank();
+    Shape shape = image.shape();
+    Dims after = centre;
+    for (std::size_t axis = 0; axis < rank; ++axis) {
+        after[axis] = weights.extent(axis) - 1 - centre[axis];
+        if (coverage == Coverage::valid) {
+            shape[axis] = std::max<std::int64_t>(shape[axis] - weights.extent(axis) + 1, 0);
+        }
+    }
+    if (shape.product() == 0) {
+        return full(Scalar(type), shape).with_channels(image.has_channels());
+    }
+
+    if (summation == Summation::fft ||
+        (summation == Summation::automatic && weights.size() > most_direct_cells)) {
+        Array samples = cast(image, sum_type(image, type));
+        if (coverage == Coverage::same) {
+            samples = pad(samples, centre, after, boundary.border, boundary.value);
+        }
+        return saturate(correlate_by_fft(samples, weights), type);
+    }
+
+    // Zeros in front bring the centre to where the kernels have it, and take no part in the sums.
+    Dims zeros = centre;
+    for (std::size_t axis = 0; axis < rank; ++axis) {
+        zeros[axis] = after[axis] > centre[axis] ? 1 : 0;
+    }
+    const Stencil stencil = stencil_of(
+        zeros.contains(1) ? pad(weights, zeros, Dims::filled(rank, 0), Border::constant, 0)
+                          : weights);
+    Array sums =
+        correlate_directly(image, stencil, Pass::of(image, boundary, type, weights.size()));
+    for (std::size_t axis = 0; coverage == Coverage::valid && axis < rank; ++axis) {
+        sums = narrow(sums, axis, centre[axis], shape[axis]);
+    }
+    return saturate(sums, type);
+}
+
+// A window along the last three spatial axes at most.
+std::optional<Array> correlate_volumes(const Array& image, const Stencil& stencil,
+                                       const Pass& pass) {
+    Shape extents{1, 1, 1};
+    for (const std::int64_t extent : stencil.shape) {
+        if (extents[0] != 1) {
+            return std::nullopt;
+        }
+        extents = {extents[1], extents[2], extent};
+    }
+    const TileFilter filter{{}, {extents, stencil.weights}};
+    Volumes volumes = Volumes::of(image);
+    if (auto result = correlate_tiles(image, volumes, filter, pass)) {
+        return result;
+    }
+    if (pass.device == nullptr || volumes.channels == 1) {
+        return std::nullopt;
+    }
+    // The halo of all channels together may be too long for a tile, where that of one is not.
+    const std::size_t last = image.rank() - 1;
+    Axes channels_first = all_axes(last);
+    channels_first.insert(0, static_cast<std::int64_t>(last));
+    Axes channels_last = all_axes(image.rank());
+    channels_last.erase(0);
+    channels_last.push_back(0);
+    volumes.count *= std::exchange(volumes.channels, 1);
+    const auto planar = correlate_tiles(permute(image, channels_first), volumes, filter, pass);
+    return planar ? std::optional(permute(*planar, channels_last).with_channels(true)) : planar;
+}
+
+}  // namespace
+
+Array correlate_directly(const Array& image, const Stencil& stencil, const Pass& pass) {
+    for (std::size_t axis = stencil.shape.size(); axis-- > 0;) {
+        if (stencil.shape[axis] == stencil.shape.product()) {
+            return correlate_along(image, axis, stencil.weights, pass);
+        }
+    }
+    const std::optional<Array> result = correlate_volumes(image, stencil, pass);
+    return result ? *result : correlate_generally(image, stencil, pass);
+}
+
+Array correlate(const Array& image, const Array& weights, Boundary boundary, DType type,
+                Coverage coverage, Summation summation) {
+    check_image(image);
+    check_result_type(type);
+    const Array window = checked_weights(weights, image);
+    Dims centre = window.shape();
+    for (std::int64_t& position : centre) {
+        position /= 2;
+    }
+    return correlate_about(image, window, centre, boundary, type, coverage, summation);
+}
+
+Array convolve(const Array& image, const Array& weights, Boundary boundary, DType type,
+               Coverage coverage, Summation summation) {
+    check_image(image);
+    check_result_type(type);
+    const Array window = checked_weights(weights, image);
+    Dims centre = window.shape();
+    for (std::int64_t& position : centre) {
+        position = (position - 1) / 2;
+    }
+    return correlate_about(image, flip(window, all_axes(window.rank())), centre, boundary, type,
+                           coverage, summation);
+}
+
+}  // namespace pinion
