@@ -4,6 +4,9 @@ find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(TIFF 4.1 REQUIRED)
+pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 find_library(CSV_LIBRARY csv REQUIRED)
 # Random123 and VkFFT are headers alone, and LAPACKE is loaded on first use.
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
@@ -25,7 +28,7 @@ set_source_files_properties(array/fft/vkfft_plan.cpp PROPERTIES
 
 pinion_layer(image USES pinion_array)
 
-pinion_layer(io USES pinion_array PNG::PNG "${CSV_LIBRARY}")
+pinion_layer(io USES pinion_array PNG::PNG JPEG::JPEG TIFF::TIFF PkgConfig::exif "${CSV_LIBRARY}")
 
 pinion_layer(lang USES pinion_image)
 

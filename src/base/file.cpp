@@ -44,7 +44,7 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {
     // Another machine that shares the folder may have a process of the same number.
     do {
         temporary_path_ = fmt::format("{}.pinion-{}-{}.part", folder, process_id(), serial++);
-        file_.reset(std::fopen(temporary_path_.c_str(), "wbx"));
+        file_.reset(std::fopen(temporary_path_.c_str(), "w+bx"));
     } while (!file_ && errno == EEXIST);
     if (!file_) {
         throw file_error("write", path_);

@@ -26,7 +26,7 @@ Array load_array(const std::string& path, std::optional<DType> type, const CsvOp
     return decode_file(path, [&](InputFile& file) {
         if (is_npy(file.head())) {
             refuse_table_options(options);
-            const Array array = read_npy(file);
+            const Array array = open_npy(file)->read_all();
             return cast(array, type.value_or(array.type()));
         }
         if (!is_text(file.head())) {
@@ -46,7 +46,7 @@ void save_array(const std::string& path, const Array& array, CsvOptions options)
     AtomicFile file(path);
     if (extension == ".npy") {
         refuse_table_options(options);
-        write_npy(file, array);
+        create_npy(file, ArrayForm::of(array))->write(array);
     } else {
         if (extension == ".tsv" && !options.separator) {
             options.separator = '\t';

@@ -11,8 +11,6 @@
 namespace pinion {
 namespace {
 
-constexpr std::size_t head_size = 256;
-
 std::size_t file_limit() {
     return static_cast<std::size_t>(settings().file_limit);
 }
@@ -25,12 +23,13 @@ Error over_limit(std::string_view what) {
 
 }  // namespace
 
-InputFile::InputFile(const std::string& path) : file_(open_for_reading(path)), head_(head_size, 0) {
-    head_.resize(std::fread(head_.data(), 1, head_size, file_.get()));
+InputFile::InputFile(const std::string& path)
+    : file_(open_for_reading(path)), start_(head_size, 0) {
+    start_.resize(std::fread(start_.data(), 1, head_size, file_.get()));
     if (std::ferror(file_.get()) != 0) {
         throw file_error("read", path);
     }
-    if (head_.empty()) {
+    if (start_.empty()) {
         throw Error({"FILE", "EMPTY"}, "couldn't read \"{}\": the file is empty", path);
     }
     struct stat status {};
@@ -41,7 +40,7 @@ InputFile::InputFile(const std::string& path) : file_(open_for_reading(path)), h
 
 std::size_t InputFile::read_some(void* destination, std::size_t count) noexcept {
     char* const bytes = static_cast<char*>(destination);
-    std::size_t done = position_ < head_.size() ? head_.copy(bytes, count, position_) : 0;
+    std::size_t done = position_ < start_.size() ? start_.copy(bytes, count, position_) : 0;
     if (done < count) {
         done += std::fread(bytes + done, 1, count - done, file_.get());
         if (failure_ == 0 && std::ferror(file_.get()) != 0) {
@@ -55,6 +54,34 @@ std::size_t InputFile::read_some(void* destination, std::size_t count) noexcept 
 void InputFile::read(void* destination, std::size_t count) {
     if (read_some(destination, count) < count) {
         throw read_error();
+    }
+}
+
+void InputFile::seek(std::size_t position) {
+    if (!size_) {
+        std::array<char, 4096> ignored{};
+        while (position_ < position) {
+            read(ignored.data(), std::min(ignored.size(), position - position_));
+        }
+        return;
+    }
+    if (position > *size_) {
+        throw read_error();
+    }
+    const auto from = static_cast<off_t>(std::max(position_, start_.size()));
+    const auto to = static_cast<off_t>(std::max(position, start_.size()));
+    if (to != from && fseeko(file_.get(), to, SEEK_SET) != 0) {
+        failure_ = errno;
+        throw read_error();
+    }
+    position_ = position;
+}
+
+void InputFile::allow_seeking() {
+    if (!size_) {
+        start_ = rest();
+        size_ = start_.size();
+        position_ = 0;
     }
 }
 
@@ -105,6 +132,14 @@ std::size_t decoded_bytes(DType type, const Shape& shape) {
         }
     }
     return bytes;
+}
+
+std::int64_t resolve_page(std::int64_t page, std::int64_t count) {
+    if (page < -count || page >= count) {
+        throw Error({"VALUE", "INDEX"}, "bad page \"{}\": the file has {} page{}", page, count,
+                    count == 1 ? "" : "s");
+    }
+    return page < 0 ? page + count : page;
 }
 
 }  // namespace pinion

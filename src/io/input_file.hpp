@@ -8,17 +8,28 @@
 
 namespace pinion {
 
-/// A file that a decoder reads from start to end, so it may be a pipe.
+/// A file for a decoder. It may be a pipe, which is cheapest if it is read from start to end.
 class InputFile {
 public:
     explicit InputFile(const std::string& path);
 
     /// The first 256 bytes, or all of a shorter file. Looking at them reads nothing.
-    std::string_view head() const { return head_; }
+    std::string_view head() const { return std::string_view(start_).substr(0, head_size); }
 
     /// Gives how many bytes it read, which is fewer than `count` only at the end or on a failure.
     std::size_t read_some(void* destination, std::size_t count) noexcept;
     void read(void* destination, std::size_t count);
+
+    std::size_t position() const { return position_; }
+
+    /// A pipe goes only forwards, unless `allow_seeking` came first.
+    void seek(std::size_t position);
+
+    /// Takes a pipe into memory, within the file limit. Nothing may have been read.
+    void allow_seeking();
+
+    /// Known after `allow_seeking`.
+    std::size_t size() const { return size_.value(); }
 
     /// All that is unread, which must be within the file limit.
     std::string rest();
@@ -30,10 +41,13 @@ public:
     Error read_error() const;
 
 private:
+    static constexpr std::size_t head_size = 256;
+
     File file_;
-    std::string head_;
+    /// The first bytes. The stream stands after them, or at `position_` if that is further on.
+    std::string start_;
     std::size_t position_ = 0;
-    /// Known only for a regular file.
+    /// Unknown for a pipe.
     std::optional<std::size_t> size_;
     int failure_ = 0;
 };
@@ -41,15 +55,24 @@ private:
 /// The bytes of an array that a file describes; an error if they pass the file limit.
 std::size_t decoded_bytes(DType type, const Shape& shape);
 
-/// Gives what `decode` makes of the file. Its errors get the file's name put before them.
-template <class Decode>
-Array decode_file(const std::string& path, const Decode& decode) {
-    InputFile file(path);
+/// Checks a page from a user, for whom -1 is the last.
+std::int64_t resolve_page(std::int64_t page, std::int64_t count);
+
+/// Gives what `read` gives. Its errors get the file's name put before them.
+template <class Read>
+auto naming_file(const std::string& path, const Read& read) {
     try {
-        return decode(file);
+        return read();
     } catch (const Error& error) {
         throw error.within(fmt::format("couldn't read \"{}\"", path));
     }
+}
+
+/// Gives what `decode` makes of the file.
+template <class Decode>
+Array decode_file(const std::string& path, const Decode& decode) {
+    InputFile file(path);
+    return naming_file(path, [&] { return decode(file); });
 }
 
 }  // namespace pinion

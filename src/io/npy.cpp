@@ -2,18 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
-#include <cmath>
 
 #include "array/placement.hpp"
 #include "array/views.hpp"
+#include "io/samples.hpp"
 
 namespace pinion {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
-constexpr char host_order = std::endian::native == std::endian::little ? '<' : '>';
+constexpr char host_order = host_is_little_endian ? '<' : '>';
 constexpr char other_order = host_order == '<' ? '>' : '<';
 constexpr std::size_t longest_header = 1 << 20;
 
@@ -149,10 +148,7 @@ Header read_header(InputFile& file) {
 
     std::array<unsigned char, 4> digits{};
     file.read(digits.data(), version == 1 ? 2 : 4);
-    std::size_t length = 0;
-    for (std::size_t i = digits.size(); i-- > 0;) {
-        length = length * 256 + digits[i];
-    }
+    const std::size_t length = little_endian(digits.data(), digits.size());
     if (length > longest_header) {
         throw Error({"FILE", "DAMAGED"}, "damaged .npy header: it claims {} bytes", length);
     }
@@ -172,48 +168,92 @@ DType type_with_code(std::string_view code) {
                 quote(code));
 }
 
-Array read_elements(InputFile& file, DType type, const Shape& shape, bool is_swapped) {
-    const std::size_t bytes = decoded_bytes(type, shape);
-    file.expect(bytes);
-    checked_size(shape);
-    Array array(type, shape);
-    std::byte* const first = array.writable_host_bytes();
-    file.read(first, bytes);
+class NpySource final : public SlabSource {
+public:
+    explicit NpySource(InputFile& file) : file_(file) {
+        const Header header = read_header(file);
+        std::string_view code = header.descriptor;
+        is_swapped_ = code.starts_with(other_order);
+        if (code.find_first_of("<>=|") == 0) {
+            code.remove_prefix(1);
+        }
+        const bool is_half = code == "f2";
+        stored_type_ = is_half ? DType::uint16 : type_with_code(code);
+        form_ = {is_half ? DType::float32 : stored_type_,
+                 header.shape.empty() ? Shape{1} : header.shape};
+        is_column_major_ = header.is_column_major && !form_.shape.contains(0);
+        start_ = file.position();
+        file.expect(checked_size(form_.shape) * size_of(stored_type_));
+    }
 
-    if (type == DType::boolean) {
-        std::replace_if(
-            first, first + bytes, [](std::byte b) { return b != std::byte{0}; }, std::byte{1});
-    } else if (is_swapped) {
-        const std::size_t word = size_of(part_type(type));
-        for (std::size_t at = 0; at < bytes; at += word) {
-            std::reverse(first + at, first + at + word);
+    const ArrayForm& form() const override { return form_; }
+
+    Array read(std::int64_t first, std::int64_t count) override {
+        Shape shape = form_.slab(count).shape;
+        Axes order = all_axes(shape.size());
+        if (is_column_major_) {
+            std::reverse(shape.begin(), shape.end());
+            std::reverse(order.begin(), order.end());
+        }
+        const Array stored(stored_type_, shape);
+        read_bytes(stored, first, count);
+        return permute(converted(stored), order);
+    }
+
+private:
+    /// In column-major order, a slab is a short run from each column.
+    void read_bytes(const Array& stored, std::int64_t first, std::int64_t count) {
+        std::byte* const bytes = stored.writable_host_bytes();
+        if (stored.size() == 0) {
+            return;
+        }
+        const std::int64_t extent = form_.shape[0];
+        const std::int64_t runs = is_column_major_ && count < extent ? stored.size() / count : 1;
+        const std::size_t run_bytes = stored.bytes() / runs;
+        for (std::int64_t run = 0; run < runs; ++run) {
+            file_.seek(start_ + (run * extent + first) * (run_bytes / count));
+            file_.read(bytes + run * run_bytes, run_bytes);
         }
     }
-    return array;
-}
 
-float from_half(std::uint16_t bits) {
-    const int exponent = (bits >> 10) & 31;
-    const auto fraction = static_cast<float>(bits & 1023);
-    float magnitude = 0;
-    if (exponent == 31) {
-        magnitude = fraction == 0 ? INFINITY : NAN;
-    } else if (exponent == 0) {
-        magnitude = std::ldexp(fraction, -24);
-    } else {
-        magnitude = std::ldexp(1024 + fraction, exponent - 25);
+    Array converted(const Array& stored) const {
+        if (stored_type_ == DType::boolean) {
+            auto* const first = stored.writable_host_data<std::uint8_t>();
+            std::transform(first, first + stored.size(), first,
+                           [](std::uint8_t byte) { return byte != 0; });
+        } else if (is_swapped_) {
+            swap_byte_order(stored);
+        }
+        if (stored_type_ == form_.type) {
+            return stored;
+        }
+        Array reals(DType::float32, stored.shape());
+        const auto* const halves = stored.host_data<std::uint16_t>();
+        std::transform(halves, halves + stored.size(), reals.writable_host_data<float>(),
+                       from_half);
+        return reals;
     }
-    return (bits >> 15) != 0 ? -magnitude : magnitude;
-}
 
-Array read_halves(InputFile& file, const Shape& shape, bool is_swapped) {
-    decoded_bytes(DType::float32, shape);
-    const Array halves = read_elements(file, DType::uint16, shape, is_swapped);
-    Array array(DType::float32, shape);
-    const auto* const first = halves.host_data<std::uint16_t>();
-    std::transform(first, first + halves.size(), array.writable_host_data<float>(), from_half);
-    return array;
-}
+    InputFile& file_;
+    ArrayForm form_{};
+    DType stored_type_{};
+    bool is_swapped_ = false;
+    bool is_column_major_ = false;
+    std::size_t start_ = 0;
+};
+
+class NpySink final : public SlabSink {
+public:
+    explicit NpySink(AtomicFile& file) : file_(file) {}
+
+    void write(const Array& slab) override {
+        const Array dense = dense_on_host(slab);
+        file_.write({dense.host_data<char>(), dense.bytes()});
+    }
+
+private:
+    AtomicFile& file_;
+};
 
 }  // namespace
 
@@ -221,44 +261,28 @@ bool is_npy(std::string_view head) {
     return head.starts_with(magic);
 }
 
-Array read_npy(InputFile& file) {
-    const Header header = read_header(file);
-    std::string_view code = header.descriptor;
-    const bool is_swapped = code.starts_with(other_order);
-    if (code.find_first_of("<>=|") == 0) {
-        code.remove_prefix(1);
-    }
-
-    Shape shape = header.shape.empty() ? Shape{1} : header.shape;
-    Axes order = all_axes(shape.size());
-    if (header.is_column_major && !shape.contains(0)) {
-        std::reverse(shape.begin(), shape.end());
-        std::reverse(order.begin(), order.end());
-    }
-    return permute(code == "f2" ? read_halves(file, shape, is_swapped)
-                                : read_elements(file, type_with_code(code), shape, is_swapped),
-                   order);
+std::unique_ptr<SlabSource> open_npy(InputFile& file) {
+    return std::make_unique<NpySource>(file);
 }
 
-void write_npy(AtomicFile& file, const Array& array) {
+std::unique_ptr<SlabSink> create_npy(AtomicFile& file, const ArrayForm& form) {
     std::string extents;
-    for (const std::int64_t extent : array.shape()) {
+    for (const std::int64_t extent : form.shape) {
         extents += fmt::format("{}{}", extents.empty() ? "" : ", ", extent);
     }
     std::string header =
         fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                    size_of(array.type()) == 1 ? '|' : host_order, type_code(array.type()), extents,
-                    array.rank() == 1 ? "," : "");
+                    size_of(form.type) == 1 ? '|' : host_order, type_code(form.type), extents,
+                    form.shape.size() == 1 ? "," : "");
     // The elements start at a multiple of 64 bytes, after the version, the length and a newline.
     const std::size_t unpadded = magic.size() + 4 + header.size() + 1;
     header.append((64 - unpadded % 64) % 64, ' ').push_back('\n');
 
-    const Array dense = dense_on_host(array);
     file.write(magic);
     file.write(std::string{1, 0, static_cast<char>(header.size() % 256),
                            static_cast<char>(header.size() / 256)});
     file.write(header);
-    file.write({dense.host_data<char>(), dense.bytes()});
+    return std::make_unique<NpySink>(file);
 }
 
 }  // namespace pinion

@@ -2,16 +2,19 @@
 
 // NumPy's file of one array.
 
+#include <memory>
+
 #include "io/input_file.hpp"
+#include "io/slabs.hpp"
 
 namespace pinion {
 
 bool is_npy(std::string_view head);
 
 /// Takes versions 1 to 3, either byte order and either axis order. float16 becomes float32, and an
-/// array without axes a scalar.
-Array read_npy(InputFile& file);
+/// array without axes a scalar. The source reads from `file`, which must outlive it.
+std::unique_ptr<SlabSource> open_npy(InputFile& file);
 
-void write_npy(AtomicFile& file, const Array& array);
+std::unique_ptr<SlabSink> create_npy(AtomicFile& file, const ArrayForm& form);
 
 }  // namespace pinion

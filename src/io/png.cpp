@@ -2,14 +2,11 @@
 
 #include <png.h>
 
-#include <algorithm>
 #include <array>
-#include <bit>
 #include <csetjmp>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
 #include "base/scope_exit.hpp"
+#include "io/samples.hpp"
 
 namespace pinion {
 namespace {
@@ -47,7 +44,7 @@ struct Codec {
     }
 
     void use_host_byte_order() const {
-        if constexpr (std::endian::native == std::endian::little) {
+        if constexpr (host_is_little_endian) {
             png_set_swap(png);
         }
     }
@@ -63,7 +60,7 @@ public:
     Array read() {
         codec_.start(png_create_read_struct);
         run([this] { read_header(); });
-        Array image = allocate();
+        Array image = new_image();
         auto* const pixels = image.writable_host_data<png_byte>();
         const std::size_t row_bytes = image.bytes() / static_cast<std::size_t>(image.extent(0));
         run([&] { read_pixels(pixels, row_bytes); });
@@ -95,7 +92,7 @@ private:
     }
 
     // The size is checked from the header alone, before libpng allocates its own rows.
-    Array allocate() const {
+    Array new_image() const {
         png_const_structp png = codec_.png;
         png_const_infop info = codec_.info;
         const int colour = png_get_color_type(png, info);
@@ -104,14 +101,12 @@ private:
         const int channels = ((colour & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1) + (has_alpha ? 1 : 0);
         const DType type = png_get_bit_depth(png, info) == 16 ? DType::uint16 : DType::uint8;
 
-        Shape shape{png_get_image_height(png, info), png_get_image_width(png, info)};
-        if (channels > 1) {
-            shape.push_back(channels);
-        }
-        decoded_bytes(type, shape);
+        const ArrayForm form = image_form(type, png_get_image_height(png, info),
+                                          png_get_image_width(png, info), channels);
+        decoded_bytes(type, form.shape);
         file_.expect(png_get_rowbytes(png, info) * png_get_image_height(png, info) /
                      best_deflate_ratio);
-        return Array(type, shape).with_channels(channels > 1);
+        return allocate(form);
     }
 
     void read_pixels(png_bytep pixels, std::size_t row_bytes) const {
@@ -137,48 +132,6 @@ private:
     bool came_up_short_ = false;
 };
 
-void check_shape(const Shape& shape) {
-    const bool is_too_long = std::any_of(shape.begin(), shape.end(), [](std::int64_t extent) {
-        return extent > std::int64_t{PNG_UINT_31_MAX};
-    });
-    if (shape.product() == 0 || is_too_long || shape.size() > 3 ||
-        (shape.size() == 3 && shape[2] > 4)) {
-        throw Error({"VALUE", "SHAPE"},
-                    "can't write an array of shape {} as PNG: it must be rows by columns, with up "
-                    "to 4 channels as a third axis",
-                    describe(shape));
-    }
-}
-
-/// The image as dense uint8 or uint16 on the host.
-Array samples_of(const Array& image) {
-    const DType type = image.type();
-    if (type == DType::uint8 || type == DType::uint16) {
-        return dense_on_host(image);
-    }
-    if (!is_exact(type)) {
-        throw Error({"VALUE", "TYPE"},
-                    "can't write {} as PNG: scale the values, and convert them to uint8 or uint16",
-                    name_of(type));
-    }
-    if (type == DType::boolean) {
-        return dense_on_host(cast(image, DType::uint8) * 255);
-    }
-
-    const Array wide = dense_on_host(cast(image, DType::int64));
-    const auto* const first = wide.host_data<std::int64_t>();
-    const auto* const last = first + wide.size();
-    if (std::any_of(first, last, [](std::int64_t value) { return value < 0 || value > 255; })) {
-        throw Error({"VALUE", "RANGE"},
-                    "can't write {} values outside 0 to 255 as PNG: scale them, or convert them "
-                    "to uint16",
-                    name_of(type));
-    }
-    Array samples(DType::uint8, image.shape());
-    std::copy(first, last, samples.writable_host_data<std::uint8_t>());
-    return samples;
-}
-
 }  // namespace
 
 bool is_png(std::string_view head) {
@@ -192,26 +145,21 @@ Array read_png(InputFile& file) {
 void write_png(AtomicFile& file, const Array& image) {
     constexpr std::array colour_types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                       PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
-    check_shape(image.shape());
-    const Array samples = samples_of(image);
-    const auto height = static_cast<png_uint_32>(image.extent(0));
-    const auto width = static_cast<png_uint_32>(image.rank() > 1 ? image.extent(1) : 1);
-    const int colour = colour_types[image.rank() > 2 ? image.extent(2) - 1 : 0];
-    const int bits = samples.type() == DType::uint16 ? 16 : 8;
-    const auto* const pixels = samples.host_data<png_byte>();
-    const std::size_t row_bytes = samples.bytes() / height;
+    const Raster raster(image, {"PNG", PNG_UINT_31_MAX, {1, 2, 3, 4}, true});
+    const int colour = colour_types[raster.channels - 1];
+    const int bits = raster.samples.type() == DType::uint16 ? 16 : 8;
 
     Codec codec;
     const ScopeExit destroy([&] { png_destroy_write_struct(&codec.png, &codec.info); });
     codec.start(png_create_write_struct);
     const bool written = codec.attempt([&] {
         png_init_io(codec.png, file.stream());
-        png_set_IHDR(codec.png, codec.info, width, height, bits, colour, PNG_INTERLACE_NONE,
-                     PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        png_set_IHDR(codec.png, codec.info, raster.width, raster.height, bits, colour,
+                     PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
         png_write_info(codec.png, codec.info);
         codec.use_host_byte_order();
-        for (std::size_t row = 0; row < height; ++row) {
-            png_write_row(codec.png, pixels + row * row_bytes);
+        for (std::size_t row = 0; row < raster.height; ++row) {
+            png_write_row(codec.png, raster.row(row));
         }
         png_write_end(codec.png, nullptr);
     });

@@ -1,0 +1,126 @@
+#pragma once
+
+// What several formats do to their samples.
+
+#include <bit>
+
+#include "io/slabs.hpp"
+
+namespace pinion {
+
+inline constexpr bool host_is_little_endian = std::endian::native == std::endian::little;
+
+/// Rows by columns, and by marked channels if there are several.
+ArrayForm image_form(DType type, std::int64_t height, std::int64_t width, std::int64_t channels);
+
+/// That of `count` arrays along a new first axis.
+ArrayForm stack_form(ArrayForm form, std::int64_t count);
+
+/// A new array. Its size is not checked against the file limit.
+Array allocate(const ArrayForm& form);
+
+/// Reverses the bytes of each number in a dense host array.
+void swap_byte_order(const Array& array);
+
+/// The number in up to 8 bytes, of which the first is lowest.
+inline std::uint64_t little_endian(const std::uint8_t* bytes, std::size_t count) {
+    std::uint64_t value = 0;
+    while (count-- > 0) {
+        value = value << 8 | bytes[count];
+    }
+    return value;
+}
+
+/// A number whose lowest `bits` bits are set, for 1 to 64 bits.
+constexpr std::uint64_t low_bits(int bits) {
+    return ~std::uint64_t{0} >> (64 - bits);
+}
+
+/// Field `index` of a row of `bits`-bit fields, packed from the highest bit of the first byte.
+inline std::uint64_t packed_field(const std::uint8_t* row, std::size_t index, int bits) {
+    std::size_t position = index * bits;
+    std::uint64_t value = 0;
+    for (int left = bits; left > 0;) {
+        const int available = 8 - static_cast<int>(position % 8);
+        const int taken = left < available ? left : available;
+        value = value << taken | (row[position / 8] >> (available - taken) & low_bits(taken));
+        position += taken;
+        left -= taken;
+    }
+    return value;
+}
+
+/// The lowest `bits` bits as a number with a sign.
+constexpr std::int64_t sign_extended(std::uint64_t value, int bits) {
+    return static_cast<std::int64_t>(value << (64 - bits)) >> (64 - bits);
+}
+
+/// Takes 0 to `top` onto 0 to 255, rounding.
+constexpr std::uint8_t scaled_to_byte(std::uint64_t value, std::uint64_t top) {
+    return static_cast<std::uint8_t>((value * 255 + top / 2) / top);
+}
+
+/// Calls `action` with a zero of the unsigned type of `size` bytes: 1, 2, 4 or 8.
+template <class Action>
+void with_unsigned(std::size_t size, const Action& action) {
+    switch (size) {
+        case 1:
+            return action(std::uint8_t{});
+        case 2:
+            return action(std::uint16_t{});
+        case 4:
+            return action(std::uint32_t{});
+        default:
+            return action(std::uint64_t{});
+    }
+}
+
+/// The value of a float16.
+float from_half(std::uint16_t bits);
+
+/// If `is_inverted`, as in Adobe's JPEG files, 0 stands for full ink.
+void cmyk_to_rgb(const std::uint8_t* cmyk, std::uint8_t* rgb, std::size_t pixels, bool is_inverted);
+
+/// How stored rows and columns become a picture: first the swap, then the flips.
+struct Orientation {
+    bool swaps_axes = false;
+    bool flips_rows = false;
+    bool flips_columns = false;
+
+    /// From the tag of TIFF and EXIF. Any code but 2 to 8 changes nothing.
+    static Orientation from_code(int code);
+
+    /// A view of a stored image, whose rows are axis `row_axis`.
+    Array applied_to(Array image, std::size_t row_axis) const;
+};
+
+/// A `bool` array as uint8 values of 0 and 255; any other array as it is. Dense on the host.
+Array visible_samples(const Array& image);
+
+/// What a format of one picture can hold.
+struct RasterLimits {
+    std::string_view format;
+    std::int64_t longest_side;
+    std::initializer_list<std::int64_t> channel_counts;
+    bool has_16_bits;
+};
+
+/// A picture that is ready to be written.
+struct Raster {
+    /// Takes a vector as a column and a third axis as channels. `bool` becomes 0 and 255, and other
+    /// integers, except a uint16 that the format has, must lie from 0 to 255.
+    Raster(const Array& image, const RasterLimits& limits);
+
+    const std::uint8_t* row(std::size_t index) const {
+        return samples.host_data<std::uint8_t>() + index * row_bytes();
+    }
+    std::size_t row_bytes() const { return samples.bytes() / height; }
+
+    /// Dense uint8 or uint16 on the host.
+    Array samples;
+    std::size_t height;
+    std::size_t width;
+    std::size_t channels;
+};
+
+}  // namespace pinion

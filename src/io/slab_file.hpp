@@ -1,0 +1,52 @@
+#pragma once
+
+// .npy and TIFF files that may be larger than memory, read and written in slabs along the first
+// axis: the rows of a TIFF of one page, or the pages of a stack. Beside the slab, each class holds
+// at most one strip or tile.
+
+#include <memory>
+
+#include "io/input_file.hpp"
+#include "io/slabs.hpp"
+
+namespace pinion {
+
+class SlabReader {
+public:
+    /// The content tells the format. The file limit applies to one position of the first axis.
+    explicit SlabReader(std::string path);
+
+    const ArrayForm& form() const { return source_->form(); }
+
+    /// Positions `first` to `first + count - 1`, dense on the host. Any order of calls will do.
+    Array read(std::int64_t first, std::int64_t count);
+
+private:
+    std::string path_;
+    InputFile file_;
+    std::unique_ptr<SlabSource> source_;
+};
+
+/// Without a commit, what was written is removed, and any older file stays as it was.
+class SlabWriter {
+public:
+    /// Fails unless the name ends in .npy, .tif or .tiff, which lets a long job fail at its start.
+    static void check_name(const std::string& path);
+
+    /// The extension tells the format. `form` is that of the whole array.
+    SlabWriter(const std::string& path, const ArrayForm& form);
+
+    /// Appends a slab, from wherever it lies. A full disk is `PINION FILE ACCESS`.
+    void write(const Array& slab);
+
+    /// Gives the file its name. All the slabs must have been written.
+    void commit();
+
+private:
+    ArrayForm form_;
+    AtomicFile file_;
+    std::unique_ptr<SlabSink> sink_;
+    std::int64_t written_ = 0;
+};
+
+}  // namespace pinion
