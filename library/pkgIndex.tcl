@@ -14,6 +14,9 @@ apply {{folder} {
         pinion 0.1 {}
         opencl 0.8 {opencl.tcl}
         vectcl 0.3a0 {}
+        pinion::tk 0.1 {
+            tk/layout.tcl tk/viewer.tcl tk/viewport.tcl tk/picture.tcl tk/plot.tcl tk/controls.tcl
+        }
     } {
         package ifneeded $package $version [list apply $loader $folder $package $version $files]
     }

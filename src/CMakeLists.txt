@@ -41,6 +41,10 @@ pinion_layer(tcl USES pinion_lang pinion_io "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIB
 target_include_directories(pinion_tcl SYSTEM PUBLIC "${TCL_INCLUDE_PATH}")
 target_compile_definitions(pinion_tcl PUBLIC USE_TCL_STUBS)
 
+# Tk is reached through its stubs, so the library does not depend on it.
+pinion_optional_package(tk NEEDS TK_INCLUDE_PATH TK_STUB_LIBRARY
+    INCLUDES "${TK_INCLUDE_PATH}" LIBRARIES "${TK_STUB_LIBRARY}" "${TCL_STUB_LIBRARY}")
+
 # All the packages share one library, and one folder with the scripts of library/.
 set(package_folder "${PROJECT_BINARY_DIR}/lib/pinion${PROJECT_VERSION}")
 add_library(pinion MODULE $<TARGET_OBJECTS:pinion_tcl>)

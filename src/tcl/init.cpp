@@ -22,6 +22,9 @@ constexpr std::array packages{
     Package{"opencl", install_opencl},
     Package{"pinion", install_pinion},
     Package{"vectcl", install_vectcl},
+#ifdef PINION_WITH_TK
+    Package{"pinion::tk", install_tk},
+#endif
 };
 
 int install_command(ClientData /*data*/, Tcl_Interp* interp, int count, Tcl_Obj* const* words) {
@@ -32,7 +35,8 @@ int install_command(ClientData /*data*/, Tcl_Interp* interp, int count, Tcl_Obj*
                 return;
             }
         }
-        throw Error({"USAGE"}, "expected the name of one of Pinion's packages");
+        throw Error({"USAGE"}, "this build of Pinion lacks the package {}",
+                    quote(text_of(words[count - 1])));
     });
 }
 

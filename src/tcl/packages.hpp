@@ -10,4 +10,7 @@ void install_opencl(Tcl_Interp* interp);
 void install_pinion(Tcl_Interp* interp);
 void install_vectcl(Tcl_Interp* interp);
 
+// These are defined only where the build found their libraries.
+void install_tk(Tcl_Interp* interp);
+
 }  // namespace pinion::tcl

@@ -21,7 +21,11 @@ void store_pixels(global uchar* out, size_t first, ulong count, uchar16 pixels) 
     }
 }
 
-// The four pixels from `first` on, where `PIXEL(i)` gives one. The last stands in for those beyond.
-#define FOUR_PIXELS(PIXEL, first, count)                             \
-    (uchar16)(PIXEL(first), PIXEL(min((ulong)first + 1, count - 1)), \
-              PIXEL(min((ulong)first + 2, count - 1)), PIXEL(min((ulong)first + 3, count - 1)))
+// The positions of the four pixels from `first` on. The last pixel stands in for those beyond it.
+ulong4 four_from(ulong first, ulong count) {
+    const ulong last = count - 1;
+    return (ulong4)(first, first + 1 < last ? first + 1 : last, first + 2 < last ? first + 2 : last,
+                    first + 3 < last ? first + 3 : last);
+}
+
+#define FOUR_OF(elements, at) (elements)[at.x], (elements)[at.y], (elements)[at.z], (elements)[at.w]
