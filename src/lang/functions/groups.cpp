@@ -17,6 +17,8 @@ extern const FunctionGroup random_functions;
 extern const FunctionGroup linear_filter_functions;
 extern const FunctionGroup object_functions;
 extern const FunctionGroup morphology_functions;
+extern const FunctionGroup feature_functions;
+extern const FunctionGroup packed_functions;
 extern const FunctionGroup intensity_functions;
 extern const FunctionGroup display_functions;
 
@@ -38,6 +40,8 @@ std::vector<const FunctionGroup*> language_functions() {
         &linear_filter_functions,
         &object_functions,
         &morphology_functions,
+        &feature_functions,
+        &packed_functions,
         &intensity_functions,
         &display_functions,
     };

@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <unordered_map>
+
+#include "array/compact.hpp"
+#include "array/create.hpp"
+#include "array/elementwise.hpp"
+#include "array/placement.hpp"
+#include "array/reduce.hpp"
+#include "array/scan/support.hpp"
+#include "array/sort/sort.hpp"
+#include "array/views.hpp"
+#include "base/error.hpp"
+#include "image/features/features.hpp"
+#include "image/image.hpp"
+#include "image/morphology/grey.hpp"
+
+namespace pinion {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+void check_at_least(std::int64_t value, std::int64_t least, std::string_view what) {
+    if (value < least) {
+        throw Error({"VALUE", "RANGE"}, "bad {} {}: must be {} or more", what, value, least);
+    }
+}
+
+Array without_nan(const Array& image, double instead) {
+    return is_exact(image.type()) ? image : where(apply(op::is_nan, image), instead, image);
+}
+
+Array over_channel(Reduction reduction, const Array& image) {
+    const Axes axes = all_axes(spatial_rank(image));
+    return spread(reduce(reduction, image, axes), image.shape(), axes);
+}
+
+/// Keeps peaks `distance` apart, in blocks so small that each holds at most one.
+class Spacer {
+public:
+    Spacer(const Array& image, std::int64_t distance)
+        : layout_(Layout::row_major(image.shape())),
+          spatial_rank_(spatial_rank(image)),
+          distance_(distance) {}
+
+    /// Keeps the peak at a position unless one that was kept is too near.
+    bool admit(std::int64_t position) {
+        Dims at = layout_.shape;
+        std::int64_t block = 0;
+        for (std::size_t axis = 0; axis < at.size(); ++axis) {
+            at[axis] = position / layout_.strides[axis] % layout_.shape[axis];
+            block += at[axis] / (axis < spatial_rank_ ? distance_ : 1) * layout_.strides[axis];
+        }
+        return !is_crowded(at, block, 0) && kept_.emplace(block, position).second;
+    }
+
+private:
+    // Tries this block, and those next to it along the axes from `axis` on.
+    bool is_crowded(const Dims& at, std::int64_t block, std::size_t axis) const {
+        if (axis < spatial_rank_) {
+            const std::int64_t stride = layout_.strides[axis];
+            const bool has_next = (at[axis] / distance_ + 1) * distance_ < layout_.shape[axis];
+            return is_crowded(at, block, axis + 1) ||
+                   (at[axis] >= distance_ && is_crowded(at, block - stride, axis + 1)) ||
+                   (axis > 0 && has_next && is_crowded(at, block + stride, axis + 1));
+        }
+        const auto other = kept_.find(block);
+        bool is_near = other != kept_.end();
+        for (std::size_t i = 0; is_near && i < spatial_rank_; ++i) {
+            const std::int64_t coordinate = other->second / layout_.strides[i] % layout_.shape[i];
+            is_near = std::abs(coordinate - at[i]) < distance_;
+        }
+        return is_near;
+    }
+
+    Layout layout_;
+    std::size_t spatial_rank_;
+    std::int64_t distance_;
+    std::unordered_map<std::int64_t, std::int64_t> kept_;
+};
+
+// Only equal peaks can be too near, as on a plateau. The first in row-major order stays.
+Array spaced(const Array& found, const Array& image, std::int64_t distance) {
+    const Array positions = dense_on_host(found);
+    const auto* const first = positions.host_data<std::int64_t>();
+    Spacer spacer(image, distance);
+    std::vector<std::int64_t> kept;
+    std::copy_if(first, first + positions.size(), std::back_inserter(kept),
+                 [&](std::int64_t position) { return spacer.admit(position); });
+    return from_memory(kept.data(), DType::int64, {std::ssize(kept)});
+}
+
+Array coordinates_of(const Array& positions, const Shape& image_shape) {
+    const Shape shape{positions.size(), std::ssize(image_shape)};
+    const Array strides = along_axis(vector_of(Layout::row_major(image_shape).strides), 1, shape);
+    return along_axis(positions, 0, shape) / strides % along_axis(vector_of(image_shape), 1, shape);
+}
+
+}  // namespace
+
+Array peaks(const Array& image, std::int64_t distance, std::optional<double> threshold,
+            std::optional<double> relative, std::optional<Dims> margin,
+            std::optional<std::int64_t> count) {
+    check_image(image);
+    check_at_least(distance, 1, "distance");
+    check_at_least(count.value_or(0), 0, "count");
+    const Dims margins = per_axis(margin.value_or(Dims{distance}), image, "margin");
+    check_at_least(*std::min_element(margins.begin(), margins.end()), 0, "margin");
+    if (std::isnan(threshold.value_or(0)) || std::isnan(relative.value_or(0))) {
+        throw Error({"VALUE", "RANGE"}, "the threshold of peaks cannot be NaN");
+    }
+    const auto window =
+        StructuringElement::box({2 * std::min(distance, most_window_extent) + 1}, image);
+    Array none = full(Scalar(DType::int64), {0, std::ssize(image.shape())});
+    if (image.size() == 0 || count == 0) {
+        return none;
+    }
+
+    const Array samples = without_nan(image, -infinity);
+    const Array greatest_near = dilate(samples, window);
+    Array is_peak = samples == greatest_near &&
+                    samples > over_channel(Reduction::minimum, without_nan(image, infinity));
+    if (threshold) {
+        is_peak = is_peak && samples > *threshold;
+    }
+    if (relative) {
+        is_peak = is_peak && samples > over_channel(Reduction::maximum, samples) * *relative;
+    }
+    for (std::size_t axis = 0; axis < margins.size(); ++axis) {
+        const Array at = grid(image.shape(), axis);
+        is_peak = is_peak && at >= margins[axis] && at < image.extent(axis) - margins[axis];
+    }
+    Array found = find_nonzero(is_peak);
+    if (found.size() == 0) {
+        return none;
+    }
+    if (distance > 1) {
+        found = spaced(found, image, distance);
+    }
+
+    const Array heights = elements_at(flat(greatest_near), found);
+    const Array order = argsort(is_exact(image.type()) ? apply(op::bit_not, heights) : -heights, 0);
+    const std::int64_t wanted = std::min(found.size(), count.value_or(found.size()));
+    return coordinates_of(elements_at(found, narrow(order, 0, 0, wanted)), image.shape());
+}
+
+}  // namespace pinion
