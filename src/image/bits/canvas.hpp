@@ -13,6 +13,7 @@ namespace pinion {
 struct WordKernels : PlainKernels {
     static constexpr int BORDER_CONSTANT = static_cast<int>(Border::constant);
 
+    static uint bitselect(uint a, uint b, uint takes_b) { return (a & ~takes_b) | (b & takes_b); }
     static int popcount(uint bits) { return std::popcount(bits); }
     static std::int64_t inside_position(int position, int extent, int border) {
         return pinion::inside_position(position, extent, static_cast<Border>(border));

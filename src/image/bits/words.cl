@@ -51,9 +51,10 @@ uint low_bits(int count) {
     return count >= 32 ? ~0U : count <= 0 ? 0 : (1U << count) - 1;
 }
 
-// The 32 bits from `shift` onwards, which is from 0 to 31.
+// The 32 bits from `shift` onwards, which is from 0 to 31. A plain `|` would compile to an
+// instruction that Oclgrind lacks.
 Words funnel(Words low, Words high, int shift) {
-    return low >> shift | high << 1 << (31 - shift);
+    return bitselect(high << 1 << (31 - shift), low >> shift, (Words)(~0U >> shift));
 }
 
 kernel void pack(int count, global uchar* bytes, global const uchar* flags, int width,

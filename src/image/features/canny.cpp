@@ -1,0 +1,86 @@
+#include <cmath>
+#include <limits>
+
+#include "array/create.hpp"
+#include "array/elementwise.hpp"
+#include "array/placement.hpp"
+#include "base/error.hpp"
+#include "image/features/canny.cl.hpp"
+#include "image/features/features.hpp"
+#include "image/image.hpp"
+#include "image/label/label.hpp"
+#include "image/linear/filters.hpp"
+#include "image/plain_kernel.hpp"
+
+namespace pinion {
+namespace {
+
+template <class REAL>
+struct Kernels : PlainKernels {
+    static REAL sqrt(REAL x) { return std::sqrt(x); }
+    static REAL fabs(REAL x) { return std::abs(x); }
+
+#define kernel
+#define global
+#include "image/features/canny.cl"
+#undef kernel
+#undef global
+};
+
+// A border of zeros would itself be an edge, so it counts as no pixels at all.
+Array smooth(const Array& image, const std::vector<double>& sigma, Boundary boundary) {
+    const DType type = working_type(image.type());
+    Array blurred = gaussian(image, sigma, boundary, type);
+    if (boundary.border != Border::constant || boundary.value != 0) {
+        return blurred;
+    }
+    const Array ones = full(Scalar(1).cast(type), image.shape());
+    return blurred / gaussian(ones.with_channels(image.has_channels()), sigma, boundary, type);
+}
+
+}  // namespace
+
+Array canny(const Array& image, const std::vector<double>& sigma, std::optional<double> low,
+            std::optional<double> high, Boundary boundary) {
+    check_image(image);
+    if (spatial_rank(image) != 2) {
+        throw Error({"VALUE", "SHAPE"}, "canny needs a 2-D image, but this one has {} spatial axes",
+                    spatial_rank(image));
+    }
+    constexpr std::int64_t most_samples = std::numeric_limits<std::int32_t>::max();
+    if (image.size() > most_samples) {
+        throw Error({"LIMIT", "SIZE"}, "can't find edges in {} samples: the limit is {}",
+                    image.size(), most_samples);
+    }
+    const double upper =
+        high.value_or(low ? 2 * *low : 0.2 * full_scale(image.type()).as<double>());
+    const double lower = low.value_or(upper / 2);
+    if (!(0 <= lower && lower <= upper)) {
+        throw Error({"VALUE", "RANGE"}, "bad thresholds {} and {}: must have 0 <= low <= high",
+                    lower, upper);
+    }
+
+    const Array blurred = smooth(image, sigma, boundary);
+    if (image.size() == 0) {
+        return cast(blurred, DType::boolean);
+    }
+    Device* const device = choose_device(blurred);
+    const Array samples =
+        device != nullptr ? dense_on_device(blurred, *device) : dense_on_host(blurred);
+    const Array weak = new_image_like(image, DType::boolean);
+    const Array strong = new_image_like(image, DType::boolean);
+    const PlainProgram program(device, canny_cl,
+                               Defines().add("REAL", opencl_name(samples.type())));
+    const auto find_ridges = [&](auto body) {
+        program.run("find_ridges", body, image.size(), weak, strong, samples, image.extent(0),
+                    image.extent(1), channel_count(image), lower, upper);
+    };
+    if (samples.type() == DType::float32) {
+        find_ridges(&Kernels<float>::find_ridges);
+    } else {
+        find_ridges(&Kernels<double>::find_ridges);
+    }
+    return keep_marked(weak, strong, 2);
+}
+
+}  // namespace pinion
