@@ -6,10 +6,10 @@
 #include "array/placement.hpp"
 #include "base/error.hpp"
 #include "image/geodesic/flow.cl.hpp"
+#include "image/geodesic/lattice.cl.hpp"
 #include "image/geodesic/lattice.hpp"
 #include "image/geodesic/rasters.cl.hpp"
 #include "image/geodesic/sweeps.cl.hpp"
-#include "image/geodesic/tiles.cl.hpp"
 
 namespace pinion {
 namespace {
@@ -139,7 +139,7 @@ void Lattice::flood_on_device(const Array& state, const Array& ceiling, Flow flo
     defines.add("T", opencl_name(state.type()))
         .add("FLOW", static_cast<int>(flow))
         .add(flow_cl)
-        .add(tiles_cl);
+        .add(lattice_cl);
     const Kernel& kernel = uses_sweeps_ ? device.kernel(sweeps_cl, "flood_by_sweeps", defines)
                                         : device.kernel(rasters_cl, "flood_by_rasters", defines);
     const auto group = uses_sweeps_      ? static_cast<std::size_t>(sweep_group_size())

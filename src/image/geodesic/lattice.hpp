@@ -39,7 +39,7 @@ std::vector<Link> links_of(const Window& window);
 /// every neighbour is at a fixed offset and nothing needs a test for the edge.
 class Lattice {
 public:
-    /// As tiles.cl reads it.
+    /// As lattice.cl reads it.
     struct Axis {
         std::int32_t tile = 1;
         std::int32_t tiles = 1;

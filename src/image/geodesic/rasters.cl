@@ -1,7 +1,7 @@
 // Floods tiles of any rank by any links: one work-item scans a tile forwards and backwards until a
 // scan changes nothing.
 //
-// Needs:  flow.cl, tiles.cl; tiles that are a multiple of 16 cells wide
+// Needs:  flow.cl, lattice.cl; tiles that are a multiple of 16 cells wide
 // Launch: 1-D, at least `tile_count` items
 
 #define LANES 16

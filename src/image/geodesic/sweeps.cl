@@ -5,7 +5,7 @@
 // Defines: TILE_X, TILE_Y, TILE_Z, REACH_X, REACH_Y, REACH_Z  the last three axes
 //          FOR_EACH_LINK(DO)  DO(x, y, z, shift) for each link
 //          GROUP              the size of a work-group
-// Needs:   flow.cl, tiles.cl
+// Needs:   flow.cl, lattice.cl
 // Launch:  a group for each tile of the colour
 
 #define SPAN_X (TILE_X + 2 * REACH_X)
