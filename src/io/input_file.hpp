@@ -21,6 +21,8 @@ public:
     void read(void* destination, std::size_t count);
 
     std::size_t position() const { return position_; }
+    /// Never true of a pipe.
+    bool is_at_end() const { return position_ == size_; }
 
     /// A pipe goes only forwards, unless `allow_seeking` came first.
     void seek(std::size_t position);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "array/elementwise.hpp"
+#include "array/host/map.hpp"
 #include "array/placement.hpp"
 #include "array/views.hpp"
 #include "io/input_file.hpp"
@@ -104,6 +105,10 @@ void swap_byte_order(const Array& array) {
             std::reverse(first + at, first + at + sizeof word);
         }
     });
+}
+
+void convert_samples(DType from, const void* source, DType to, void* target, std::size_t count) {
+    cast_loop(from, to)(target, &source, count);
 }
 
 float from_half(std::uint16_t bits) {

@@ -75,6 +75,9 @@ void with_unsigned(std::size_t size, const Action& action) {
     }
 }
 
+/// Converts dense samples on the host, as a cast does.
+void convert_samples(DType from, const void* source, DType to, void* target, std::size_t count);
+
 /// The value of a float16.
 float from_half(std::uint16_t bits);
 

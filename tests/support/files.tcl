@@ -1,7 +1,8 @@
 # For the tests of file formats.
 
 namespace eval ::support {
-    namespace export write_bytes read_bytes failure format_rows decodes_as_listed
+    namespace export write_bytes read_bytes failure describe decode same_array
+    namespace export failures_when_cut image_oracle misread
 }
 
 # Makes a file in the tests' folder, and gives its path.
@@ -34,40 +35,71 @@ proc ::support::failure {script} {
     string cat [lrange [dict get $options -errorcode] 1 end] ": " $message
 }
 
-# The rows of the decoder test set's table for one format, as dicts.
-proc ::support::format_rows {format} {
-    set lines [lassign [split [read_bytes [data_file formats expected.tsv]] \n] header]
-    lmap line [lsearch -all -inline $lines $format/*] {
-        concat {*}[lmap name [split $header \t] value [split $line \t] {list $name $value}]
+proc ::support::describe {image} {
+    list [pinion::dtype $image] [pinion::shape $image] [pinion::tolist [pinion::flat $image]]
+}
+
+# Describes the image that a file of these bytes holds.
+proc ::support::decode {bytes args} {
+    describe [pinion::imread [write_bytes image $bytes] {*}$args]
+}
+
+# Whether two arrays have one type, one shape and the same bits.
+proc ::support::same_array {first second} {
+    string equal {*}[lmap array [list $first $second] {
+        set path [write_bytes compared.npy ""]
+        file delete $path
+        pinion::save $path $array
+        read_bytes $path
+    }]
+}
+
+# The different outcomes of cutting a file short, at each of its first and last 200 lengths past the
+# signature and at 200 between. A cut that loses nothing of the image has no outcome.
+proc ::support::failures_when_cut {bytes {signature 4}} {
+    set path [write_bytes cut $bytes]
+    set whole [pinion::imread $path]
+    set size [string length $bytes]
+    set outcomes {}
+    set channel [open $path r+b]
+    for {set length [expr {$size - 1}]} {$length >= $signature} {incr length -$step} {
+        chan truncate $channel $length
+        if {[catch {pinion::imread $path} image options]} {
+            set names_file [string match "*couldn't read \"$path\": *" $image]
+            lappend outcomes [expr {$names_file ? [dict get $options -errorcode] : $image}]
+        } elseif {![same_array $image $whole]} {
+            lappend outcomes "a wrong image from $length bytes"
+        }
+        set step [expr {min($length, $size - $length) < 200 + $size / 200 ? 1 : 1 + $size / 200}]
+    }
+    close $channel
+    lsort -unique $outcomes
+}
+
+# Gives the command that runs a script of tests/io with a Python that has the modules, and sets the
+# constraint `oracle`.
+proc ::support::image_oracle {script modules} {
+    set probe "import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv\[1:\])))"
+    foreach python {/usr/bin/python3 python3} {
+        if {[testConstraint oracle [expr {![catch {exec $python -c $probe {*}$modules}]}]]} {
+            return [list $python -B [project_file tests io $script]]
+        }
     }
 }
 
-# Whether an array of one page has the shape, type and sums of its row.
-proc ::support::decodes_as_listed {array row} {
-    dict with row {}
-    set shape [list $height $width {*}[expr {$channels > 1 ? $channels : ""}]]
-    if {[pinion::shape $array] ne $shape || [pinion::dtype $array] ne $type} {
-        return 0
-    }
-    set found {sum 0 quadrant_sum 0 weighted_sum 0}
-    dict with found {
-        set i 0
-        foreach sample [pinion::tolist [pinion::flat $array]] {
-            set sum [expr {$sum + $sample}]
-            set weighted_sum [expr {$weighted_sum + $sample * ($i % 251 + 1)}]
-            set pixel [expr {$i / $channels}]
-            if {$pixel / $width < $height / 2 && $pixel % $width < $width / 2} {
-                set quadrant_sum [expr {$quadrant_sum + $sample}]
-            }
-            incr i
+# Those of an oracle's files that do not decode to the array in NAME.npy. `listing` has each name,
+# and the number of its marked channels.
+proc ::support::misread {folder listing} {
+    lmap {name channels} $listing {
+        if {[catch {pinion::imread $folder/$name} image]} {
+            set image
+        } elseif {[same_array $image [pinion::load $folder/$name.npy]]
+                && [pinion::channels $image] == $channels} {
+            continue
+        } else {
+            set name
         }
     }
-    dict for {name value} $found {
-        if {[dict get $row $name] ne "-" && abs($value - [dict get $row $name]) > $tolerance} {
-            return 0
-        }
-    }
-    return 1
 }
 
 namespace import ::support::*

@@ -7,6 +7,7 @@
 #include "io/image_file.hpp"
 #include "lang/function.hpp"
 #include "tcl/core/object.hpp"
+#include "tcl/pinion/file_series.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -33,18 +34,25 @@ std::string utf8_of(const std::string& text) {
     return result;
 }
 
-std::vector<std::string> columns_of(const Value& columns) {
-    std::vector<std::string> names;
-    if (const auto* text = columns.get_if<std::string>()) {
-        const Obj list = make_text(*text);
-        for (Tcl_Obj* item : items_of(list.get())) {
-            names.push_back(utf8_of(std::string(text_of(item))));
+/// The items of a list, which may be given as text.
+std::vector<std::string> texts_of(const Value& list) {
+    std::vector<std::string> texts;
+    if (const auto* text = list.get_if<std::string>()) {
+        const Obj parsed = make_text(*text);
+        for (Tcl_Obj* item : items_of(parsed.get())) {
+            texts.emplace_back(text_of(item));
         }
     } else {
-        for (const Value& item : columns.items()) {
-            names.push_back(utf8_of(item.text()));
+        for (const Value& item : list.items()) {
+            texts.push_back(item.text());
         }
     }
+    return texts;
+}
+
+std::vector<std::string> columns_of(const Value& columns) {
+    std::vector<std::string> names = texts_of(columns);
+    std::transform(names.begin(), names.end(), names.begin(), utf8_of);
     if (names.empty()) {
         throw Error({"VALUE", "EMPTY"}, "columns is empty: give at least one, or leave it out");
     }
@@ -105,12 +113,30 @@ void save(const std::string& path, const Array& array, const Value& columns,
     save_array(native_path(path), array, table_options(columns, separator, decimal));
 }
 
-Array imread(const std::string& path) {
-    return read_image(native_path(path));
+Array imread(const std::string& path, std::optional<std::int64_t> page, std::optional<DType> type) {
+    return read_image(native_path(path), {page, type});
 }
 
-void imwrite(const std::string& path, const Array& image) {
-    write_image(native_path(path), image);
+Array imread_series(const OptionalText& pattern, const Value& files,
+                    std::optional<std::int64_t> page, std::optional<DType> type) {
+    if (pattern.has_value() != files.is_absent()) {
+        throw Error({"USAGE"}, "give either a pattern or files=");
+    }
+    std::vector<std::string> paths = pattern ? find_series(*pattern) : texts_of(files);
+    std::transform(paths.begin(), paths.end(), paths.begin(), native_path);
+    return read_image_series(paths, {page, type});
+}
+
+void imwrite(const std::string& path, const Array& image, const OptionalText& format,
+             std::optional<std::int64_t> quality, const OptionalText& compression,
+             std::optional<bool> channels) {
+    WriteOptions options{format, quality};
+    if (compression) {
+        options.compression = static_cast<TiffCompression>(
+            choose("compression", *compression, {"none", "packbits", "lzw", "deflate", "zstd"}));
+    }
+    write_image(native_path(path), image.with_channels(channels.value_or(image.has_channels())),
+                options);
 }
 
 constexpr std::array rows{
@@ -118,8 +144,11 @@ constexpr std::array rows{
                    "The array in a .npy file, or the numbers of a CSV file."),
     function<save>("save", "path, a, *, columns=, separator=, decimal=",
                    "Writes an array as .npy, .csv or .tsv; columns names a table's header."),
-    function<imread>("imread", "path", "The image in a file: rows, columns and any channels."),
-    function<imwrite>("imwrite", "path, image",
+    function<imread>("imread", "path, *, page=, type=",
+                     "The image in a file: any pages, rows, columns and any channels."),
+    function<imread_series>("imread_series", "pattern=, *, files=, page=, type=",
+                            "The images of numbered files, along a new first axis."),
+    function<imwrite>("imwrite", "path, img, *, format=, quality=, compression=, channels=",
                       "Writes an image in the format that the file's extension names."),
 };
 
