@@ -2,6 +2,8 @@
 
 #include "array/elementwise.hpp"
 #include "base/error.hpp"
+#include "image/image.hpp"
+#include "image/sample_lanes.cl.hpp"
 
 namespace pinion {
 
@@ -12,11 +14,27 @@ DType result_type_for(const Array& image, std::optional<DType> type) {
     return type.value_or(image.type());
 }
 
+DType computing_type(const Array& image, DType result) {
+    return promote(working_type(image.type()), working_type(result));
+}
+
 Array round_to(const Array& values, DType type) {
     if (type != DType::boolean || values.type() == type) {
         return saturate(values, type);
     }
     return is_exact(values.type()) ? values > 0 : values > 0.5;
+}
+
+Defines sample_defines(DType in, DType real, DType out, std::size_t width) {
+    Defines defines;
+    defines.add("IN", opencl_name(in))
+        .add("OUT", opencl_name(out))
+        .add("REAL", opencl_name(real))
+        .add("LITERAL(x)", real == DType::float32 ? "x##f" : "x")
+        .add("WIDTH", static_cast<long long>(width))
+        .add("OUT_IS_REAL", is_exact(out) ? 0 : 1)
+        .add(sample_lanes_cl);
+    return defines;
 }
 
 }  // namespace pinion

@@ -5,6 +5,7 @@
 #include "array/elementwise.hpp"
 #include "array/store.hpp"
 #include "array/views.hpp"
+#include "image/samples.hpp"
 
 namespace pinion {
 
@@ -30,7 +31,7 @@ Array with_alpha_of(const Array& image, const Array& result) {
     }
     Array alpha = image;
     if (image.type() != result.type()) {
-        const DType real = promote(working_type(image.type()), working_type(result.type()));
+        const DType real = computing_type(image, result.type());
         const Array fraction = cast(image, real) / full_scale(image.type()).as<double>();
         alpha = saturate(fraction * full_scale(result.type()).as<double>(), result.type());
     }

@@ -100,7 +100,7 @@ Array rescale(const Array& image, std::optional<Interval> from, std::optional<In
     const Interval source = from ? *from : finite_range(without_alpha(image)).value_or(target);
     check_finite(source);
     check_finite(target);
-    Array values = cast(image, promote(working_type(image.type()), working_type(result)));
+    Array values = cast(image, computing_type(image, result));
     if (source.low == source.high) {
         values = clamp(values, target);
     } else {

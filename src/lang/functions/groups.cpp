@@ -21,6 +21,8 @@ extern const FunctionGroup feature_functions;
 extern const FunctionGroup packed_functions;
 extern const FunctionGroup intensity_functions;
 extern const FunctionGroup display_functions;
+extern const FunctionGroup colour_functions;
+extern const FunctionGroup geometry_functions;
 
 std::vector<const FunctionGroup*> language_functions() {
     // clang-format off
@@ -44,6 +46,8 @@ std::vector<const FunctionGroup*> language_functions() {
         &packed_functions,
         &intensity_functions,
         &display_functions,
+        &colour_functions,
+        &geometry_functions,
     };
     // clang-format on
 }
