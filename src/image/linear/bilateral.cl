@@ -2,26 +2,45 @@
 // result i has its cells at i + offsets[cell], so the kernel needs to know no shape or border.
 //
 // Defines: CHANNELS
-//          LANES     the neighbouring results of a work-item: 1, or the length of a vector
+//          LANES     the results of a work-item
+//          SPREAD    the distance between them: 1 on a CPU. On a GPU, LANES is 4, and SPREAD
+//                    neighbouring items read neighbouring samples
 // Needs:   samples.cl
-// Launch:  1-D, at least `count` / LANES items, any group size
-// Memory:  both buffers have room for a whole last vector
+// Launch:  1-D, any group size, with items for `count` rounded up to a multiple of LANES * SPREAD
+// Memory:  both buffers have room for so many
 
-#if LANES == 1
-typedef REAL Vector;
-#define LOAD(from) (*(from))
-#define STORE(vector, to) (*(to) = (vector))
-#else
 typedef JOIN(REAL, LANES) Vector;
+
+#if SPREAD == 1
 #define LOAD(from) JOIN(vload, LANES)(0, from)
 #define STORE(vector, to) JOIN(vstore, LANES)(vector, 0, to)
+#else
+#define LOAD(from) (Vector)((from)[0], (from)[SPREAD], (from)[2 * SPREAD], (from)[3 * SPREAD])
+#define STORE(vector, to) store_spread(vector, to)
+
+void store_spread(Vector vector, global REAL* to) {
+    to[0] = vector.s0;
+    to[SPREAD] = vector.s1;
+    to[2 * SPREAD] = vector.s2;
+    to[3 * SPREAD] = vector.s3;
+}
 #endif
+
+Vector weight_of(Vector exponent) {
+#if SPREAD == 1
+    // Beside the centre's weight of 1 this is nothing, and a CPU is slow on what is denormal.
+    const Vector least = -60;
+    return exp2(fmax(exponent, least)) * step(least, exponent);
+#else
+    return exp2(exponent);
+#endif
+}
 
 // A cell's weight is exp2(closeness[cell] + value_falloff * the squared difference in value).
 kernel void bilateral(global REAL* restrict out, global const REAL* restrict in,
                       global const long* restrict offsets, global const REAL* restrict closeness,
                       int cells, long centre, long channel_pitch, long count, REAL value_falloff) {
-    const long first = get_global_id(0) * LANES;
+    const long first = get_global_id(0) / SPREAD * (SPREAD * LANES) + get_global_id(0) % SPREAD;
     if (first >= count) {
         return;
     }
@@ -40,18 +59,14 @@ kernel void bilateral(global REAL* restrict out, global const REAL* restrict in,
         for (int channel = 0; channel < CHANNELS; ++channel) {
             differences[channel] =
                 LOAD(in + first + offsets[cell] + channel * channel_pitch) - own[channel];
-            distance += differences[channel] * differences[channel];
+            distance = fma(differences[channel], differences[channel], distance);
         }
-        // Beside the centre's weight of 1, less than this counts for nothing, and a denormal
-        // would be slow.
-        const Vector least = -100;
-        const Vector exponent = distance * value_falloff + closeness[cell];
         const Vector weight =
-            exponent < least ? (Vector)0 : exp2(exponent < least ? least : exponent);
+            weight_of(fma(distance, (Vector)value_falloff, (Vector)closeness[cell]));
         total += weight;
 #pragma unroll
         for (int channel = 0; channel < CHANNELS; ++channel) {
-            sums[channel] += weight * differences[channel];
+            sums[channel] = fma(weight, differences[channel], sums[channel]);
         }
     }
 #pragma unroll

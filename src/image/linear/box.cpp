@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
@@ -14,9 +13,9 @@ namespace pinion {
 namespace {
 
 // Up to this size, adding each window afresh is quicker than the extra passes of running sums.
-constexpr std::int64_t most_direct_size = 81;
+constexpr std::int64_t most_direct_size = 63;
 
-// Running sums go down this many adjacent lines at least, where the image has them.
+// With fewer adjacent lines, a CPU takes them one at a time, and a GPU transposes the image.
 constexpr std::int64_t least_adjacent_lines = 32;
 
 // As running_sums.cl does.
@@ -58,7 +57,7 @@ Array sum_on_host(const Array& image, const Lines& lines, std::int64_t size, con
 
 Array sum_on_device(const Array& image, const Lines& lines, std::int64_t size, const Pass& pass) {
     Device& device = *pass.device;
-    const std::int64_t span = device.is_cpu() ? 256 : 1;
+    const std::int64_t span = device.is_cpu() && lines.inner >= least_adjacent_lines ? 1024 : 1;
     const std::int64_t items =
         lines.outer * divide_up(lines.length, size) * divide_up(lines.inner, span);
     Defines defines = pass.defines(image, border_defines(true));
@@ -80,7 +79,7 @@ Array running_sums(const Array& image, std::size_t axis, std::int64_t size, cons
         return pass.real == DType::float32 ? sum_on_host<float>(image, lines, size, pass)
                                            : sum_on_host<double>(image, lines, size, pass);
     }
-    if (lines.inner < least_adjacent_lines && lines.outer > 1) {
+    if (!pass.device->is_cpu() && lines.inner < least_adjacent_lines && lines.outer > 1) {
         return swap_axes(running_sums(swap_axes(image, 0, axis), 0, size, pass), 0, axis);
     }
     return sum_on_device(image, lines, size, pass);
@@ -98,7 +97,7 @@ Array box_filter(const Array& image, const Dims& size, Boundary boundary, DType 
     double cells = 1;
     for (std::size_t axis = 0; axis < extents.size(); ++axis) {
         cells *= static_cast<double>(extents[axis]);
-        if (extents[axis] <= (most_direct_size)) {
+        if (extents[axis] <= most_direct_size) {
             taps.emplace_back(extents[axis], 1);
             continue;
         }

@@ -5,9 +5,11 @@
 #include "array/elementwise.hpp"
 #include "array/fft/fft.hpp"
 #include "array/placement.hpp"
+#include "array/scan/support.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
+#include "image/linear/planar.hpp"
 #include "image/linear/tiles.hpp"
 
 namespace pinion {
@@ -49,6 +51,18 @@ Stencil stencil_of(const Array& weights) {
         cell += size_of(cells.type());
     }
     return stencil;
+}
+
+void put_zeros_in_front(Stencil& stencil, std::size_t axis) {
+    const Lines lines = Lines::along(stencil.shape, axis);
+    Taps weights;
+    for (std::int64_t outer = 0; outer < lines.outer; ++outer) {
+        const auto first = stencil.weights.begin() + outer * lines.length * lines.inner;
+        weights.insert(weights.end(), static_cast<std::size_t>(lines.inner), 0);
+        weights.insert(weights.end(), first, first + lines.length * lines.inner);
+    }
+    stencil.weights = std::move(weights);
+    ++stencil.shape[axis];
 }
 
 // The least length from `least` on that has no prime factor above 5.
@@ -126,14 +140,13 @@ Array correlate_about(const Array& image, const Array& weights, const Dims& cent
         return saturate(correlate_by_fft(samples, weights), type);
     }
 
-    // Zeros in front bring the centre to where the kernels have it, and take no part in the sums.
-    Dims zeros = centre;
+    Stencil stencil = stencil_of(weights);
     for (std::size_t axis = 0; axis < rank; ++axis) {
-        zeros[axis] = after[axis] > centre[axis] ? 1 : 0;
+        // This brings the centre to where the kernels have it, and adds no term.
+        if (after[axis] > centre[axis]) {
+            put_zeros_in_front(stencil, axis);
+        }
     }
-    const Stencil stencil = stencil_of(
-        zeros.contains(1) ? pad(weights, zeros, Dims::filled(rank, 0), Border::constant, 0)
-                          : weights);
     Array sums =
         correlate_directly(image, stencil, Pass::of(image, boundary, type, weights.size()));
     for (std::size_t axis = 0; coverage == Coverage::valid && axis < rank; ++axis) {
@@ -161,15 +174,9 @@ std::optional<Array> correlate_volumes(const Array& image, const Stencil& stenci
         return std::nullopt;
     }
     // The halo of all channels together may be too long for a tile, where that of one is not.
-    const std::size_t last = image.rank() - 1;
-    Axes channels_first = all_axes(last);
-    channels_first.insert(0, static_cast<std::int64_t>(last));
-    Axes channels_last = all_axes(image.rank());
-    channels_last.erase(0);
-    channels_last.push_back(0);
     volumes.count *= std::exchange(volumes.channels, 1);
-    const auto planar = correlate_tiles(permute(image, channels_first), volumes, filter, pass);
-    return planar ? std::optional(permute(*planar, channels_last).with_channels(true)) : planar;
+    const auto planar = correlate_tiles(channels_first(image), volumes, filter, pass);
+    return planar ? std::optional(channels_last(*planar)) : planar;
 }
 
 }  // namespace

@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <bit>
-#include <cstdlib>
 
 #include "array/placement.hpp"
 #include "array/scan/support.hpp"
@@ -15,10 +13,10 @@ namespace {
 constexpr std::int64_t run = 15;
 constexpr std::int64_t step = 8;
 constexpr std::int64_t banks = 32;
+constexpr std::int64_t most_lanes = 16;
 
 // Lines that lie side by side are read together, and short ones share a group to fill it.
 std::int64_t choose_lanes(const Lines& lines, std::int64_t group_size) {
-    const std::int64_t most_lanes = 16;
     std::int64_t lanes = 1;
     while (lanes < most_lanes &&
            (lanes < lines.inner || group_size / lanes * run >= 2 * lines.length)) {

@@ -13,6 +13,7 @@
 #include "image/image.hpp"
 #include "image/linear/bilateral.cl.hpp"
 #include "image/linear/pass.hpp"
+#include "image/linear/planar.hpp"
 #include "image/window.hpp"
 
 namespace pinion {
@@ -76,42 +77,30 @@ void bilateral_on_host(const Array& result, const Neighbourhoods& work) {
     }
 }
 
-void bilateral_on_device(const Array& result, const Neighbourhoods& work, const Pass& pass,
-                         std::int64_t lanes) {
+// On any device, work-items take their results in blocks whose size divides this one.
+constexpr std::int64_t block_size = 128;
+
+void bilateral_on_device(const Array& result, const Neighbourhoods& work, const Pass& pass) {
     Device& device = *pass.device;
+    const auto lanes = static_cast<std::int64_t>(device.is_cpu() ? 64 / size_of(pass.real) : 4);
     Defines defines = pass.defines(work.samples, {});
-    defines.add("CHANNELS", work.channels()).add("LANES", lanes);
+    defines.add("CHANNELS", work.channels())
+        .add("LANES", lanes)
+        .add("SPREAD", device.is_cpu() ? 1 : block_size / lanes);
     const Array samples = dense_on_device(work.samples, device);
     const Array closeness = pass.reals(work.closeness);
     const Array offsets = from_memory(work.offsets.data(), DType::int64, closeness.shape());
-    device.launch(device.kernel(bilateral_cl, "bilateral", defines),
-                  Range::covering(static_cast<std::size_t>(divide_up(work.count, lanes)),
-                                  device.group_size(device.is_cpu() ? 16 : 256)),
-                  {result.output(device), samples.input(device), offsets.input(device),
-                   closeness.input(device), static_cast<cl_int>(closeness.size()), work.centre,
-                   work.channel_pitch(), work.count, pass.argument(work.value_falloff)});
+    device.launch(
+        device.kernel(bilateral_cl, "bilateral", defines),
+        Range::covering(static_cast<std::size_t>(round_up(work.count, block_size) / lanes),
+                        device.group_size(device.is_cpu() ? 16 : 256)),
+        {result.output(device), samples.input(device), offsets.input(device),
+         closeness.input(device), static_cast<cl_int>(closeness.size()), work.centre,
+         work.channel_pitch(), work.count, pass.argument(work.value_falloff)});
 }
 
-Array channels_first(const Array& image) {
-    if (!image.has_channels()) {
-        return insert_axis(image, 0);
-    }
-    Axes order = all_axes(image.rank() - 1);
-    order.insert(0, static_cast<std::int64_t>(order.size()));
-    return permute(image, order);
-}
-
-Array channels_last(const Array& planes) {
-    Axes order = all_axes(planes.rank());
-    order.erase(0);
-    order.push_back(0);
-    return permute(planes, order).with_channels(true);
-}
-
-// `spare` more positions can be read after the last window.
 Neighbourhoods neighbourhoods(const Array& planes, const Dims& size,
-                              const std::vector<double>& falloffs, Boundary boundary,
-                              std::int64_t spare) {
+                              const std::vector<double>& falloffs, Boundary boundary) {
     const Window window = Window::box(size);
     Dims before{0};
     Dims after{0};
@@ -121,7 +110,8 @@ Neighbourhoods neighbourhoods(const Array& planes, const Dims& size,
         after.push_back((size[axis] - 1) / 2);
         slice *= axis > 0 ? planes.extent(axis + 1) + size[axis] - 1 : 1;
     }
-    after[1] += divide_up(spare, slice);
+    // Room for a whole last block.
+    after[1] += divide_up(block_size - 1, slice);
 
     Neighbourhoods work{.samples = pad(planes, before, after, boundary.border, boundary.value),
                         .count = 1};
@@ -177,15 +167,13 @@ Array bilateral(const Array& image, const std::vector<double>& sigma, double sig
     }
 
     const Pass pass = Pass::of(image, boundary, type, 4 * extents.back() * extents[0]).earlier();
-    const bool has_lanes = pass.device != nullptr && pass.device->is_cpu();
-    const auto lanes = static_cast<std::int64_t>(has_lanes ? 64 / size_of(pass.real) : 1);
     const Array planes = channels_first(cast(image, pass.real));
-    Neighbourhoods work = neighbourhoods(planes, extents, falloffs, boundary, lanes - 1);
+    Neighbourhoods work = neighbourhoods(planes, extents, falloffs, boundary);
     work.value_falloff = value_falloff;
 
     Array means(pass.real, work.samples.shape());
     if (pass.device != nullptr) {
-        bilateral_on_device(means, work, pass, lanes);
+        bilateral_on_device(means, work, pass);
     } else if (pass.real == DType::float32) {
         bilateral_on_host<float>(means, work);
     } else {

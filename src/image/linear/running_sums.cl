@@ -9,6 +9,9 @@
 // Needs:   border.cl, with an INDEX of long; samples.cl, with an OUT of REAL
 // Launch:  1-D, at least `items` items: one for each block of each span, any group size
 
+// PoCL would make a call for every sample.
+#define POSITION(at) ((ulong)(at) < length ? (at) : inside_position(at, length, border))
+
 kernel void running_sums(global REAL* restrict out, global const IN* restrict in, long size,
                          long length, long inner, long items, int border, REAL value) {
     const long item = get_global_id(0);
@@ -30,7 +33,7 @@ kernel void running_sums(global REAL* restrict out, global const IN* restrict in
         REAL samples[BATCH][SPAN];
 #pragma unroll
         for (int i = 0; i < BATCH; ++i) {
-            const long from = inside_position(first + end - 1 - i - size / 2, length, border);
+            const long from = POSITION(first + end - 1 - i - size / 2);
             for (int line = 0; line < lines; ++line) {
                 samples[i][line] = from == OUTSIDE ? value : (REAL)in[from * inner + line];
             }
@@ -55,7 +58,7 @@ kernel void running_sums(global REAL* restrict out, global const IN* restrict in
 #pragma unroll
         for (int i = 0; i < BATCH; ++i) {
             const long at = min(next + i, count - 1);
-            const long from = inside_position(first + at + size - 1 - size / 2, length, border);
+            const long from = POSITION(first + at + size - 1 - size / 2);
             for (int line = 0; line < lines; ++line) {
                 sums[line] += from == OUTSIDE ? value : (REAL)in[from * inner + line];
                 totals[i][line] = out[at * inner + line] + sums[line];

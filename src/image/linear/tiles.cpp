@@ -36,6 +36,7 @@ struct Job {
     const TileFilter& filter;
     const Pass& pass;
 
+    bool filters_columns() const { return filter.is_separable() && filter.columns != Taps{1}; }
     std::int64_t halo() const { return (filter.width() - 1) * volumes.channels; }
     std::int64_t real_size() const { return static_cast<std::int64_t>(size_of(pass.real)); }
     std::int64_t local_reals() const {
@@ -96,75 +97,91 @@ bool is_zero(double weight, const Pass& pass) {
     return pass.real == DType::float32 ? static_cast<float>(weight) == 0 : weight == 0;
 }
 
-std::optional<Array> on_gpu(const Job& job) {
-    // Every device takes 1024 bytes of arguments, and any GPU 64 KiB of constants.
+// The weights of a GPU's kernel, and how it goes through the image.
+struct GpuPlan {
+    Taps weights;
+    bool is_unrolled;
+    std::int64_t rows;
+    std::int64_t length;
+    std::int64_t band;
+};
+
+constexpr std::int64_t gpu_group_size = 256;
+
+std::optional<GpuPlan> plan_for_gpu(const Job& job) {
+    // Every device takes 1024 bytes of arguments, and 64 KiB of constants.
     constexpr std::int64_t most_argument_bytes = 896;
     constexpr std::int64_t most_constant_bytes = 65536;
-    const std::int64_t most_taps = 81;
-    const std::int64_t group_size = 256;
+    // Past these, a column outgrows the registers, or unrolled code the instruction cache.
+    constexpr std::int64_t most_separable_taps = 81;
+    constexpr std::int64_t most_unrolled_cells = 125;
+    // Tiles start on whole sectors of memory.
+    constexpr std::int64_t sector = 8;
 
+    const bool fills_tiles = job.volumes.row_length() >= 32 && job.volumes.height >= 8;
+    const bool holds_tiles = job.pass.device->group_size(gpu_group_size) == gpu_group_size &&
+                             job.pass.device->info().local_memory >= 32768;
+    if (!fills_tiles || !holds_tiles || job.halo() > gpu_group_size / 2) {
+        return std::nullopt;
+    }
+
+    const TileFilter& filter = job.filter;
+    GpuPlan plan{.weights = filter.columns,
+                 .length = (gpu_group_size - job.halo()) / sector * sector,
+                 .band = filter.height()};
+    plan.weights.insert(plan.weights.end(), filter.window.weights.begin(),
+                        filter.window.weights.end());
+    const auto count = static_cast<std::int64_t>(plan.weights.size());
+    plan.is_unrolled = count * job.real_size() <= most_argument_bytes;
+    // One row's worth of local memory is left for the table of rows.
+    const std::int64_t most_rows = job.local_reals() / gpu_group_size - 1;
+
+    if (filter.is_separable()) {
+        // A taller tile reads less of its halo again, but takes longer to build.
+        const bool is_tall = filter.height() > 9 && job.pass.real == DType::float32;
+        plan.rows = std::min<std::int64_t>(is_tall ? 32 : 16, most_rows);
+        const bool fits = std::max(filter.height(), filter.width()) <= most_separable_taps;
+        return fits && plan.is_unrolled ? std::optional(plan) : std::nullopt;
+    }
+    plan.is_unrolled = plan.is_unrolled && count <= most_unrolled_cells;
+    plan.rows = most_rows >= 20 ? 16 : 8;
+    const std::int64_t most_band = std::min<std::int64_t>(most_rows - plan.rows + 1, 32);
+    plan.band = divide_up(plan.band, divide_up(plan.band, most_band));
+    return count * job.real_size() <= most_constant_bytes ? std::optional(plan) : std::nullopt;
+}
+
+std::optional<Array> on_gpu(const Job& job) {
+    const std::optional<GpuPlan> plan = plan_for_gpu(job);
+    if (!plan) {
+        return std::nullopt;
+    }
     Device& device = *job.pass.device;
     const TileFilter& filter = job.filter;
-    const bool is_separable = !filter.columns.empty();
-    Taps weights = filter.columns;
-    weights.insert(weights.end(), filter.window.weights.begin(), filter.window.weights.end());
-    const auto count = static_cast<std::int64_t>(weights.size());
-    const bool is_unrolled =
-        count * job.real_size() <= most_argument_bytes && (is_separable || count <= 125);
-    const bool suits_filter =
-        is_separable ? is_unrolled && filter.height() <= most_taps && filter.width() <= most_taps
-                     : count * job.real_size() <= most_constant_bytes;
-    const bool fills_tiles = job.volumes.row_length() >= 32 && job.volumes.height >= 8;
-    if (!suits_filter || !fills_tiles || job.halo() > group_size / 2 ||
-        static_cast<std::int64_t>(device.info().max_group_size) < group_size) {
-        return std::nullopt;
-    }
-
-    // One row's worth of local memory is left for the table of rows.
-    const std::int64_t most_rows = job.local_reals() / group_size - 1;
-    const std::int64_t run = 4;
-    std::int64_t rows = 0;
-    std::int64_t band = filter.height();
-    if (is_separable) {
-        rows = std::min(128 / job.real_size(), most_rows);
-    } else {
-        rows = std::min<std::int64_t>(16, most_rows / 2 / 4 * 4);
-        band = divide_up(band, divide_up(band, most_rows - rows + 1));
-    }
-    if (rows < 4) {
-        return std::nullopt;
-    }
-    // Tiles start on whole sectors of memory.
-    const std::int64_t step = 8;
-    const std::int64_t length = (group_size - job.halo()) / step * step;
+    const Taps& weights = plan->weights;
     const bool has_zeros = std::any_of(weights.begin(), weights.end(),
                                        [&](double weight) { return is_zero(weight, job.pass); });
 
     Defines defines = job.defines();
-    defines.add("GROUP", group_size)
-        .add("LENGTH", length)
-        .add("ROWS", rows)
+    defines.add("GROUP", gpu_group_size)
+        .add("LENGTH", plan->length)
+        .add("ROWS", plan->rows)
         .add("CHANNELS", job.volumes.channels)
         .add("TAPS_Z", filter.depth())
         .add("TAPS_Y", filter.height())
         .add("TAPS_X", filter.width())
-        .add("IS_SEPARABLE", is_separable ? 1 : 0)
-        .add("BAND", band)
-        .add("RUN", run)
-        .add("WEIGHTS", count)
-        .add("IS_UNROLLED", is_unrolled ? 1 : 0)
+        .add("IS_SEPARABLE", filter.is_separable() ? 1 : 0)
+        .add("BAND", plan->band)
+        .add("WEIGHTS", static_cast<long long>(weights.size()))
+        .add("IS_UNROLLED", plan->is_unrolled ? 1 : 0)
         .add("HAS_ZEROS", has_zeros ? 1 : 0)
         .add("DIVIDES", job.pass.divisor != 1 ? 1 : 0);
     const Kernel& kernel = device.kernel(
-        tiles_gpu_cl, is_separable ? "correlate_separable" : "correlate_window", defines);
-    if (static_cast<std::int64_t>(kernel.max_group_size) <
-        std::min<std::int64_t>(group_size, 256)) {
-        return std::nullopt;
-    }
+        tiles_gpu_cl, filter.is_separable() ? "correlate_separable" : "correlate_window", defines);
     const Array reals = job.pass.reals(weights);
     return launch(
-        job, kernel, rows, length, group_size,
-        {is_unrolled ? KernelArg::borrowed(reals.host_bytes(), reals.bytes()) : reals.input(device),
+        job, kernel, plan->rows, plan->length, gpu_group_size,
+        {plan->is_unrolled ? KernelArg::borrowed(reals.host_bytes(), reals.bytes())
+                           : reals.input(device),
          job.pass.argument(job.pass.boundary.value), job.pass.argument(job.pass.divisor)});
 }
 
@@ -175,13 +192,16 @@ std::optional<CpuBlock> choose_block(const Job& job, std::int64_t lanes) {
     const TileFilter& filter = job.filter;
     const Volumes& volumes = job.volumes;
     const std::int64_t strip = lanes * vectors_in_strip;
-    const std::int64_t cached_reals = 256 * 1024 / job.real_size();
+    const std::int64_t cached_reals = 512 * 1024 / job.real_size();
     const auto least_tiles = static_cast<std::int64_t>(2 * job.pass.device->info().compute_units);
 
-    std::int64_t rows = std::min(volumes.height, std::max<std::int64_t>(16, 4 * filter.height()));
+    // Rows of four times the window's height make its halo a small part of the copying.
+    const std::int64_t least_rows = job.filters_columns() ? vectors_in_strip : 1;
+    std::int64_t rows = round_up(
+        std::min(volumes.height, std::max<std::int64_t>(4 * filter.height(), 16)), least_rows);
     std::int64_t strips = std::min(divide_up(volumes.row_length(), strip), cached_reals / strip);
-    // The extra vector keeps rows from sharing the cache's sets.
-    const auto pitch = [&] { return strips * strip + round_up(job.halo(), strip) + lanes; };
+    // An odd number of vectors keeps rows from sharing the cache's sets.
+    const auto pitch = [&] { return (divide_up(strips * strip + job.halo(), lanes) | 1) * lanes; };
     const auto reals = [&] { return filter.depth() * (rows + filter.height() - 1) * pitch(); };
     const auto tiles = [&] {
         return volumes.planes() * divide_up(volumes.height, rows) *
@@ -192,11 +212,13 @@ std::optional<CpuBlock> choose_block(const Job& job, std::int64_t lanes) {
         strips = divide_up<std::int64_t>(strips, 2);
     }
     while (reals() > job.local_reals()) {
-        if (rows == 1 && strips == 1) {
+        if (strips > 1) {
+            strips /= 2;
+        } else if (rows > least_rows) {
+            rows = round_up(rows / 2, least_rows);
+        } else {
             return std::nullopt;
         }
-        std::int64_t& larger = rows > strips ? rows : strips;
-        larger = divide_up<std::int64_t>(larger, 2);
     }
     return CpuBlock{as_int(rows),           as_int(strips * strip),
                     as_int(pitch()),        as_int(volumes.channels),
@@ -230,8 +252,8 @@ std::optional<Array> on_cpu(const Job& job) {
         }
         return static_cast<cl_int>(weights.size() - before);
     };
-    const bool filters_columns = !filter.columns.empty() && filter.columns != Taps{1};
-    block->column_terms = filters_columns ? add_terms(filter.columns, filter.height(), 1) : -1;
+    block->column_terms =
+        job.filters_columns() ? add_terms(filter.columns, filter.height(), 1) : -1;
     block->window_terms = add_terms(filter.window.weights, filter.window.shape[1], filter.width());
     if (weights.empty()) {
         return std::nullopt;

@@ -27,9 +27,10 @@ struct TileFilter {
     Taps columns;
     Stencil window;
 
+    bool is_separable() const { return !columns.empty(); }
     std::int64_t depth() const { return window.shape[0]; }
     std::int64_t height() const {
-        return columns.empty() ? window.shape[1] : static_cast<std::int64_t>(columns.size());
+        return is_separable() ? static_cast<std::int64_t>(columns.size()) : window.shape[1];
     }
     std::int64_t width() const { return window.shape[2]; }
 

@@ -16,10 +16,11 @@ typedef JOIN(REAL, LANES) Vector;
 #define STRIP (LANES * VECTORS)
 
 typedef struct {
-    // Of a tile of the result. The length is a whole number of strips.
+    // Of a tile of the result. The length is in whole strips, and where there are column terms,
+    // the rows are a multiple of VECTORS.
     int rows;
     int length;
-    // From row to row of the block, with room for the halo in whole strips.
+    // From row to row of the block, in whole vectors.
     int pitch;
     int channels;
     int taps_z;
@@ -30,24 +31,27 @@ typedef struct {
     int window_terms;
 } Block;
 
-inline void add_up(Vector* sums, local const REAL* from, global const REAL* weights,
-                   global const int* offsets, int terms) {
-#pragma unroll
-    for (int i = 0; i < VECTORS; ++i) {
-        sums[i] = 0;
-    }
+// The sums for VECTORS vectors that lie `stride` apart. They replace the samples at `at`, and no
+// later sum needs those, since every offset leads forwards.
+void add_up(local REAL* at, long stride, global const REAL* weights, global const int* offsets,
+            int terms) {
+    Vector sums[VECTORS] = {0};
     for (int term = 0; term < terms; ++term) {
         const Vector weight = weights[term];
-        local const REAL* samples = from + offsets[term];
+        local const REAL* samples = at + offsets[term];
 #pragma unroll
         for (int i = 0; i < VECTORS; ++i) {
-            sums[i] = fma(weight, LOAD(i, samples), sums[i]);
+            sums[i] = fma(weight, LOAD(0, samples + i * stride), sums[i]);
         }
+    }
+#pragma unroll
+    for (int i = 0; i < VECTORS; ++i) {
+        *(local Vector*)(at + i * stride) = sums[i];
     }
 }
 
 // As `rounded`, which CPU drivers work out a lane at a time.
-inline JOIN(OUT, LANES) rounded_lanes(Vector sums) {
+JOIN(OUT, LANES) rounded_lanes(Vector sums) {
 #if ROUNDS
     // The sum with this number has no bits left for a fraction.
     const REAL shift = sizeof(REAL) == 4 ? 0x1.8p23f : 0x1.8p52f;
@@ -86,24 +90,17 @@ void fill(local REAL* row, int first, int end, REAL value) {
     }
 }
 
-inline void store_strip(global OUT* to, int count, Vector* sums, REAL divisor) {
-    if (divisor != 1) {
-#pragma unroll
-        for (int i = 0; i < VECTORS; ++i) {
-            sums[i] /= divisor;
+void store_strip(global OUT* to, local const REAL* sums, int count, REAL divisor) {
+    int x = 0;
+    for (; x + LANES <= count; x += LANES) {
+        Vector vector = *(local const Vector*)(sums + x);
+        if (divisor != 1) {
+            vector /= divisor;
         }
+        STORE(rounded_lanes(vector), 0, to + x);
     }
-    OUT last[STRIP];
-#pragma unroll
-    for (int i = 0; i < VECTORS; ++i) {
-        if (count >= STRIP) {
-            STORE(rounded_lanes(sums[i]), i, to);
-        } else {
-            STORE(rounded_lanes(sums[i]), i, last);
-        }
-    }
-    for (int i = 0; count < STRIP && i < count; ++i) {
-        to[i] = last[i];
+    for (; x < count; ++x) {
+        to[x] = rounded(sums[x] / divisor);
     }
 }
 
@@ -135,17 +132,11 @@ kernel void correlate_block(global OUT* restrict out, global const IN* restrict 
         }
     }
 
-    Vector sums[VECTORS];
     if (block.column_terms >= 0) {
-        // A row's sums replace its samples, which no later row needs.
-        for (int x = 0; x < loaded_length; x += STRIP) {
-            for (int y = 0; y < rows; ++y) {
-                local REAL* strip = samples + y * block.pitch + x;
-                add_up(sums, strip, weights, offsets, block.column_terms);
-#pragma unroll
-                for (int i = 0; i < VECTORS; ++i) {
-                    STORE(sums[i], i, strip);
-                }
+        for (int y = 0; y < rows; y += VECTORS) {
+            for (int x = 0; x < loaded_length; x += LANES) {
+                add_up(samples + y * block.pitch + x, block.pitch, weights, offsets,
+                       block.column_terms);
             }
         }
         weights += block.column_terms;
@@ -155,8 +146,9 @@ kernel void correlate_block(global OUT* restrict out, global const IN* restrict 
     for (int y = 0; y < rows; ++y) {
         global OUT* to = out + result_index(grid, corner.plane, corner.top + y, corner.left);
         for (int x = 0; x < length; x += STRIP) {
-            add_up(sums, samples + y * block.pitch + x, weights, offsets, block.window_terms);
-            store_strip(to + x, length - x, sums, divisor);
+            local REAL* strip = samples + y * block.pitch + x;
+            add_up(strip, LANES, weights, offsets, block.window_terms);
+            store_strip(to + x, strip, min(STRIP, length - x), divisor);
         }
     }
 }

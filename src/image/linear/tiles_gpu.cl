@@ -8,7 +8,6 @@
 //          TAPS_Z, TAPS_Y, TAPS_X  the window's extents
 //          IS_SEPARABLE            1 for `correlate_separable`, 0 for `correlate_window`
 //          BAND                    the rows of the window that one load of a tile serves
-//          RUN                     the neighbouring samples of an item: a multiple of 4
 //          WEIGHTS                 the number of weights
 //          IS_UNROLLED             1 if they are an argument, which instructions read directly
 //          HAS_ZEROS, DIVIDES      whether any weight is 0, and whether the divisor is not 1
@@ -21,6 +20,8 @@ typedef struct {
     REAL at[WEIGHTS];
 } Weights;
 
+// The neighbouring samples that an item works out together.
+#define RUN 4
 #define HALO ((TAPS_X - 1) * CHANNELS)
 #define LOADED_ROWS (ROWS + BAND - 1)
 #define QUADS ((RUN + HALO + 3) / 4)
@@ -30,8 +31,8 @@ REAL add_term(REAL sum, REAL weight, REAL sample) {
 }
 
 // Reads this item's column of the rows from `top` on. The whole group must call this.
-inline void load_column(REAL* column, global const IN* restrict in, const Grid grid, long plane,
-                        int top, int left, REAL value, local int* rows) {
+void load_column(REAL* column, global const IN* restrict in, const Grid grid, long plane, int top,
+                 int left, REAL value, local int* rows) {
     const int item = get_local_id(0);
     if (item < LOADED_ROWS) {
         rows[item] = inside_position(top + item, grid.height, grid.border);
@@ -57,7 +58,7 @@ inline void load_column(REAL* column, global const IN* restrict in, const Grid g
     }
 }
 
-inline void load_run(REAL* samples, local const Quad* from) {
+void load_run(REAL* samples, local const Quad* from) {
 #pragma unroll
     for (int i = 0; i < QUADS; ++i) {
         const Quad quad = from[i];
@@ -69,8 +70,8 @@ inline void load_run(REAL* samples, local const Quad* from) {
 }
 
 // Stores the part of a run that lies within the row.
-inline void store_run(global OUT* restrict out, const Grid grid, uint plane, int y, int x,
-                      const REAL* sums, REAL divisor) {
+void store_run(global OUT* restrict out, const Grid grid, uint plane, int y, int x,
+               const REAL* sums, REAL divisor) {
     OUT results[RUN];
 #pragma unroll
     for (int i = 0; i < RUN; ++i) {
@@ -78,11 +79,8 @@ inline void store_run(global OUT* restrict out, const Grid grid, uint plane, int
     }
     const long index = result_index(grid, plane, y, x);
     if (index % 4 == 0 && x + RUN <= grid.row_length) {
-#pragma unroll
-        for (int i = 0; i < RUN; i += 4) {
-            *(global JOIN(OUT, 4)*)(out + index + i) =
-                (JOIN(OUT, 4))(results[i], results[i + 1], results[i + 2], results[i + 3]);
-        }
+        *(global JOIN(OUT, 4)*)(out + index) =
+            (JOIN(OUT, 4))(results[0], results[1], results[2], results[3]);
     } else {
 #pragma unroll
         for (int i = 0; i < RUN; ++i) {
@@ -151,7 +149,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void correlate_separab
 #define WINDOW_LOOP _Pragma("unroll 1")
 #endif
 
-// An item has a run in each of so many rows, one below the other.
+// An item has a run in each of so many rows, one below the other, and so a group covers a tile.
 #define STACK (ROWS / RUN)
 #define BANDS ((TAPS_Y + BAND - 1) / BAND)
 
