@@ -4,6 +4,7 @@
 //          REAL         float or double; LITERAL(x) gives a decimal number that type
 //          WIDTH        the lanes of a vector: 2, 4, 8 or 16
 //          OUT_IS_REAL  0 or 1
+//          OUT_MIN, OUT_MAX  the range of OUT, if it has at most 16 bits and REAL is float
 
 #define INLINE __attribute__((always_inline))
 #define JOIN_NOW(a, b) a##b
@@ -24,17 +25,26 @@ INLINE Reals to_reals(Ins samples) {
 
 // Integers round to even and saturate. NaN gives 0, which not every driver's conversion sees to.
 #if OUT_IS_REAL
-#define ROUND(type, value) JOIN(convert_, type)(value)
+#define RETURN_ROUNDED(width, value) return JOIN(convert_, JOIN(OUT, width))(value)
+#elif defined(OUT_MAX)
+// Adding 1.5 * 2^23 rounds, and leaves the integer in the low bits. PoCL's own rounding and
+// saturation take several times as long.
+#define RETURN_ROUNDED(width, value)           \
+    value = value == value ? value : 0;        \
+    value = value > OUT_MIN ? value : OUT_MIN; \
+    value = value < OUT_MAX ? value : OUT_MAX; \
+    return JOIN(convert_, JOIN(OUT, width))(JOIN(as_int, width)(value + 0x1.8p23f))
 #else
-#define ROUND(type, value) JOIN(JOIN(convert_, type), _sat)(value == value ? rint(value) : 0)
+#define RETURN_ROUNDED(width, value) \
+    return JOIN(JOIN(convert_, JOIN(OUT, width)), _sat)(value == value ? rint(value) : 0)
 #endif
 
 INLINE OUT to_sample(REAL value) {
-    return ROUND(OUT, value);
+    RETURN_ROUNDED(, value);
 }
 
 INLINE Outs to_samples(Reals values) {
-    return ROUND(JOIN(OUT, WIDTH), values);
+    RETURN_ROUNDED(WIDTH, values);
 }
 
 INLINE Reals load_aligned(global const IN* first) {

@@ -32,8 +32,12 @@ Defines sample_defines(DType in, DType real, DType out, std::size_t width) {
         .add("REAL", opencl_name(real))
         .add("LITERAL(x)", real == DType::float32 ? "x##f" : "x")
         .add("WIDTH", static_cast<long long>(width))
-        .add("OUT_IS_REAL", is_exact(out) ? 0 : 1)
-        .add(sample_lanes_cl);
+        .add("OUT_IS_REAL", is_exact(out) ? 0 : 1);
+    if (size_of(out) <= 2 && real == DType::float32) {
+        const auto greatest = full_scale(out).as<std::int64_t>();
+        defines.add("OUT_MIN", is_signed(out) ? -greatest - 1 : 0).add("OUT_MAX", greatest);
+    }
+    defines.add(sample_lanes_cl);
     return defines;
 }
 

@@ -36,11 +36,10 @@ INLINE Colour rgb_to_hsv(Colour rgb, const REAL* matrix) {
     const Reals value = fmax(fmax(red, green), blue);
     const Reals chroma = value - fmin(fmin(red, green), blue);
     const Reals rise = blue == value ? red - green : green == value ? blue - red : green - blue;
-    const Reals sector = blue == value    ? (Reals)4
-                         : green == value ? (Reals)2
-                         : rise < zero    ? (Reals)6
-                                          : zero;
-    const Reals hue = (sector + rise / chroma) * (1 / LITERAL(6.0));
+    const Reals part = rise / chroma;
+    const Reals reddish = rise < zero ? part + 6 : part;
+    const Reals sector = blue == value ? part + 4 : green == value ? part + 2 : reddish;
+    const Reals hue = sector * (1 / LITERAL(6.0));
     return (Colour){chroma == zero ? zero : hue, chroma == zero ? zero : chroma / value, value};
 }
 

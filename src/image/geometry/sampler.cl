@@ -68,9 +68,12 @@ INLINE int spline_taps(COORDINATE position, REAL* weight) {
 #endif
 }
 
-INLINE Value weigh(const Footprint* footprint, global const IN* plane, Value fill) {
+INLINE Value weigh(const Footprint* footprint, global const IN* plane, Value fill,
+                   bool all_inside) {
     Value total = 0;
-#pragma unroll 64
+#if CELLS <= 64
+#pragma unroll
+#endif
     for (int cell = 0; cell < CELLS; ++cell) {
         INDEX offset = 0;
         bool is_inside = true;
@@ -82,7 +85,7 @@ INLINE Value weigh(const Footprint* footprint, global const IN* plane, Value fil
             is_inside &= footprint->offset[axis][tap] >= 0;
             weight *= TAPS == 1 ? 1 : footprint->weight[axis][tap];
         }
-        const Value sample = is_inside ? (Value)plane[offset] : fill;
+        const Value sample = all_inside || is_inside ? (Value)plane[offset] : fill;
 #if TAPS == 1
         total = sample;
 #else
@@ -100,29 +103,40 @@ INLINE void put(global OUT* out, Value value) {
 #endif
 }
 
-INLINE void sample_pixel(global OUT* out, global const IN* in, const COORDINATE* position,
-                         const Extents* extents, int margin, int border, Value fill) {
-    Footprint footprint;
-    int first[RANK];
-    bool is_inside = true;
-#pragma unroll
-    for (int axis = 0; axis < RANK; ++axis) {
-        first[axis] = spline_taps(position[axis], footprint.weight[axis]) + margin;
-        is_inside &= first[axis] >= 0 && first[axis] <= extents->extent[axis] - TAPS;
-    }
+INLINE void sample_channels(global OUT* out, global const IN* in, Footprint* footprint,
+                            const int* first, const Extents* extents, int border, Value fill,
+                            bool all_inside) {
     INDEX stride = CHANNELS;
 #pragma unroll
     for (int axis = RANK - 1; axis >= 0; --axis) {
 #pragma unroll
         for (int tap = 0; tap < TAPS; ++tap) {
             const INDEX at = first[axis] + tap;
-            footprint.offset[axis][tap] =
-                (is_inside ? at : inside_position(at, extents->extent[axis], border)) * stride;
+            footprint->offset[axis][tap] =
+                (all_inside ? at : inside_position(at, extents->extent[axis], border)) * stride;
         }
         stride *= extents->extent[axis];
     }
     for (int channel = 0; channel < CHANNELS; ++channel) {
-        put(out + channel, weigh(&footprint, in + channel, fill));
+        put(out + channel, weigh(footprint, in + channel, fill, all_inside));
+    }
+}
+
+INLINE void sample_pixel(global OUT* out, global const IN* in, const COORDINATE* position,
+                         const Extents* extents, int margin, int border, Value fill) {
+    Footprint footprint;
+    int first[RANK];
+    bool all_inside = true;
+#pragma unroll
+    for (int axis = 0; axis < RANK; ++axis) {
+        first[axis] = spline_taps(position[axis], footprint.weight[axis]) + margin;
+        all_inside &= first[axis] >= 0 && first[axis] <= extents->extent[axis] - TAPS;
+    }
+    // Two calls, so that the usual one is compiled without a test for each tap.
+    if (all_inside) {
+        sample_channels(out, in, &footprint, first, extents, border, fill, true);
+    } else {
+        sample_channels(out, in, &footprint, first, extents, border, fill, false);
     }
 }
 
