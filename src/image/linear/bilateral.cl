@@ -26,11 +26,25 @@ void store_spread(Vector vector, global REAL* to) {
 }
 #endif
 
-Vector weight_of(Vector exponent) {
-#if SPREAD == 1
-    // Beside the centre's weight of 1 this is nothing, and a CPU is slow on what is denormal.
-    const Vector least = -60;
-    return exp2(fmax(exponent, least)) * step(least, exponent);
+// exp2 of what is not positive.
+__attribute__((always_inline)) Vector weight_of(Vector exponent) {
+#if SPREAD == 1 && LANES == 16
+    // A CPU's own float exp2 takes several times as long, for cases that cannot arise here. Beside
+    // the centre's weight of 1, less than 2^-60 is nothing, and what is denormal would be slow.
+    const float16 least = -60;
+    const float16 bounded = select(exponent, least, isless(exponent, least));
+    const float16 shifted = bounded + 0x1.8p23f;
+    const float16 x = (bounded - (shifted - 0x1.8p23f)) * M_LN2_F;
+    float16 series = 1.0f / 720;
+    series = fma(series, x, (float16)(1.0f / 120));
+    series = fma(series, x, (float16)(1.0f / 24));
+    series = fma(series, x, (float16)(1.0f / 6));
+    series = fma(series, x, (float16)0.5f);
+    series = fma(series, x, (float16)1);
+    series = fma(series, x, (float16)1);
+    // The nearest whole exponent is in the low bits of `shifted`.
+    const float16 power = as_float16((as_uint16(shifted) + 127) << 23);
+    return select(series * power, (float16)0, isless(exponent, least));
 #else
     return exp2(exponent);
 #endif

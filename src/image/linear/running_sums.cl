@@ -9,9 +9,6 @@
 // Needs:   border.cl, with an INDEX of long; samples.cl, with an OUT of REAL
 // Launch:  1-D, at least `items` items: one for each block of each span, any group size
 
-// PoCL would make a call for every sample.
-#define POSITION(at) ((ulong)(at) < length ? (at) : inside_position(at, length, border))
-
 kernel void running_sums(global REAL* restrict out, global const IN* restrict in, long size,
                          long length, long inner, long items, int border, REAL value) {
     const long item = get_global_id(0);
@@ -28,12 +25,30 @@ kernel void running_sums(global REAL* restrict out, global const IN* restrict in
     in += start;
     out += start + first * inner;
 
+#if SPAN == 1 && BATCH == 1
+    // On a single line, a CPU spends longer on the tests below than on the sums.
+    if (first >= size / 2 && first + 2 * size - size / 2 <= length) {
+        global const IN* window = in + (first - size / 2) * inner;
+        REAL sum = 0;
+        for (long at = size - 1; at >= 0; --at) {
+            sum += (REAL)window[at * inner];
+            out[at * inner] = sum;
+        }
+        sum = 0;
+        for (long at = 1; at < size; ++at) {
+            sum += (REAL)window[(at + size - 1) * inner];
+            out[at * inner] += sum;
+        }
+        return;
+    }
+#endif
+
     REAL sums[SPAN] = {0};
     for (long end = size; end > 0; end -= BATCH) {
         REAL samples[BATCH][SPAN];
 #pragma unroll
         for (int i = 0; i < BATCH; ++i) {
-            const long from = POSITION(first + end - 1 - i - size / 2);
+            const long from = inside_position(first + end - 1 - i - size / 2, length, border);
             for (int line = 0; line < lines; ++line) {
                 samples[i][line] = from == OUTSIDE ? value : (REAL)in[from * inner + line];
             }
@@ -58,7 +73,7 @@ kernel void running_sums(global REAL* restrict out, global const IN* restrict in
 #pragma unroll
         for (int i = 0; i < BATCH; ++i) {
             const long at = min(next + i, count - 1);
-            const long from = POSITION(first + at + size - 1 - size / 2);
+            const long from = inside_position(first + at + size - 1 - size / 2, length, border);
             for (int line = 0; line < lines; ++line) {
                 sums[line] += from == OUTSIDE ? value : (REAL)in[from * inner + line];
                 totals[i][line] = out[at * inner + line] + sums[line];
