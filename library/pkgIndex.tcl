@@ -14,6 +14,7 @@ apply {{folder} {
         pinion 0.1 {}
         opencl 0.8 {opencl.tcl}
         vectcl 0.3a0 {}
+        pinion::gl 0.1 {}
         pinion::tk 0.1 {
             tk/layout.tcl tk/viewer.tcl tk/viewport.tcl tk/picture.tcl tk/plot.tcl tk/controls.tcl
         }

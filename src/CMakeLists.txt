@@ -45,6 +45,10 @@ target_compile_definitions(pinion_tcl PUBLIC USE_TCL_STUBS)
 pinion_optional_package(tk NEEDS TK_INCLUDE_PATH TK_STUB_LIBRARY
     INCLUDES "${TK_INCLUDE_PATH}" LIBRARIES "${TK_STUB_LIBRARY}" "${TCL_STUB_LIBRARY}")
 
+# OpenGL's functions come from the context that is current when they are needed.
+find_path(GL_INCLUDE_DIR GL/glcorearb.h)
+pinion_optional_package(gl NEEDS GL_INCLUDE_DIR INCLUDES "${GL_INCLUDE_DIR}")
+
 # All the packages share one library, and one folder with the scripts of library/.
 set(package_folder "${PROJECT_BINARY_DIR}/lib/pinion${PROJECT_VERSION}")
 add_library(pinion MODULE $<TARGET_OBJECTS:pinion_tcl>)

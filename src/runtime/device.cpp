@@ -4,6 +4,7 @@
 #include <bit>
 #include <mutex>
 
+#include "runtime/gl_sharing.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/settings.hpp"
@@ -69,6 +70,9 @@ cl_context shared_context(const DeviceInfo& info) {
     static auto& contexts = *new std::unordered_map<cl_device_id, Handle<cl_context>>;
     const std::lock_guard lock(mutex);
     Handle<cl_context>& context = contexts[info.id];
+    if (!context) {
+        context = GlSharingScope::create_context(info);
+    }
     if (!context) {
         const std::array<cl_context_properties, 3> properties{
             CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(info.platform), 0};

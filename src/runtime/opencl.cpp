@@ -1,6 +1,7 @@
 #include "runtime/opencl.hpp"
 
 #include <CL/cl_ext.h>
+#include <CL/cl_gl.h>
 
 namespace pinion {
 
@@ -72,6 +73,7 @@ std::string status_name(cl_int status) {
         PINION_STATUS(INVALID_DEVICE_QUEUE);
         PINION_STATUS(INVALID_SPEC_ID);
         PINION_STATUS(MAX_SIZE_RESTRICTION_EXCEEDED);
+        PINION_STATUS(INVALID_GL_SHAREGROUP_REFERENCE_KHR);
         PINION_STATUS(PLATFORM_NOT_FOUND_KHR);
         default:
             return fmt::format("ERROR_{}", -static_cast<long long>(status));

@@ -19,11 +19,13 @@ struct Package {
 };
 
 constexpr std::array packages{
-    Package{"opencl", install_opencl},
-    Package{"pinion", install_pinion},
+    Package{"opencl", install_opencl}, Package{"pinion", install_pinion},
     Package{"vectcl", install_vectcl},
 #ifdef PINION_WITH_TK
     Package{"pinion::tk", install_tk},
+#endif
+#ifdef PINION_WITH_GL
+    Package{"pinion::gl", install_gl},
 #endif
 };
 

@@ -12,5 +12,6 @@ void install_vectcl(Tcl_Interp* interp);
 
 // These are defined only where the build found their libraries.
 void install_tk(Tcl_Interp* interp);
+void install_gl(Tcl_Interp* interp);
 
 }  // namespace pinion::tcl

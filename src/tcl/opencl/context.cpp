@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/gl_sharing.hpp"
 #include "runtime/host_memory.hpp"
 #include "tcl/opencl/info.hpp"
 #include "tcl/opencl/tables.hpp"
@@ -16,6 +17,13 @@ public:
         : interp_(interp),
           properties_{CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform.id),
                       0} {
+        if (options.get<bool>("-gl").value_or(false)) {
+            properties_ = GlContext::current().properties(platform.id);
+            if (!can_share_with_gl(platform.id)) {
+                throw Error({"DEVICE", "FEATURE"},
+                            "sharing with OpenGL is not supported by any device of the platform");
+            }
+        }
         if (Tcl_Obj* prefix = options.find("-onerror")) {
             listener_ = std::make_unique<ErrorListener>(interp, prefix);
         }
@@ -37,7 +45,7 @@ public:
 
 private:
     Tcl_Interp* interp_;
-    std::array<cl_context_properties, 3> properties_;
+    std::array<cl_context_properties, 7> properties_;
     std::unique_ptr<ErrorListener> listener_;
 };
 
@@ -91,11 +99,14 @@ Ref<Platform> platform_of(const Context& context) {
     return context.first_device().platform;
 }
 
+bool is_for_gl(const Context& context) {
+    return shares_with_gl(context.get());
+}
+
 constexpr InfoKey keys[] = {
-    known<Context, platform_of>("platform"),
-    known<Context, &Context::devices>("devices"),
-    known<Context, device_count>("num_devices"),
-    {"reference_count", CL_CONTEXT_REFERENCE_COUNT},
+    known<Context, platform_of>("platform"),      known<Context, &Context::devices>("devices"),
+    known<Context, device_count>("num_devices"),  {"reference_count", CL_CONTEXT_REFERENCE_COUNT},
+    known<Context, is_for_gl>("gl").on_request(),
 };
 
 Obj context_info(Tcl_Interp* interp, Context& context, OptionalKey key) {
@@ -112,9 +123,9 @@ Table context_methods() {
 }
 
 constexpr Subcommand commands[] = {
-    subcommand<create_context>("createContext", "devices platform ?-onerror prefix?"),
+    subcommand<create_context>("createContext", "devices platform ?-onerror prefix? ?-gl boolean?"),
     subcommand<create_context_from_type>("createContextFromType",
-                                         "platform type ?-onerror prefix?"),
+                                         "platform type ?-onerror prefix? ?-gl boolean?"),
 };
 
 }  // namespace

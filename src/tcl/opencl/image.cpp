@@ -135,34 +135,42 @@ Obj get_supported_formats(Tcl_Interp* interp, const Ref<Context>& context, std::
                       supported_formats(*context, kernel_access_of(flags), image_type_of(type)));
 }
 
-/// The device's keys for the greatest size in each of a type's dimensions.
-std::vector<cl_device_info> limit_keys(cl_mem_object_type type) {
+/// The keys that give an image's size in one dimension, and a device's greatest.
+struct Dimension {
+    cl_image_info size_key;
+    cl_device_info limit_key;
+};
+
+std::vector<Dimension> dimensions_of(cl_mem_object_type type) {
+    constexpr Dimension width{CL_IMAGE_WIDTH, CL_DEVICE_IMAGE2D_MAX_WIDTH};
+    constexpr Dimension height{CL_IMAGE_HEIGHT, CL_DEVICE_IMAGE2D_MAX_HEIGHT};
+    constexpr Dimension layers{CL_IMAGE_ARRAY_SIZE, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE};
     switch (type) {
         case CL_MEM_OBJECT_IMAGE1D:
-            return {CL_DEVICE_IMAGE2D_MAX_WIDTH};
+            return {width};
         case CL_MEM_OBJECT_IMAGE1D_BUFFER:
-            return {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE};
+            return {{CL_IMAGE_WIDTH, CL_DEVICE_IMAGE_MAX_BUFFER_SIZE}};
         case CL_MEM_OBJECT_IMAGE1D_ARRAY:
-            return {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE};
+            return {width, layers};
         case CL_MEM_OBJECT_IMAGE2D:
-            return {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT};
+            return {width, height};
         case CL_MEM_OBJECT_IMAGE2D_ARRAY:
-            return {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT,
-                    CL_DEVICE_IMAGE_MAX_ARRAY_SIZE};
+            return {width, height, layers};
         default:
-            return {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT,
-                    CL_DEVICE_IMAGE3D_MAX_DEPTH};
+            return {{CL_IMAGE_WIDTH, CL_DEVICE_IMAGE3D_MAX_WIDTH},
+                    {CL_IMAGE_HEIGHT, CL_DEVICE_IMAGE3D_MAX_HEIGHT},
+                    {CL_IMAGE_DEPTH, CL_DEVICE_IMAGE3D_MAX_DEPTH}};
     }
 }
 
 void check_extent(const DeviceObject& device, cl_mem_object_type type, const Sizes& extent) {
-    const std::vector<cl_device_info> keys = limit_keys(type);
-    if (extent.count != keys.size()) {
+    const std::vector<Dimension> dimensions = dimensions_of(type);
+    if (extent.count != dimensions.size()) {
         throw Error({"USAGE"}, "wrong # args: an {} takes {} sizes, not {}",
-                    name_in(image_types, type), keys.size(), extent.count);
+                    name_in(image_types, type), dimensions.size(), extent.count);
     }
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        const auto limit = device.value<std::size_t>(keys[i]);
+    for (std::size_t i = 0; i < dimensions.size(); ++i) {
+        const auto limit = device.value<std::size_t>(dimensions[i].limit_key);
         if (extent.values[i] == 0 || extent.values[i] > limit) {
             throw driver_error(CL_INVALID_IMAGE_SIZE, create_call,
                                fmt::format("{} takes a size from 1 to {} here, not {}",
@@ -215,17 +223,10 @@ Obj create_image(Tcl_Interp* interp, const Ref<Context>& context, std::string_vi
         description.buffer = buffer->own(create_call);
     }
 
-    const auto image = make_ref<Image>(
+    const Ref<Image> image = Image::around(
         context, flags,
         create(create_call, clCreateImage, context->get(), flags, &format, &description, nullptr));
     image->parent = Ref<MemoryObject>(buffer.get());
-    image->type = type;
-    image->format = format;
-    image->extent = extent;
-    image->channel = storage_of(format.image_channel_data_type);
-    image->channels =
-        query<std::size_t>("clGetImageInfo", clGetImageInfo, image->get(), CL_IMAGE_ELEMENT_SIZE) /
-        image->channel.size();
     if (buffer && width * image->pixel_size() > buffer->bytes()) {
         throw driver_error(CL_INVALID_IMAGE_SIZE, create_call,
                            fmt::format("{} pixels do not fit in {} bytes", width, buffer->bytes()));
@@ -291,6 +292,23 @@ constexpr Subcommand commands[] = {
 
 const Table image_commands = commands;
 const HandleKind Image::handle_kind{"cl-image", "image", image_methods};
+
+Ref<Image> Image::around(const Ref<Context>& context, cl_mem_flags flags, Handle<cl_mem> memory) {
+    constexpr std::string_view call = "clGetImageInfo";
+    auto image = make_ref<Image>(context, flags, std::move(memory));
+    const auto size = [&](cl_image_info key) {
+        return query<std::size_t>(call, clGetImageInfo, image->get(), key);
+    };
+    image->type = query<cl_mem_object_type>("clGetMemObjectInfo", clGetMemObjectInfo, image->get(),
+                                            CL_MEM_TYPE);
+    image->format = query<cl_image_format>(call, clGetImageInfo, image->get(), CL_IMAGE_FORMAT);
+    for (const Dimension& dimension : dimensions_of(image->type)) {
+        image->extent.values[image->extent.count++] = size(dimension.size_key);
+    }
+    image->channel = storage_of(image->format.image_channel_data_type);
+    image->channels = size(CL_IMAGE_ELEMENT_SIZE) / image->channel.size();
+    return image;
+}
 
 Array Image::receptacle_for(const Sizes& region, Form form) const {
     Shape shape = region.shape();

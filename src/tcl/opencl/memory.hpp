@@ -88,6 +88,10 @@ struct Image final : MemoryObject {
     Image(Ref<Context> its_context, cl_mem_flags its_flags, Handle<cl_mem> memory)
         : MemoryObject(handle_kind, std::move(its_context), its_flags, std::move(memory)) {}
 
+    /// Takes over a driver's image, and asks it what it is.
+    static Ref<Image> around(const Ref<Context>& context, cl_mem_flags flags,
+                             Handle<cl_mem> memory);
+
     std::size_t pixel_size() const { return channels * channel.size(); }
 
     /// An array to receive a region's pixels, with a last axis for channels if it has several.

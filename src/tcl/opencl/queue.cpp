@@ -74,7 +74,7 @@ Table queue_methods() {
     static const auto& methods = *[] {
         auto* rows = new std::vector<Subcommand>;
         for (const Table& part : {launch_methods, buffer_transfer_methods, image_transfer_methods,
-                                  map_methods, Table(own_methods)}) {
+                                  map_methods, gl_methods, Table(own_methods)}) {
             rows->insert(rows->end(), part.begin(), part.end());
         }
         return rows;

@@ -11,8 +11,9 @@ namespace pinion::tcl::opencl {
 
 extern const Table device_commands, context_commands, queue_commands, event_commands;
 extern const Table buffer_commands, image_commands, sampler_commands, type_commands;
-extern const Table program_commands, kernel_commands;
+extern const Table program_commands, kernel_commands, gl_commands;
 
 extern const Table launch_methods, buffer_transfer_methods, image_transfer_methods, map_methods;
+extern const Table gl_methods;
 
 }  // namespace pinion::tcl::opencl
