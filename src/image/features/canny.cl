@@ -1,7 +1,7 @@
 // Finds the ridges of a smoothed image's gradient. This is a plain kernel.
 //
 // Defines: REAL  float or double
-// Launch:  1-D, at least `count` items, one for each sample
+// Launch:  1-D, at least `count` items, one for each `run` pixels of a row, in each channel
 
 // One channel of an image.
 typedef struct {
@@ -34,7 +34,7 @@ Gradient sobel_at(Plane plane, int y, int x) {
 
 // Whether the magnitude is no less than it is one pixel away along the gradient, on the side that
 // `side` gives. That point lies between a neighbour along an axis and one on a diagonal.
-bool stands_over(Plane plane, int y, int x, Gradient g, int side) {
+__attribute__((always_inline)) bool stands_over(Plane plane, int y, int x, Gradient g, int side) {
     const int across = (g.down < 0) == (g.right < 0) ? side : -side;
     const bool is_steep = fabs(g.down) > fabs(g.right);
     const REAL weight = fabs(is_steep ? g.right / g.down : g.down / g.right);
@@ -45,20 +45,24 @@ bool stands_over(Plane plane, int y, int x, Gradient g, int side) {
 }
 
 kernel void find_ridges(int count, global uchar* weak, global uchar* strong,
-                        global const REAL* samples, int height, int width, int channels, REAL low,
-                        REAL high) {
+                        global const REAL* samples, int height, int width, int channels, int run,
+                        REAL low, REAL high) {
     if (get_global_id(0) >= count) {
         return;
     }
-    const int sample = (int)get_global_id(0);
-    const int pixel = channels == 1 ? sample : sample / channels;
-    const int y = pixel / width;
-    const int x = pixel - y * width;
-    const Plane plane = {samples + (sample - pixel * channels), height, width, channels};
-    const Gradient g = sobel_at(plane, y, x);
-    const bool is_ridge = g.magnitude >= low && g.magnitude > 0 && y > 0 && y < height - 1 &&
-                          x > 0 && x < width - 1 && stands_over(plane, y, x, g, 1) &&
-                          stands_over(plane, y, x, g, -1);
-    weak[sample] = is_ridge;
-    strong[sample] = is_ridge && g.magnitude >= high;
+    const int runs = (width - 1) / run + 1;
+    const int channel = channels == 1 ? 0 : (int)get_global_id(0) % channels;
+    const int index = channels == 1 ? (int)get_global_id(0) : (int)get_global_id(0) / channels;
+    const int y = index / runs;
+    const int first = (index - y * runs) * run;
+    const Plane plane = {samples + channel, height, width, channels};
+    for (int x = first; x < first + min(run, width - first); ++x) {
+        const Gradient g = sobel_at(plane, y, x);
+        const bool is_ridge = g.magnitude >= low && g.magnitude > 0 && y > 0 && y < height - 1 &&
+                              x > 0 && x < width - 1 && stands_over(plane, y, x, g, 1) &&
+                              stands_over(plane, y, x, g, -1);
+        const int sample = (y * width + x) * channels + channel;
+        weak[sample] = is_ridge;
+        strong[sample] = is_ridge && g.magnitude >= high;
+    }
 }

@@ -4,6 +4,7 @@
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
+#include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "image/features/canny.cl.hpp"
 #include "image/features/features.hpp"
@@ -71,9 +72,11 @@ Array canny(const Array& image, const std::vector<double>& sigma, std::optional<
     const Array strong = new_image_like(image, DType::boolean);
     const PlainProgram program(device, canny_cl,
                                Defines().add("REAL", opencl_name(samples.type())));
+    const std::int64_t run = device != nullptr && !device->is_cpu() ? 1 : 64;
+    const std::int64_t width = image.extent(1);
     const auto find_ridges = [&](auto body) {
-        program.run("find_ridges", body, image.size(), weak, strong, samples, image.extent(0),
-                    image.extent(1), channel_count(image), lower, upper);
+        program.run("find_ridges", body, image.size() / width * divide_up(width, run), weak, strong,
+                    samples, image.extent(0), width, channel_count(image), run, lower, upper);
     };
     if (samples.type() == DType::float32) {
         find_ridges(&Kernels<float>::find_ridges);

@@ -1,8 +1,10 @@
 #include "image/geodesic/watershed.hpp"
 
+#include "array/assign.hpp"
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
+#include "array/scan/support.hpp"
 #include "array/sort/search.hpp"
 #include "array/sort/sort.hpp"
 #include "array/views.hpp"
@@ -32,11 +34,20 @@ Array bits_of(const Array& reals) {
     return bits;
 }
 
+// Searching in sorted order keeps each search in the cache of the last.
+Array ranks_of(const Array& samples) {
+    const Array order = argsort(samples, 0);
+    const Array sorted = elements_at(samples, order);
+    Array ranks = full(Scalar(DType::uint32), samples.shape());
+    assign(ranks, {order}, cast(search_sorted(sorted, sorted, Side::left), DType::uint32));
+    return ranks;
+}
+
 // A uint32 for each sample, in the order of the samples, with NaN highest.
 Array levels_of(const Array& image) {
     const Array samples = image.with_channels(false);
     if (size_of(image.type()) == 8) {
-        return cast(search_sorted(sort(flat(samples), 0), samples, Side::left), DType::uint32);
+        return reshape(ranks_of(flat(samples)), image.shape());
     }
     if (is_exact(image.type())) {
         return cast(samples, DType::uint32) + (is_signed(image.type()) ? sign_bit : 0);
