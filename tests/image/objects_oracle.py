@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy import ndimage as ndi
+from skimage.measure import regionprops
 
 generator = np.random.default_rng(5)
 
@@ -71,3 +72,59 @@ def fill_holes(mask, connectivity=1):
 
 def by_channel(function, image, *arguments):
     return np.stack([function(plane, *arguments) for plane in np.moveaxis(image, -1, 0)], -1)
+
+
+def distance(mask, spacing=1):
+    if mask.all():
+        return np.full(mask.shape, np.inf, np.float32)
+    return ndi.distance_transform_edt(mask, spacing).astype(np.float32)
+
+
+def seeds(count, *shape):
+    """Single pixels with the labels from 1 to `count`, in raster order."""
+    labels = np.zeros(shape, np.int32)
+    labels.flat[np.sort(generator.choice(labels.size, count, False))] = range(1, count + 1)
+    return labels
+
+
+def expand_labels(labels, reach, spacing=1):
+    """By trying every labelled pixel. A tie goes to the first."""
+    sites = np.argwhere(labels)
+    steps = np.moveaxis(np.indices(labels.shape), 0, -1)[..., None, :] - sites
+    squares = ((steps * spacing) ** 2).sum(-1)
+    return labels[labels != 0][squares.argmin(-1)] * (squares.min(-1) <= reach**2)
+
+
+def measure(labels, image=None):
+    """The columns that any rank has, from each object's list of pixels."""
+    rows = []
+    for name in np.unique(labels[labels != 0]):
+        where = np.argwhere(labels == name)
+        centred = where - where.mean(0)
+        row = {
+            "label": np.int64(name),
+            "area": len(where),
+            "centroid": where.mean(0),
+            "box_min": where.min(0),
+            "box_max": where.max(0),
+            "covariance": centred.T @ centred / len(where),
+        }
+        if image is not None:
+            samples = image[labels == name]
+            is_real = image.dtype.kind == "f"
+            total = samples.sum(0, float).astype(image.dtype) if is_real else samples.sum(0)
+            row.update(sum=total, mean=np.float64(total) / len(where))
+            row.update(min=samples.min(0), max=samples.max(0))
+        rows.append(row)
+    return {key: np.array([row[key] for row in rows]) for key in rows[0]}
+
+
+def orientations(labels):
+    """Where the variances are equal, scikit-image's answer depends on its version and rounding."""
+    angles = []
+    for region in regionprops(labels):
+        (rows, mixed), (_, columns) = np.cov(region.coords.T, bias=True).round(9)
+        is_special = rows == columns or mixed == 0
+        angles.append(np.arctan2(2 * mixed + 0, rows - columns) / 2 if is_special
+                      else region.orientation)
+    return np.array(angles)

@@ -1,6 +1,10 @@
 // A plane as one string of bits, 32 pixels to a word. Rows are not padded, so every load and store
 // of pixels is aligned, whatever the width.
 
+int word_count(int size) {
+    return (size + 31) / 32;
+}
+
 int lowest_bit(uint bits) {
     return 31 - clz(bits & -bits);
 }

@@ -3,11 +3,11 @@
 
 #include "array/placement.hpp"
 #include "array/scan/support.hpp"
-#include "image/label/bits.cl.hpp"
 #include "image/label/components.hpp"
 #include "image/label/forest.cl.hpp"
 #include "image/label/paint.cl.hpp"
 #include "image/label/runs.cl.hpp"
+#include "image/label/schedule.hpp"
 
 namespace pinion {
 namespace {
@@ -15,26 +15,6 @@ namespace {
 // A forest for the most runs that a plane can have takes 2 bytes a pixel. Above this many runs,
 // that memory matters more than a wait for the true number.
 constexpr std::int64_t most_runs_without_counting = std::int64_t{1} << 23;
-
-struct Schedule {
-    explicit Schedule(const Device& device)
-        : group(tile_group_size(device)),
-          span(device.is_cpu() ? 1024 : 1),
-          ranked(device.is_cpu() ? 4096 : 4),
-          lanes(device.is_cpu() ? 16 : 4),
-          stores(device.is_cpu() ? 2048 : 4) {}
-
-    // As the kernels' defines.
-    std::int64_t group;
-    std::int64_t span;
-    std::int64_t ranked;
-    std::int64_t lanes;
-    std::int64_t stores;
-};
-
-cl_uint in_every_bit(bool value) {
-    return value ? ~0U : 0U;
-}
 
 // The joined runs of a plane on a device. Labelling or sifting uses them up.
 class Forest {
@@ -47,7 +27,7 @@ public:
           size_(static_cast<cl_int>(grid_.size)),
           width_(static_cast<cl_int>(grid_.width)),
           words_(DType::uint32, {pieces(size_, 32), 4}),
-          tiles_(pieces(words_.extent(0), schedule_.group * schedule_.span)),
+          tiles_(schedule_.word_tiles(size_)),
           runs_before_(DType::uint32, {tiles_ + 1}) {
         std::copy(grid_.extents.begin(), grid_.extents.end(), extents_.begin());
         launch(run_kernel("find_runs"), tiles_,
@@ -59,7 +39,7 @@ public:
     }
 
     Array label() const {
-        const std::int64_t tiles = pieces(most_runs_, schedule_.group * schedule_.ranked);
+        const std::int64_t tiles = pieces(most_runs_, schedule_.group * ranked());
         const Array roots_before(DType::uint32, {tiles + 1});
         launch(paint_kernel("rank_roots"), tiles,
                {forest(), roots_before.output(device_), runs_before_.input(device_),
@@ -67,8 +47,7 @@ public:
         sum_counts(roots_before);
 
         Array result(DType::int32, pixels_.shape());
-        launch(paint_kernel("paint_labels"),
-               pieces(size_, schedule_.group * schedule_.stores * schedule_.lanes),
+        launch(paint_kernel("paint_labels"), schedule_.vector_tiles(size_),
                {result.output(device_), words_.input(device_), forest(),
                 roots_before.input(device_), size_});
         return result;
@@ -92,6 +71,8 @@ public:
 
 private:
     bool is_mask() const { return pixels_.type() == DType::boolean; }
+
+    std::int64_t ranked() const { return device_.is_cpu() ? 4096 : 4; }
 
     void sum_counts(const Array& counts) const {
         launch(device_.kernel(runs_cl, "sum_counts", defines()), 1,
@@ -136,10 +117,8 @@ private:
         // OpenCL promises nothing for a load that races with a store, but this hardware does.
         const bool has_plain_access = runs_ptx(device_) || device_.info().type_name() == "cpu";
         Defines defines = group_scan_defines(Accumulation::sum, DType::uint32, schedule_.group);
-        defines.add("SPAN", schedule_.span)
-            .add("PLAIN_ACCESS", has_plain_access ? 1 : 0)
-            .add(bits_cl)
-            .add(forest_cl);
+        schedule_.add_to(defines);
+        defines.add("PLAIN_ACCESS", has_plain_access ? 1 : 0).add(forest_cl);
         return defines;
     }
 
@@ -153,9 +132,7 @@ private:
 
     const Kernel& paint_kernel(std::string_view name) const {
         Defines text = defines();
-        text.add("RANKED", schedule_.ranked)
-            .add("LANES", schedule_.lanes)
-            .add("STORES", schedule_.stores);
+        text.add("RANKED", ranked());
         return device_.kernel(paint_cl, name, text);
     }
 
@@ -169,7 +146,7 @@ private:
 
     Device& device_;
     const RowGrid& grid_;
-    Schedule schedule_;
+    PlaneSchedule schedule_;
     Array pixels_;
     cl_int size_;
     cl_int width_;

@@ -1,10 +1,10 @@
-// The runs of a plane and their union-find, after bits.cl and group_scan.cl for uint.
+// The runs of a plane and their union-find, after bits.cl, plane_vectors.cl and group_scan.cl for
+// uint.
 //
 // `forest` has an int for each run: an earlier run of its component, or for a root ~n, where n is
 // first 0 and later the root's rank or weight. So trees have no cycles, whatever the timing.
 //
-// Defines: SPAN          the words for each work-item
-//          PLAIN_ACCESS  1 if a load or store of an int that races with another is still whole
+// Defines: PLAIN_ACCESS  1 if a load or store of an int that races with another is still whole
 
 #define NEW_ROOT (~0)
 
@@ -25,10 +25,6 @@ typedef struct __attribute__((aligned(16))) {
     // How many runs start in earlier words.
     int runs_before;
 } Word;
-
-int word_count(int size) {
-    return (size + 31) / 32;
-}
 
 // The last run that starts at or before a pixel.
 int run_at(Word word, int position) {

@@ -1,9 +1,7 @@
 // From joined runs to labels or to a mask, after forest.cl.
 //
 // Defines: RANKED  the runs that each work-item ranks
-//          LANES   the labels in one store: 4 or 16
-//          STORES  the stores for each work-item
-// Launch:  1-D, in groups of GROUP, with enough work-items for the runs, stores or words
+// Launch:  as PlaneSchedule gives it, over words or vectors; or enough work-items for the runs
 
 #define RANK_TILE (GROUP * RANKED)
 
@@ -27,43 +25,22 @@ GROUP_KERNEL void rank_roots(global int* forest, global uint* restrict counts,
     }
 }
 
-#if LANES == 4
-typedef int4 Labels;
-typedef uint4 Lanes;
-#define LANE_NUMBERS ((uint4)(0, 1, 2, 3))
-#else
-typedef int16 Labels;
-typedef uint16 Lanes;
-#define LANE_NUMBERS ((uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-#endif
-
 GROUP_KERNEL void paint_labels(global int* restrict out, global const Word* restrict words,
                                global const int* restrict forest,
                                global const uint* restrict roots_before, int size) {
-    for (int k = 0; k < STORES; ++k) {
-        const int first = ((get_group_id(0) * STORES + k) * GROUP + get_local_id(0)) * LANES;
-        if (first >= size) {
-            return;
-        }
+    FOR_VECTORS(first, size) {
         const Word word = words[first >> 5];
         const int shift = first & 31;
-        Labels labels = 0;
+        Ints labels = 0;
         for (uint rest = word.bits & ((1U << LANES) - 1) << shift; rest != 0;) {
             const uint part = lowest_run(word, rest);
             const int run = run_at(word, lowest_bit(rest));
             const uint root = forest[run] < 0 ? run : forest[run];
             const int label = roots_before[root / RANK_TILE] - forest[root];
-            labels |= ((part >> shift & (Lanes)1 << LANE_NUMBERS) != 0) & label;
+            labels |= ((part >> shift & (Uints)1 << LANE_NUMBERS) != 0) & label;
             rest ^= part;
         }
-        if (first + LANES <= size) {
-            *(global Labels*)(out + first) = labels;
-        } else {
-            for (int position = first; position < size; ++position) {
-                out[position] = labels.s0;
-                labels = shuffle(labels, LANE_NUMBERS + 1);
-            }
-        }
+        store_lanes(out, first, size, labels);
     }
 }
 

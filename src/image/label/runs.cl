@@ -1,7 +1,7 @@
 // Finds the runs of a plane and joins those that touch, after forest.cl. The kernels run in order.
 //
 // Defines: VALUE  a type of the pixels' size, if only equal pixels join; undefined for a mask
-// Launch:  1-D, a group for each tile of GROUP * SPAN words
+// Launch:  as PlaneSchedule gives it over words; a group's words are a tile
 // Memory:  the pixels start their buffer
 
 #ifdef VALUE

@@ -1,8 +1,25 @@
+#include "image/distance/distance.hpp"
 #include "image/label/label.hpp"
+#include "image/label/measure.hpp"
+#include "image/label/outlines.hpp"
 #include "lang/functions/image/row.hpp"
 
 namespace pinion {
 namespace {
+
+Array outlines_by_mode(const Array& labels, std::int64_t connectivity, const std::string& mode) {
+    return outlines(labels, connectivity,
+                    static_cast<OutlineMode>(choose("mode", mode, {"thick", "inner", "outer"})));
+}
+
+List measure_as_dict(const Array& labels, const std::optional<Array>& image) {
+    List dict;
+    for (const auto& [name, values] : measure(labels, image)) {
+        dict.emplace_back(name);
+        dict.emplace_back(values);
+    }
+    return dict;
+}
 
 constexpr std::array rows{
     image_function<label>("label", "mask, connectivity=1, *, channels=",
@@ -15,6 +32,17 @@ constexpr std::array rows{
                                 "The components in which a marker has a non-zero pixel."),
     image_function<fill_holes>("fill_holes", "mask, connectivity=1, *, channels=",
                                "With the background that does not reach the border filled."),
+    image_function<outlines_by_mode>("outlines",
+                                     R"(labels, connectivity=1, *, mode="thick", channels=)",
+                                     "The pixels that have a neighbour with another label."),
+    function<measure_as_dict>(
+        "measure", "labels, img=",
+        "A dict of columns: the size, place, shape and samples of each labelled object."),
+    image_function<distance>("distance", "mask, spacing=1, *, channels=",
+                             "The Euclidean distance from each pixel to the nearest zero."),
+    image_function<expand_labels>(
+        "expand_labels", "labels, distance=1, *, spacing=1, channels=",
+        "With each zero replaced by the nearest label within a distance."),
 };
 
 }  // namespace

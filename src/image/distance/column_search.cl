@@ -1,0 +1,176 @@
+// A later pass, along lines of `length` pixels that lie `stride` apart, after bits.cl.
+//
+// `search_samples` finds the answer at every BLOCK-th pixel of a line, from coarse to fine, and
+// `search_blocks` then fills in the rest. A work-item takes LANES neighbouring lines, and searches
+// all that any of them needs.
+//
+// Defines: BLOCK      the pixels between the finest samples
+//          RADIX      the factor between the steps of one level of samples and the next
+//          LANES      1, or 16 if the stride is at least that
+//          SPAN       the tasks for each work-item
+//          POSITIONS  1 for `search_blocks` to carry the sites' positions along
+// Launch:  1-D, with enough work-items for `tasks`
+
+#if LANES == 1
+typedef int Ints;
+typedef float Floats;
+#define LOAD(place) (*(place))
+#define STORE(value, place) (*(place) = (value))
+#define ACROSS_LANES(name, T, pick) \
+    T name(T value) {               \
+        return value;               \
+    }
+#else
+typedef int16 Ints;
+typedef float16 Floats;
+#define LOAD(place) vload16(0, place)
+#define STORE(value, place) vstore16(value, 0, place)
+#define ACROSS_LANES(name, T, pick)           \
+    T name(T##16 v16) {                       \
+        const T##8 v8 = pick(v16.lo, v16.hi); \
+        const T##4 v4 = pick(v8.lo, v8.hi);   \
+        const T##2 v2 = pick(v4.lo, v4.hi);   \
+        return pick(v2.lo, v2.hi);            \
+    }
+#endif
+
+// No value is NaN, and unlike fmin this is one instruction on a CPU.
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+
+ACROSS_LANES(first_of, int, LESSER)
+ACROSS_LANES(last_of, int, GREATER)
+ACROSS_LANES(greatest_of, float, GREATER)
+
+// The loads that a search has under way in each direction.
+#define BATCH 4
+
+// Some lines, and the pixel along them that a task is about.
+typedef struct {
+    // Where the lines start among the pixels, and among the samples.
+    int start;
+    int samples_start;
+    int x;
+} Task;
+
+Task find_task(uint number, int length, int stride, int step) {
+    const uint across = (stride + LANES - 1) / LANES;
+    const uint along = (length + step - 1) / step;
+    const uint row = number / across;
+    const uint slab = row / along;
+    // The last vector of a row overlaps the one before it.
+    const int column = min((int)(number - row * across) * LANES, stride - LANES);
+    const Task task = {slab * length * stride + column,
+                       slab * ((length + BLOCK - 1) / BLOCK) * stride + column,
+                       (row - slab * along) * step};
+    return task;
+}
+
+// The range of the answers between the samples at `x` and `x + step`.
+int2 bracket(global const int* samples, int x, int step, int length, int stride) {
+    const Ints low = LOAD(samples + x / BLOCK * stride);
+    const Ints high = step < length - x ? LOAD(samples + (x + step) / BLOCK * stride) : length - 1;
+    // Rounding may leave the two out of order.
+    return (int2)(first_of(LESSER(low, high)), last_of(GREATER(low, high)));
+}
+
+float square_of(int step) {
+    return (float)step * (float)step;
+}
+
+// Finds the samples at multiples of `step` that no coarser level has. The search goes outwards,
+// and ends where the step alone is longer than the best distance.
+kernel void search_samples(global int* samples, global const float* restrict squares, int tasks,
+                           int length, int stride, float rescale, int step, int is_coarsest) {
+    FOR_SPAN(number, SPAN, tasks) {
+        const Task task = find_task(number, length, stride, step);
+        const int x = task.x;
+        int2 range = (int2)(0, length - 1);
+        if (!is_coarsest) {
+            const int coarse_x = x & -(step * RADIX);
+            if (x == coarse_x) {
+                continue;
+            }
+            range = bracket(samples + task.samples_start, coarse_x, step * RADIX, length, stride);
+        }
+
+        global const float* const line = squares + task.start;
+        int down = clamp(x, range.x, range.y);
+        int up = down + 1;
+        Floats least = INFINITY;
+        Ints nearest = down;
+        for (bool goes_down = true, goes_up = up <= range.y; goes_down || goes_up;) {
+            if (goes_down) {
+#pragma unroll
+                for (int i = 0; i < BATCH; ++i) {
+                    const int k = max(down - i, range.x);
+                    const Floats square = square_of(x - k) + LOAD(line + k * stride) * rescale;
+                    nearest = square <= least ? k : nearest;
+                    least = LESSER(square, least);
+                }
+                down -= BATCH;
+            }
+            if (goes_up) {
+#pragma unroll
+                for (int i = 0; i < BATCH; ++i) {
+                    const int k = min(up + i, range.y);
+                    const Floats square = square_of(x - k) + LOAD(line + k * stride) * rescale;
+                    nearest = square < least ? k : nearest;
+                    least = LESSER(square, least);
+                }
+                up += BATCH;
+            }
+            const float worst = greatest_of(least);
+            goes_down = down >= range.x && square_of(x - down) <= worst;
+            goes_up = up <= range.y && square_of(x - up) < worst;
+        }
+        STORE(nearest, samples + task.samples_start + x / BLOCK * stride);
+    }
+}
+
+// Tries each pixel of a block's bracket for all of the block at once. `unit` is the AxisPass's.
+kernel void search_blocks(global float* restrict out, global int* restrict out_positions,
+                          global const float* restrict squares,
+                          global const int* restrict positions, global const int* restrict samples,
+                          int tasks, int length, int stride, float rescale, float unit) {
+    FOR_SPAN(number, SPAN, tasks) {
+        const Task task = find_task(number, length, stride, BLOCK);
+        const int2 range = bracket(samples + task.samples_start, task.x, BLOCK, length, stride);
+        Floats least[BLOCK];
+        Ints nearest[BLOCK];
+#pragma unroll
+        for (int i = 0; i < BLOCK; ++i) {
+            least[i] = INFINITY;
+            nearest[i] = 0;
+        }
+#if LANES == 1
+#pragma unroll 4
+#endif
+        for (int k = range.x; k <= range.y; ++k) {
+            const Floats before = LOAD(squares + task.start + k * stride) * rescale;
+#if POSITIONS
+            const Ints position = LOAD(positions + task.start + k * stride);
+#endif
+            const Floats first_step = (float)(task.x - k);
+#pragma unroll
+            for (int i = 0; i < BLOCK; ++i) {
+                const Floats step = first_step + (float)i;
+                const Floats square = mad(step, step, before);
+#if POSITIONS
+                nearest[i] = square < least[i] ? position : nearest[i];
+#endif
+                least[i] = LESSER(square, least[i]);
+            }
+        }
+#pragma unroll
+        for (int i = 0; i < BLOCK; ++i) {
+            if (task.x + i < length) {
+                const int index = task.start + (task.x + i) * stride;
+                STORE(unit > 0 ? sqrt(least[i]) * unit : least[i], out + index);
+#if POSITIONS
+                STORE(nearest[i], out_positions + index);
+#endif
+            }
+        }
+    }
+}
