@@ -46,7 +46,7 @@ Array grey(const Array& image, bool keep_channels, std::optional<DType> type) {
     const auto plane = [&](std::int64_t channel) {
         return cast(layer(image, last, channel), computing_type(image, result));
     };
-    const Array level = round_to(plane(0) * 0.2126 + plane(1) * 0.7152 + plane(2) * 0.0722, result);
+    Array level = round_to(plane(0) * 0.2126 + plane(1) * 0.7152 + plane(2) * 0.0722, result);
     if (!keep_channels) {
         return level;
     }

@@ -48,6 +48,14 @@ INLINE Reals weigh(Table table, uint position, global const IN* lines, COUNT inn
     return total;
 }
 
+#if INNER > 0
+INLINE void resample_lines(global OUT* out, global const IN* in, Table table, COUNT slot,
+                           long length, int count) {
+    store(out, table.new_length * INNER, count,
+          weigh(table, slot / INNER, in + slot % INNER, INNER, length * INNER, count));
+}
+#endif
+
 kernel void resample(global OUT* restrict out, global const IN* restrict in,
                      global const int* restrict sources, global const REAL* restrict weights,
                      uint entries, uint new_length, long outers, long length, long inner,
@@ -65,9 +73,13 @@ kernel void resample(global OUT* restrict out, global const IN* restrict in,
         if (slot >= new_length * INNER) {
             return;
         }
-        const int count = min(outers - (long)outer, (long)WIDTH);
-        store(out + outer * new_length * INNER + slot, new_length * INNER, count,
-              weigh(table, slot / INNER, in + slot % INNER, INNER, length * INNER, count));
+        global OUT* const first = out + outer * new_length * INNER + slot;
+        // Two calls, so that the usual one is compiled without a test for each lane.
+        if (outers - outer >= WIDTH) {
+            resample_lines(first, in, table, slot, length, WIDTH);
+        } else {
+            resample_lines(first, in, table, slot, length, outers - outer);
+        }
 #else
         const long start = slot * WIDTH;
         if (start >= inner) {

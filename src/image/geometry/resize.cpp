@@ -180,7 +180,8 @@ Array pick_nearest(const Array& image, const Shape& shape) {
         const Array steps(DType::int64, {rows[axis]});
         auto* next = steps.writable_host_data<std::int64_t>();
         for (std::int64_t position = 0; position < scaling.to; ++position) {
-            const auto source = static_cast<std::int64_t>(scaling.source_of(position) + 0.5);
+            const auto source =
+                static_cast<std::int64_t>(std::floor(scaling.source_of(position) + 0.5));
             for (std::int64_t channel = 0; channel < run; ++channel) {
                 *next++ = source * image.strides()[axis] + channel * image.strides().back();
             }

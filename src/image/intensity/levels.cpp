@@ -1,10 +1,12 @@
 #include "image/intensity/levels.hpp"
 
+#include <cmath>
 #include <limits>
 
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
+#include "base/error.hpp"
 
 namespace pinion {
 
@@ -21,7 +23,14 @@ std::optional<Interval> finite_range(const Array& image) {
     constexpr double infinity = std::numeric_limits<double>::infinity();
     const Interval range{extreme(Reduction::minimum, infinity),
                          extreme(Reduction::maximum, -infinity)};
-    return range.low <= range.high ? std::optional(range) : std::nullopt;
+    if (range.low > range.high) {
+        return std::nullopt;
+    }
+    if (std::isinf(Scalar(range.high - range.low).cast(inexact_type(image.type())).as<double>())) {
+        throw Error({"VALUE", "RANGE"}, "samples from {} to {} span more than {} can hold",
+                    range.low, range.high, name_of(image.type()));
+    }
+    return range;
 }
 
 std::optional<IntegerLevels> integer_levels(const Array& image) {
