@@ -16,7 +16,7 @@ Array canny(const Array& image, const std::vector<double>& sigma, std::optional<
 /// `distance` along every axis. They must be above `threshold`, `relative` times the greatest
 /// sample and the least sample, and `margin` or more from the edge: by default, `distance`.
 Array peaks(const Array& image, std::int64_t distance, std::optional<double> threshold,
-            std::optional<double> relative, std::optional<Dims> margin,
+            std::optional<double> relative, const std::optional<Dims>& margin,
             std::optional<std::int64_t> count);
 
 }  // namespace pinion

@@ -100,7 +100,7 @@ Array coordinates_of(const Array& positions, const Shape& image_shape) {
 }  // namespace
 
 Array peaks(const Array& image, std::int64_t distance, std::optional<double> threshold,
-            std::optional<double> relative, std::optional<Dims> margin,
+            std::optional<double> relative, const std::optional<Dims>& margin,
             std::optional<std::int64_t> count) {
     check_image(image);
     check_at_least(distance, 1, "distance");

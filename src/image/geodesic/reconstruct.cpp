@@ -41,7 +41,7 @@ Array rise_under(const Array& marker, const Array& mask, std::vector<Link> links
 // The same order and differences, in a type whose least value is 0.
 Array as_unsigned(const Array& integers) {
     const DType type = integer_type(size_of(integers.type()), false);
-    const Array samples = cast(integers, type);
+    Array samples = cast(integers, type);
     if (!is_signed(integers.type())) {
         return samples;
     }
@@ -64,7 +64,7 @@ Array reconstruct(const Array& marker, const Array& mask, Growth growth, const W
     const bool dilates = growth == Growth::dilation;
     std::vector<Link> links = links_of(dilates ? element.reflected() : element);
     const DType type = promote(marker.type(), mask.type());
-    const Array start = cast(marker, type);
+    Array start = cast(marker, type);
     const Array limit = cast(mask, type);
     if (marker.size() == 0) {
         return start;
