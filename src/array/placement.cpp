@@ -4,6 +4,7 @@
 #include "array/fusion/defer.hpp"
 #include "array/host/map.hpp"
 #include "runtime/current_device.hpp"
+#include "runtime/device_scope.hpp"
 #include "runtime/settings.hpp"
 
 namespace pinion {
@@ -38,6 +39,8 @@ Array ready_for_host(const Array& array) {
     if (array.is_dense() || !is_away_from_host(array) || array.size() >= array.storage().count()) {
         return array;
     }
+    // Compacting it on any other device would first move all of its storage there.
+    const DeviceScope scope(array.storage().device());
     return choose_device(array) != nullptr ? compacted_on_device(array) : array;
 }
 
@@ -102,7 +105,8 @@ Array to_device(const Array& array) {
     if (device == nullptr || (needs_float64(array.type()) && !device->info().has_float64)) {
         return to_host(array);
     }
-    if (is_away_from_host(array)) {
+    // From another device the way is through the host, and only the view's elements need take it.
+    if (array.is_deferred() || (is_away_from_host(array) && array.storage().device() == device)) {
         return compacted_on_device(array);
     }
     Array result = new_like(array);

@@ -1,9 +1,13 @@
 #include "runtime/current_device.hpp"
 
+#include <atomic>
 #include <cstdlib>
 #include <vector>
 
+#include "runtime/device_memory.hpp"
+#include "runtime/device_scope.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/transfer.hpp"
 
 namespace pinion {
 namespace {
@@ -12,12 +16,54 @@ namespace {
 thread_local std::vector<Ref<Device>>* thread_devices = nullptr;
 thread_local Device* current = nullptr;
 
+// This process's number among those that share the machine's devices; negative if it is alone.
+std::atomic<std::ptrdiff_t> turn = -1;
+
 std::vector<Ref<Device>>& open_devices() {
     if (thread_devices == nullptr) {
         thread_devices = new std::vector<Ref<Device>>;
     }
     return *thread_devices;
 }
+
+// The equals of a device are those of its kind that the same driver serves.
+const DeviceInfo* device_in_turn() {
+    const DeviceInfo* best = best_device();
+    if (best == nullptr || turn < 0) {
+        return best;
+    }
+    std::vector<const DeviceInfo*> equals;
+    for (const DeviceInfo& device : all_devices()) {
+        if (device.usable && device.platform == best->platform &&
+            device.type_name() == best->type_name()) {
+            equals.push_back(&device);
+        }
+    }
+    return equals[static_cast<std::size_t>(turn) % equals.size()];
+}
+
+const DeviceInfo* default_device() {
+    const char* which = std::getenv("PINION_DEVICE");
+    if (which == nullptr || *which == 0) {
+        return device_in_turn();
+    }
+    try {
+        return &find_device(which);
+    } catch (const Error& error) {
+        throw error.within("PINION_DEVICE");
+    }
+}
+
+// A driver may hold commands back until a flush, and the device that is left would then stand idle.
+// A failure shows again when something waits for that device.
+void make_current(Device* device) noexcept {
+    if (current != nullptr && current != device && !in_forked_child()) {
+        clFlush(current->queue());
+    }
+    current = device;
+}
+
+}  // namespace
 
 Device& open_device(const DeviceInfo& info) {
     for (const Ref<Device>& device : open_devices()) {
@@ -28,19 +74,19 @@ Device& open_device(const DeviceInfo& info) {
     return *open_devices().emplace_back(make_ref<Device>(info));
 }
 
-const DeviceInfo* default_device() {
-    const char* which = std::getenv("PINION_DEVICE");
-    if (which == nullptr || *which == 0) {
-        return best_device();
-    }
-    try {
-        return &find_device(which);
-    } catch (const Error& error) {
-        throw error.within("PINION_DEVICE");
+DeviceScope::DeviceScope(Device* device) : outer_(current) {
+    if (device != nullptr) {
+        make_current(device);
     }
 }
 
-}  // namespace
+DeviceScope::~DeviceScope() {
+    make_current(outer_);
+}
+
+void take_turn_at_devices(std::size_t number) {
+    turn = static_cast<std::ptrdiff_t>(number);
+}
 
 Device* find_current_device() {
     if (current != nullptr) {
@@ -60,7 +106,7 @@ Device& current_device() {
 }
 
 Device& select_device(std::string_view which) {
-    current = &open_device(find_device(which));
+    make_current(&open_device(find_device(which)));
     return *current;
 }
 
@@ -78,10 +124,16 @@ void trim_pools() {
     trim_host_memory();
 }
 
+// A driver frees a buffer only when the commands that use it have ended.
+void empty_pools() {
+    finish_devices();
+    trim_pools();
+}
+
 void close_devices() noexcept {
     if (thread_devices != nullptr && !in_forked_child()) {
         for (const Ref<Device>& device : *thread_devices) {
-            clFinish(device->queue());
+            settle(*device);
         }
     }
     current = nullptr;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <mutex>
 
+#include "runtime/device_memory.hpp"
 #include "runtime/gl_sharing.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/program_cache.hpp"
@@ -29,10 +30,18 @@ constexpr std::string_view preamble =
     "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
     "#endif\n";
 
+/// The memory that arrays hold on one device.
+struct Occupancy final : Counted {
+    std::size_t bytes = 0;
+};
+
 class DevicePool final : public Pool {
 public:
-    DevicePool(cl_context context, const DeviceInfo& info)
-        : Pool(info.name, info.max_allocation), context_(context), memory_(info.memory) {}
+    DevicePool(cl_context context, const DeviceInfo& info, Occupancy& occupancy)
+        : Pool(info.name, info.max_allocation),
+          context_(context),
+          memory_(info.memory),
+          occupancy_(&occupancy) {}
     ~DevicePool() override { trim(); }
 
 private:
@@ -54,6 +63,7 @@ private:
     }
 
     void count(std::ptrdiff_t live, std::ptrdiff_t pooled) noexcept override {
+        occupancy_->bytes += static_cast<std::size_t>(live);
         Stats& totals = stats();
         totals.bytes_live += live;
         totals.bytes_pooled += pooled;
@@ -62,6 +72,7 @@ private:
 
     cl_context context_;
     std::size_t memory_;
+    Ref<Occupancy> occupancy_;
 };
 
 // A GPU's context costs hundreds of megabytes, so each device has one, kept until the process ends.
@@ -93,12 +104,26 @@ double seconds_taken(cl_event event) {
 
 }  // namespace
 
+std::size_t free_memory(Device& device) {
+    reclaim();
+    const std::size_t usable = usable_memory(device.info().memory);
+    return usable - std::min(usable, device.attachment<Occupancy>().bytes);
+}
+
+void check_on(Device& device, cl_int status, std::string_view call) {
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+        throw Error({"MEMORY"}, "out of memory on {}: its driver refused {} bytes of {}",
+                    device.info().name, device.attachment<Occupancy>().bytes, device.info().memory);
+    }
+    check(status, call);
+}
+
 Device::Device(const DeviceInfo& info)
     : info_(info),
       context_(shared_context(info)),
       queue_(create("clCreateCommandQueue", clCreateCommandQueue, context_, info.id,
-                    cl_command_queue_properties{0})),
-      pool_(new DevicePool(context_, info)) {
+                    cl_command_queue_properties{0})) {
+    pool_ = Ref<Pool>(new DevicePool(context_, info, attachment<Occupancy>()));
     pin_host_memory(context_, info.id);
 }
 
@@ -164,7 +189,8 @@ void Device::submit(std::string_view call, std::string_view kind, const Kernel* 
     if (Trace* trace = Trace::active()) {
         finish();
         Handle<cl_event> event;
-        check(enqueue(profiling_queue(), event.receive()), call);
+        const auto timed = [&] { return enqueue(profiling_queue(), event.receive()); };
+        check_on(*this, retry_with_empty_pools(timed), call);
         trace->add({.kind = kind,
                     .name = kernel != nullptr ? kernel->name : "",
                     .source = kernel != nullptr ? kernel->generated : "",
@@ -172,19 +198,7 @@ void Device::submit(std::string_view call, std::string_view kind, const Kernel* 
                     .seconds = seconds_taken(event.get())});
         return;
     }
-    cl_int status = enqueue(queue(), nullptr);
-    // NVIDIA's driver allocates a buffer when it is first used.
-    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-        finish();
-        reclaim();
-        trim();
-        status = enqueue(queue(), nullptr);
-    }
-    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-        throw Error({"MEMORY"}, "out of memory on {}: its driver refused {} bytes of {}",
-                    info_.name, stats().bytes_live, info_.memory);
-    }
-    check(status, call);
+    check_on(*this, retry_with_empty_pools([&] { return enqueue(queue(), nullptr); }), call);
     if (++unfinished_commands_ >= most_unfinished_commands) {
         finish();
     } else if (bytes >= least_bytes_to_flush) {

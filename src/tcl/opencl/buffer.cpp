@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "array/placement.hpp"
+#include "runtime/device_memory.hpp"
 #include "tcl/opencl/contents.hpp"
 #include "tcl/opencl/info.hpp"
 #include "tcl/opencl/memory.hpp"
@@ -74,8 +75,17 @@ Handle<cl_mem> allocate(const Context& context, const Buffer::Layout& layout,
         return allocate_on_host(context, layout.flags, bytes, contents);
     }
     const cl_mem_flags copies = contents != nullptr ? CL_MEM_COPY_HOST_PTR : 0;
-    return create(create_call, clCreateBuffer, context.get(), layout.flags | copies, bytes,
-                  const_cast<void*>(contents));
+    Handle<cl_mem> memory;
+    const cl_int status = retry_with_empty_pools([&] {
+        cl_int answer = CL_SUCCESS;
+        memory = Handle<cl_mem>(clCreateBuffer(context.get(), layout.flags | copies, bytes,
+                                               const_cast<void*>(contents), &answer));
+        return answer;
+    });
+    if (status != CL_SUCCESS) {
+        throw driver_error(status, create_call, fmt::format("{} bytes are not to be had", bytes));
+    }
+    return memory;
 }
 
 Obj create_buffer(Tcl_Interp* interp, const Ref<Context>& context, std::string_view flags,

@@ -71,6 +71,12 @@ cl_event* Submission::event_slot() {
 }
 
 void Submission::conclude(cl_int status) {
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+        const DeviceInfo& device = queue_.device->info;
+        throw driver_error(status, call_,
+                           fmt::format("out of memory on {}, which has {} bytes; arrays hold {}",
+                                       device.name, device.memory, stats().bytes_live));
+    }
     check(status, call_);
     if (blocks_ || event_) {
         release_oldest();

@@ -3,6 +3,7 @@
 // One command on its way into a queue, with the options that all commands share.
 
 #include "array/array.hpp"
+#include "runtime/device_memory.hpp"
 #include "tcl/opencl/event.hpp"
 
 namespace pinion::tcl::opencl {
@@ -58,8 +59,10 @@ public:
     template <class Function, class... Args>
     void enqueue(Function function, Args... args) {
         prepare();
-        conclude(function(queue_.get(), args..., static_cast<cl_uint>(waits_.size()),
-                          waits_.empty() ? nullptr : waits_.data(), event_slot()));
+        conclude(retry_with_empty_pools([&] {
+            return function(queue_.get(), args..., static_cast<cl_uint>(waits_.size()),
+                            waits_.empty() ? nullptr : waits_.data(), event_slot());
+        }));
     }
 
     /// The same for a command on `count` things, which may be none.

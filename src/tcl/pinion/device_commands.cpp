@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "runtime/current_device.hpp"
+#include "runtime/device_scope.hpp"
 #include "runtime/settings.hpp"
 #include "tcl/core/command.hpp"
 #include "tcl/core/registry.hpp"
@@ -36,6 +37,12 @@ Obj devices() {
 Obj device(std::optional<std::string_view> which) {
     const Device* chosen = which ? &select_device(*which) : find_current_device();
     return chosen != nullptr ? describe_as_dict(chosen->info()) : ListBuilder().list();
+}
+
+Obj with_device(Tcl_Interp* interp, std::string_view which, Tcl_Obj* script) {
+    const DeviceScope scope(&open_device(find_device(which)));
+    check_tcl(Tcl_EvalObjEx(interp, script, 0));
+    return Tcl_GetObjResult(interp);
 }
 
 struct Setting {
@@ -144,6 +151,7 @@ Obj statistics(std::optional<std::string_view> action) {
 constexpr Subcommand commands[] = {
     subcommand<devices>("devices", ""),
     subcommand<device>("device", "?which?"),
+    subcommand<with_device>("with_device", "which script"),
     subcommand<configure>("configure", "?-option? ?value -option value ...?"),
     subcommand<finish_devices>("sync", ""),
     subcommand<statistics>("stats", "?reset?"),
