@@ -21,6 +21,9 @@ apply {{folder} {
     } {
         package ifneeded $package $version [list apply $loader $folder $package $version $files]
     }
+    if {[file exists [file join $folder libpinion_mpi[info sharedlibextension]]]} {
+        package ifneeded pinion::mpi 0.1 [list apply $loader $folder pinion::mpi 0.1 mpi.tcl]
+    }
     package ifneeded TclOpenCL 0.2 \
         [list source -encoding utf-8 [file join $folder tclopencl package.tcl]]
 }} $dir

@@ -30,6 +30,8 @@ pinion_layer(image USES pinion_array)
 
 pinion_layer(io USES pinion_array PNG::PNG JPEG::JPEG TIFF::TIFF PkgConfig::exif "${CSV_LIBRARY}")
 
+pinion_layer(scale USES pinion_io)
+
 pinion_layer(lang USES pinion_image)
 
 # Only the stubs library is needed, and Tk is optional.
@@ -37,7 +39,7 @@ find_package(TclStub QUIET)
 if(NOT TCL_INCLUDE_PATH OR NOT TCL_STUB_LIBRARY)
     message(FATAL_ERROR "Tcl's header and stubs library were not found (Debian: tcl-dev)")
 endif()
-pinion_layer(tcl USES pinion_lang pinion_io "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
+pinion_layer(tcl USES pinion_lang pinion_scale "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
 target_include_directories(pinion_tcl SYSTEM PUBLIC "${TCL_INCLUDE_PATH}")
 target_compile_definitions(pinion_tcl PUBLIC USE_TCL_STUBS)
 
@@ -60,3 +62,13 @@ set_target_properties(pinion PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package_fold
 add_custom_target(pinion_scripts ALL
     COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PROJECT_SOURCE_DIR}/library" "${package_folder}"
     VERBATIM)
+
+# Only this module links MPI, and only pinion::mpi loads it.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_CXX_FOUND)
+    add_library(pinion_mpi MODULE mpi/transport.cpp)
+    target_include_directories(pinion_mpi PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(pinion_mpi PRIVATE MPI::MPI_CXX)
+    set_target_properties(pinion_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package_folder}")
+endif()

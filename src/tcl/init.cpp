@@ -19,8 +19,8 @@ struct Package {
 };
 
 constexpr std::array packages{
-    Package{"opencl", install_opencl}, Package{"pinion", install_pinion},
-    Package{"vectcl", install_vectcl},
+    Package{"opencl", install_opencl},   Package{"pinion", install_pinion},
+    Package{"pinion::mpi", install_mpi}, Package{"vectcl", install_vectcl},
 #ifdef PINION_WITH_TK
     Package{"pinion::tk", install_tk},
 #endif

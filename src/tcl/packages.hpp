@@ -6,6 +6,7 @@
 
 namespace pinion::tcl {
 
+void install_mpi(Tcl_Interp* interp);
 void install_opencl(Tcl_Interp* interp);
 void install_pinion(Tcl_Interp* interp);
 void install_vectcl(Tcl_Interp* interp);

@@ -1,0 +1,19 @@
+#!/usr/bin/env tclsh
+# Blurs a .npy or TIFF file that may be larger than memory, on every device.
+#
+#   tclsh filter_file.tcl input output ?sigma?
+
+package require pinion
+namespace import pinion::*
+
+if {$argc < 2 || $argc > 3} {
+    puts stderr "usage: filter_file.tcl input output ?sigma?"
+    exit 2
+}
+lassign [list {*}$argv 3] input output sigma
+
+vproc blur {sigma slab} {gaussian(slab, sigma)}
+
+# A Gaussian reaches four times its sigma.
+pinion::tiled [list blur $sigma] -input $input -output $output \
+    -halo [expr {int(ceil(4 * $sigma))}] -devices all

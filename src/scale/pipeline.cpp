@@ -1,0 +1,193 @@
+#include "scale/pipeline.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include "array/elementwise.hpp"
+#include "base/arithmetic.hpp"
+#include "base/error.hpp"
+#include "runtime/device_memory.hpp"
+
+namespace pinion::scale {
+namespace {
+
+// Large enough to hide the cost of starting a slab. Larger ones only lengthen the first upload and
+// the last download, which overlap with nothing.
+constexpr std::size_t discrete_slab_bytes = std::size_t{32} << 20;
+constexpr std::size_t shared_slab_bytes = std::size_t{8} << 20;
+
+// Room for two inputs, three results and the command's own arrays, some of them of a wider type.
+constexpr std::size_t slabs_in_free_memory = 16;
+
+// A halo is moved and computed in vain, so it should be a small part of a slab.
+constexpr std::int64_t rows_per_halo_row = 16;
+
+// With fewer, a device that finished early would find nothing left to take.
+constexpr std::int64_t least_slabs_per_worker = 4;
+
+// The results that may wait in host memory for an earlier one, on a slower device.
+constexpr std::size_t longest_backlog = 8;
+
+std::int64_t choose_slab_rows(const Job& job, const ArrayForm& form, Device* device,
+                              std::int64_t workers) {
+    const std::int64_t total = std::max<std::int64_t>(form.shape[0], 1);
+    if (job.tile) {
+        return std::min(*job.tile, total);
+    }
+    const auto rows_in = [&](std::size_t bytes) {
+        return static_cast<std::int64_t>(bytes / std::max<std::size_t>(row_bytes(form), 1));
+    };
+    const std::int64_t halo = std::min(job.halo, total);
+    const bool is_discrete = device != nullptr && !device->info().shares_host_memory;
+    std::int64_t rows = std::max(rows_in(is_discrete ? discrete_slab_bytes : shared_slab_bytes),
+                                 rows_per_halo_row * halo);
+    if (workers > 1) {
+        rows = std::min(rows, std::max(divide_up(total, least_slabs_per_worker * workers), halo));
+    }
+    if (device != nullptr) {
+        // Where the halo alone takes the whole allowance, a few rows more cost little memory and
+        // save much time.
+        const std::int64_t allowed = rows_in(free_memory(*device) / slabs_in_free_memory);
+        rows = std::min(rows, std::max(allowed - 2 * halo, halo / 2));
+    }
+    return std::clamp<std::int64_t>(rows, 1, total);
+}
+
+bool is_out_of_memory(const Error& error) {
+    return error.code() == std::vector<std::string>{"PINION", "MEMORY"};
+}
+
+}  // namespace
+
+Pipeline::Pipeline(const Job& job, const ArrayForm& form, std::int64_t processes)
+    : job_(job), form_(form) {
+    const std::vector<Device*> devices =
+        job.devices.empty() ? std::vector<Device*>(1) : job.devices;
+    for (Device* device : devices) {
+        workers_.emplace_back(device,
+                              choose_slab_rows(job, form, device, processes * std::ssize(devices)));
+    }
+}
+
+std::int64_t Pipeline::slab_rows() const {
+    std::int64_t fewest = workers_.front().slab_rows;
+    for (const Worker& worker : workers_) {
+        fewest = std::min(fewest, worker.slab_rows);
+    }
+    return fewest;
+}
+
+Pipeline::Worker* Pipeline::take_free_worker(const Sink& sink) {
+    auto chosen = workers_.end();
+    for (auto worker = workers_.begin(); worker != workers_.end(); ++worker) {
+        const bool is_free =
+            worker->is_cramped ? worker->lane.load() == 0 : !worker->lane.is_full();
+        if (is_free && (chosen == workers_.end() || worker->lane.load() < chosen->lane.load())) {
+            chosen = worker;
+        }
+    }
+    if (chosen == workers_.end() || sink.backlog() >= longest_backlog) {
+        return nullptr;
+    }
+    workers_.splice(workers_.end(), workers_, chosen);
+    return &*chosen;
+}
+
+Array Pipeline::compute(const Array& slab, Rows wide, Rows rows) {
+    Array result = job_.command(slab, wide);
+    if (result.extent(0) != wide.count()) {
+        throw Error({"VALUE", "SHAPE"},
+                    "the command must give a row for each row of its slab, but gave shape {} for "
+                    "shape {}",
+                    describe(result.shape()), describe(slab.shape()));
+    }
+    // A reduction of a single row is a plain number, whatever type it has for more rows.
+    if (result.is_number() && result_type_ && kind_of(*result_type_) == kind_of(result.type())) {
+        result = cast(result, *result_type_);
+    }
+    result_type_ = result.type();
+    return rows_of(result, rows.from(wide.first));
+}
+
+// Gives the number of rows that it has started, or nothing if memory ran out and it may try again.
+std::optional<std::int64_t> Pipeline::start(Worker& worker, Source& source, Rows left, Sink& sink) {
+    const Rows rows{left.first, left.first + std::min(worker.slab_rows, left.count())};
+    const Rows wide = rows.widened(job_.halo, form_.shape[0]);
+    // All the berths have one size, so that the pool can lend the same blocks again.
+    const std::int64_t most_rows =
+        std::min(rows.count() + 2 * std::min(job_.halo, form_.shape[0]), form_.shape[0]);
+    const std::size_t next_bytes = rows.end < left.end && !worker.is_cramped
+                                       ? static_cast<std::size_t>(most_rows) * row_bytes(form_)
+                                       : 0;
+    try {
+        worker.lane.start(
+            source, wide, [&](const Array& slab) { return compute(slab, wide, rows); }, sink, rows,
+            next_bytes);
+        return rows.count();
+    } catch (const Error& error) {
+        if (!is_out_of_memory(error)) {
+            throw;
+        }
+        if (rows.count() <= 1 && worker.is_cramped) {
+            throw error.within(fmt::format("even a slab of {} rows does not fit", wide.count()));
+        }
+        worker.is_cramped = rows.count() <= 1;
+        worker.slab_rows = divide_up<std::int64_t>(rows.count(), 2);
+        return std::nullopt;
+    }
+}
+
+bool Pipeline::is_busy() const {
+    return std::any_of(workers_.begin(), workers_.end(),
+                       [](const Worker& worker) { return worker.lane.load() > 0; });
+}
+
+// OpenCL cannot wait for whichever of several events comes first, least of all across drivers.
+void Pipeline::wait_a_while() const {
+    if (workers_.size() == 1) {
+        workers_.front().lane.oldest().end.wait();
+    } else {
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+}
+
+void Pipeline::collect(Sink& sink, const std::function<void(std::int64_t)>& on_done) {
+    for (Worker& worker : workers_) {
+        Lane& lane = worker.lane;
+        while (lane.load() > 0 && lane.oldest().end.is_reached()) {
+            const Rows rows = lane.oldest().rows;
+            sink.accept(rows, lane.oldest().room);
+            lane.drop_oldest();
+            on_done(rows.count());
+        }
+    }
+}
+
+void Pipeline::run(Source& source, Rows rows, Sink& sink,
+                   const std::function<void(std::int64_t)>& on_done) {
+    // Even with no rows there is one slab, whose result tells the type of the whole.
+    bool has_started = false;
+    while (!has_started || rows.count() > 0 || is_busy()) {
+        Worker* worker = !has_started || rows.count() > 0 ? take_free_worker(sink) : nullptr;
+        if (worker == nullptr) {
+            wait_a_while();
+        } else if (const std::optional<std::int64_t> count = start(*worker, source, rows, sink)) {
+            rows.first += *count;
+            has_started = true;
+        }
+        collect(sink, on_done);
+    }
+}
+
+std::optional<Array> run_tiled(const Job& job, Source& source, Sink& sink) {
+    const ArrayForm form = source.form();
+    std::int64_t done = 0;
+    Pipeline(job, form).run(source, {0, form.shape[0]}, sink, [&](std::int64_t count) {
+        done += count;
+        job.progress(done, form.shape[0]);
+    });
+    return sink.finish();
+}
+
+}  // namespace pinion::scale

@@ -1,0 +1,201 @@
+#include "scale/world.hpp"
+
+#include <algorithm>
+
+#include "array/placement.hpp"
+
+namespace pinion::scale {
+
+/// What a rank says before any elements move. The ranks of a job have one byte order.
+struct Envelope {
+    enum class Kind : std::uint8_t { call, failure, farewell };
+
+    Kind kind = Kind::call;
+    DType type = DType::boolean;
+    bool has_channels = false;
+    /// It is 0 if there is no array.
+    std::uint8_t axes = 0;
+    std::uint32_t message_bytes = 0;
+    std::array<char, 80> call{};
+    std::array<std::int64_t, max_rank> extents{};
+
+    static Envelope about(std::string_view name, const std::optional<ArrayForm>& form) {
+        Envelope envelope;
+        name.copy(envelope.call.data(), envelope.call.size() - 1);
+        if (form) {
+            envelope.type = form->type;
+            envelope.has_channels = form->has_channels;
+            envelope.axes = static_cast<std::uint8_t>(form->shape.size());
+            std::copy(form->shape.begin(), form->shape.end(), envelope.extents.begin());
+        }
+        return envelope;
+    }
+
+    std::optional<ArrayForm> form() const {
+        if (axes == 0) {
+            return std::nullopt;
+        }
+        Shape shape = Shape::filled(axes, 0);
+        std::copy_n(extents.begin(), axes, shape.begin());
+        return ArrayForm{type, shape, has_channels};
+    }
+};
+
+/// The requests come last, so that they end before what they read is freed.
+struct World::Parcel {
+    Envelope envelope;
+    std::optional<Array> contents;
+    std::unique_ptr<Request> envelope_request;
+    std::unique_ptr<Request> contents_request;
+
+    bool has_left() const {
+        return envelope_request->has_ended() && (!contents || contents_request->has_ended());
+    }
+};
+
+namespace {
+
+// Each holds its array, so a sender that runs far ahead must be held back.
+constexpr std::size_t most_parcels = 1024;
+
+constexpr std::size_t longest_message = 4096;
+
+/// The lowest rank whose envelope is of that kind, or -1.
+int first_of(const std::vector<Envelope>& all, Envelope::Kind kind) {
+    const auto found = std::find_if(
+        all.begin(), all.end(), [&](const Envelope& envelope) { return envelope.kind == kind; });
+    return found != all.end() ? static_cast<int>(found - all.begin()) : -1;
+}
+
+// A rank that waited for itself would wait for ever.
+void require_other(const World& world, int rank) {
+    if (rank == world.rank()) {
+        throw Error({"VALUE", "RANGE"}, "bad rank \"{}\": must be another than this one", rank);
+    }
+}
+
+}  // namespace
+
+World::World(std::unique_ptr<Transport> transport)
+    : transport_(std::move(transport)), inbox_(static_cast<std::size_t>(size())) {}
+
+World::~World() = default;
+
+int World::checked_rank(std::int64_t rank) const {
+    if (rank < 0 || rank >= size()) {
+        throw Error({"VALUE", "RANGE"}, "bad rank \"{}\": must be from 0 to {}", rank, size() - 1);
+    }
+    return static_cast<int>(rank);
+}
+
+// `failure` holds this rank's message, if it has one, and gets that of the first rank that has.
+std::vector<Envelope> World::exchange(const Envelope& mine, std::string& failure) {
+    std::erase_if(outbox_,
+                  [](const std::unique_ptr<Parcel>& parcel) { return parcel->has_left(); });
+    std::vector<Envelope> all(inbox_.size());
+    transport_->all_gather(&mine, all.data(), sizeof(Envelope));
+    if (const int failed = first_of(all, Envelope::Kind::failure); failed >= 0) {
+        failure.resize(all[failed].message_bytes);
+        transport_->broadcast(failure.data(), failure.size(), failed);
+    }
+    return all;
+}
+
+World::Forms World::agree(std::string_view call, const std::optional<ArrayForm>& form) {
+    std::string failure;
+    const std::vector<Envelope> all = exchange(Envelope::about(call, form), failure);
+    if (const int failed = first_of(all, Envelope::Kind::failure); failed >= 0) {
+        throw SharedError(Error({"MPI", "FAILED"}, "rank {} failed: {}", failed, failure));
+    }
+    if (const int ended = first_of(all, Envelope::Kind::farewell); ended >= 0) {
+        throw SharedError(
+            Error({"MPI", "ENDED"}, "rank {} has ended without calling {}", ended, quote(call)));
+    }
+    Forms forms;
+    for (const Envelope& envelope : all) {
+        if (envelope.call != all[0].call) {
+            throw SharedError(Error({"MPI", "MISMATCH"},
+                                    R"(the ranks disagree: rank 0 called "{}", and rank {} "{}")",
+                                    all[0].call.data(), forms.size(), envelope.call.data()));
+        }
+        forms.push_back(envelope.form());
+    }
+    return forms;
+}
+
+void World::announce_failure(std::string_view message) {
+    std::string failure(message.substr(0, longest_message));
+    exchange({.kind = Envelope::Kind::failure,
+              .message_bytes = static_cast<std::uint32_t>(failure.size())},
+             failure);
+}
+
+void World::post(const Envelope& envelope, std::optional<Array> contents, int rank) {
+    Parcel& parcel = *outbox_.emplace_back(std::make_unique<Parcel>());
+    parcel.envelope = envelope;
+    parcel.contents = std::move(contents);
+    parcel.envelope_request =
+        transport_->send(&parcel.envelope, sizeof(Envelope), rank, Channel::mail);
+    if (parcel.contents) {
+        parcel.contents_request = transport_->send(parcel.contents->host_bytes(),
+                                                   parcel.contents->bytes(), rank, Channel::mail);
+    }
+}
+
+// Holding the array makes any change to it copy it first, so there is no need to wait.
+void World::send(const Array& array, int rank) {
+    require_other(*this, rank);
+    const Array contents = dense_on_host(array);
+    while (!outbox_.empty() && (outbox_.size() >= most_parcels || outbox_.front()->has_left())) {
+        outbox_.pop_front();
+    }
+    post(Envelope::about("send", ArrayForm::of(array)), contents, rank);
+}
+
+const Envelope& World::next_envelope(int rank) {
+    std::unique_ptr<Envelope>& envelope = inbox_[rank];
+    if (!envelope) {
+        envelope = std::make_unique<Envelope>();
+        transport_->receive(envelope.get(), sizeof(Envelope), rank, Channel::mail);
+    }
+    return *envelope;
+}
+
+// The envelope stays if memory runs out, so that the script can try again.
+Array World::receive(int rank) {
+    require_other(*this, rank);
+    const std::optional<ArrayForm> form = next_envelope(rank).form();
+    if (!form) {
+        throw Error({"MPI", "ENDED"}, "rank {} has ended without sending another array", rank);
+    }
+    Array array = host_array(*form);
+    transport_->receive(array.writable_host_bytes(), array.bytes(), rank, Channel::mail);
+    inbox_[rank].reset();
+    return array;
+}
+
+std::size_t World::leave() {
+    const Envelope farewell{.kind = Envelope::Kind::farewell};
+    for (int other = 0; other < size(); ++other) {
+        post(farewell, std::nullopt, other);
+    }
+    const auto is_leaving = [](const Envelope& one) {
+        return one.kind == Envelope::Kind::farewell;
+    };
+    for (bool all_leave = false; !all_leave;) {
+        std::string failure;
+        const std::vector<Envelope> all = exchange(farewell, failure);
+        all_leave = std::all_of(all.begin(), all.end(), is_leaving);
+    }
+    // MPI cannot end while a message is on its way.
+    std::size_t unread = 0;
+    for (int other = 0; other < size(); ++other) {
+        for (; !is_leaving(next_envelope(other)); ++unread) {
+            receive(other);
+        }
+    }
+    outbox_.clear();
+    return unread;
+}
+
+}  // namespace pinion::scale

@@ -1,0 +1,194 @@
+// `pinion::tiled`.
+
+#include "tcl/scale/tiled_command.hpp"
+
+#include <algorithm>
+
+#include "runtime/current_device.hpp"
+#include "runtime/device_scope.hpp"
+#include "scale/rounds.hpp"
+#include "tcl/core/command.hpp"
+#include "tcl/scale/progress_bar.hpp"
+#include "tcl/scale/ranks.hpp"
+
+namespace pinion::tcl {
+namespace {
+
+using scale::Rows;
+
+/// The words of a command, to which arguments are added.
+class Prefix {
+public:
+    explicit Prefix(Tcl_Obj* list) {
+        const Words words = items_of(list);
+        words_.assign(words.begin(), words.end());
+    }
+
+    bool empty() const { return words_.empty(); }
+
+    /// Gives whether it ended without an error. A `break` cancels the job.
+    bool call(Tcl_Interp* interp, std::initializer_list<Obj> arguments) const {
+        std::vector<Tcl_Obj*> objects;
+        for (const std::span<const Obj> part : {std::span(words_), std::span(arguments)}) {
+            for (const Obj& word : part) {
+                objects.push_back(word.get());
+            }
+        }
+        // Without the flag, Tcl would make the text of the slab for `errorInfo`.
+        const int code = Tcl_EvalObjv(interp, static_cast<Tcl_Size>(objects.size()), objects.data(),
+                                      TCL_EVAL_NOERR);
+        if (code == TCL_BREAK) {
+            throw Error({"CANCELLED"}, "the tiled job was cancelled");
+        }
+        return code != TCL_ERROR;
+    }
+
+private:
+    std::vector<Obj> words_;
+};
+
+[[noreturn]] void pass_error_on(Tcl_Interp* interp, std::string_view place) {
+    Tcl_AppendObjToErrorInfo(interp, make_text(fmt::format("\n    ({})", place)).get());
+    throw Unwind{};
+}
+
+bool ran_out_of_memory(Tcl_Interp* interp) {
+    const Obj options = Tcl_GetReturnOptions(interp, TCL_ERROR);
+    Tcl_Obj* code = nullptr;
+    Tcl_DictObjGet(nullptr, options.get(), make_text("-errorcode").get(), &code);
+    return code != nullptr && text_of(code) == "PINION MEMORY";
+}
+
+Array run_on_slab(Tcl_Interp* interp, const Prefix& command, const Array& slab, Rows rows) {
+    const bool succeeded = command.call(interp, {make_array(slab)});
+    if (!succeeded && !ran_out_of_memory(interp)) {
+        pass_error_on(interp, fmt::format("slab of rows {} to {}", rows.first, rows.end - 1));
+    }
+    const Obj result = Tcl_GetObjResult(interp);
+    Tcl_ResetResult(interp);
+    if (!succeeded) {
+        throw Error({"MEMORY"}, "{}", text_of(result.get()));
+    }
+    try {
+        return array_of(result.get());
+    } catch (const Error& error) {
+        throw error.within("the command's result");
+    }
+}
+
+std::vector<Device*> devices_of(Tcl_Obj* list) {
+    if (list == nullptr) {
+        Device* device = find_current_device();
+        return device != nullptr ? std::vector{device} : std::vector<Device*>();
+    }
+    std::vector<Device*> devices;
+    const auto add = [&](const DeviceInfo& info) {
+        Device* device = &open_device(info);
+        if (std::find(devices.begin(), devices.end(), device) == devices.end()) {
+            devices.push_back(device);
+        }
+    };
+    if (text_of(list) == "all") {
+        for (const DeviceInfo& info : all_devices()) {
+            if (info.usable) {
+                add(info);
+            }
+        }
+        return devices;
+    }
+    for (Tcl_Obj* which : items_of(list)) {
+        add(find_device(text_of(which)));
+    }
+    if (devices.empty()) {
+        throw Error({"VALUE", "EMPTY"}, "-devices is empty: name at least one, or leave it out");
+    }
+    return devices;
+}
+
+scale::Job job_of(Tcl_Interp* interp, Tcl_Obj* command, const Options& options) {
+    scale::Job job;
+    const Prefix prefix(command);
+    if (prefix.empty()) {
+        throw Error({"VALUE", "EMPTY"}, "the command is empty");
+    }
+    job.command = [=](const Array& slab, Rows rows) {
+        return run_on_slab(interp, prefix, slab, rows);
+    };
+    if (Tcl_Obj* word = options.find("-progress")) {
+        job.progress = [interp, callback = Prefix(word)](std::int64_t done, std::int64_t total) {
+            if (!callback.empty() &&
+                !callback.call(interp, {make_integer(done), make_integer(total)})) {
+                pass_error_on(interp, "-progress command");
+            }
+        };
+    }
+    if (Tcl_Obj* word = options.find("-halo")) {
+        job.halo = count_from(word, "-halo", 0);
+    }
+    if (Tcl_Obj* word = options.find("-tile")) {
+        job.tile = count_from(word, "-tile", 1);
+    }
+    job.devices = devices_of(options.find("-devices"));
+    return job;
+}
+
+std::unique_ptr<scale::Source> source_of(Tcl_Obj* array, Tcl_Obj* path) {
+    if (array != nullptr && path != nullptr) {
+        throw Error({"USAGE"}, "give an array or -input, not both");
+    }
+    if (array != nullptr) {
+        const Array whole = array_of(array);
+        return scale::array_source(whole, 0, whole.extent(0));
+    }
+    return path != nullptr ? scale::file_source(native_path_of(path)) : nullptr;
+}
+
+Obj run(Tcl_Interp* interp, Tcl_Obj* command, Tcl_Obj* array, const Options& options,
+        scale::World* ranks) {
+    scale::Job job = job_of(interp, command, options);
+    ProgressBar bar;
+    if (!job.progress) {
+        job.progress = [&](std::int64_t done, std::int64_t total) {
+            if (ranks == nullptr || ranks->rank() == 0) {
+                bar.show(done, total);
+            }
+        };
+    }
+    // Arrays of one shape may yet differ between ranks, so only that of rank 0 counts.
+    const bool reads_array = ranks == nullptr || ranks->rank() == 0;
+    const auto source = source_of(reads_array ? array : nullptr, options.find("-input"));
+    const auto open_sink = [&](std::int64_t rows) {
+        Tcl_Obj* path = options.find("-output");
+        return path != nullptr ? scale::file_sink(native_path_of(path), rows)
+                               : scale::array_sink({0, rows});
+    };
+    if (ranks == nullptr && !source) {
+        throw Error({"USAGE"}, "give an array or -input");
+    }
+    const std::optional<Array> result =
+        ranks != nullptr ? scale::run_tiled(*ranks, job, source.get(), open_sink)
+                         : scale::run_tiled(job, *source, *open_sink(source->form().shape[0]));
+    return result ? make_array(*result) : Obj();
+}
+
+Obj tiled(Tcl_Interp* interp, Tcl_Obj* command, std::optional<Tcl_Obj*> array,
+          const Options& options) {
+    check_stack();
+    const auto run_with = [&](scale::World* ranks) {
+        return run(interp, command, array.value_or(nullptr), options, ranks);
+    };
+    if (options.get<bool>("-mpi").value_or(false)) {
+        return collectively(interp, [&] { return run_with(&world()); });
+    }
+    return run_with(nullptr);
+}
+
+}  // namespace
+
+void install_tiled_command(Tcl_Interp* interp) {
+    create_command<tiled>(interp, "::pinion::tiled",
+                          "command ?array? ?-halo rows? ?-devices list? ?-tile rows? "
+                          "?-input file? ?-output file? ?-progress command? ?-mpi boolean?");
+}
+
+}  // namespace pinion::tcl
