@@ -143,9 +143,6 @@ kernel void search_blocks(global float* restrict out, global int* restrict out_p
             least[i] = INFINITY;
             nearest[i] = 0;
         }
-#if LANES == 1
-#pragma unroll 4
-#endif
         for (int k = range.x; k <= range.y; ++k) {
             const Floats before = LOAD(squares + task.start + k * stride) * rescale;
 #if POSITIONS
