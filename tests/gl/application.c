@@ -187,6 +187,7 @@ static int dispatch(ClientData data, Tcl_Interp* interp, int count, Tcl_Obj* con
     return TCL_OK;
 }
 
+// NOLINTNEXTLINE(readability-identifier-naming): Tcl's `load` looks for this name
 int Application_Init(Tcl_Interp* interp) {
     display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
     eglInitialize(display, NULL, NULL);
