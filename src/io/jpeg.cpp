@@ -10,7 +10,6 @@
 #include <jerror.h>
 #include <libexif/exif-data.h>
 
-#include "array/placement.hpp"
 #include "base/scope_exit.hpp"
 #include "io/samples.hpp"
 
@@ -105,7 +104,7 @@ public:
         auto* const pixels = image.writable_host_data<JSAMPLE>();
         std::vector<JSAMPLE> inks(codec_.out_color_space == JCS_CMYK ? 4 * codec_.image_width : 0);
         run([&] { read_pixels(pixels, image.strides()[0], inks); });
-        return dense_on_host(orientation.applied_to(image, 0));
+        return orientation.applied_to(image, 0);
     }
 
 private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "array/elementwise.hpp"
 #include "array/host/map.hpp"
@@ -62,6 +63,30 @@ Array samples_for(const Array& image, const RasterLimits& limits) {
 
 Array reversed(const Array& array, std::size_t axis) {
     return narrow(array, axis, array.extent(axis) - 1, array.extent(axis), -1);
+}
+
+/// A dense copy of a turned photograph of 8-bit RGB. The general copy would take each pixel for a
+/// row, and ten times as long as decoding it. This moves blocks that stay in the cache.
+Array dense_photograph(const Array& view) {
+    constexpr std::int64_t block = 32;
+    const std::int64_t height = view.extent(0);
+    const std::int64_t width = view.extent(1);
+    const std::int64_t row_step = view.strides()[0];
+    const std::int64_t column_step = view.strides()[1];
+    Array dense = allocate(ArrayForm::of(view));
+    const std::byte* const source = view.host_bytes();
+    std::byte* const target = dense.writable_host_bytes();
+    for (std::int64_t top = 0; top < height; top += block) {
+        for (std::int64_t left = 0; left < width; left += block) {
+            for (std::int64_t y = top; y < std::min(top + block, height); ++y) {
+                for (std::int64_t x = left; x < std::min(left + block, width); ++x) {
+                    std::memcpy(target + (y * width + x) * 3,
+                                source + y * row_step + x * column_step, 3);
+                }
+            }
+        }
+    }
+    return dense;
 }
 
 }  // namespace
@@ -150,7 +175,12 @@ Array Orientation::applied_to(Array image, std::size_t row_axis) const {
     if (flips_rows) {
         image = reversed(image, row_axis);
     }
-    return flips_columns ? reversed(image, row_axis + 1) : image;
+    if (flips_columns) {
+        image = reversed(image, row_axis + 1);
+    }
+    const bool is_photograph = image.type() == DType::uint8 && image.has_channels() &&
+                               image.rank() == 3 && image.extent(2) == 3;
+    return is_photograph && !image.is_dense() ? dense_photograph(image) : dense_on_host(image);
 }
 
 Array visible_samples(const Array& image) {

@@ -93,7 +93,7 @@ struct Orientation {
     /// From the tag of TIFF and EXIF. Any code but 2 to 8 changes nothing.
     static Orientation from_code(int code);
 
-    /// A view of a stored image, whose rows are axis `row_axis`.
+    /// Turns a dense host image, whose rows are axis `row_axis`, into another.
     Array applied_to(Array image, std::size_t row_axis) const;
 };
 

@@ -80,13 +80,15 @@ case("cmyk", inks, np.rint(light[..., :3] * light[..., 3:] / 255).astype("uint8"
 case("premultiplied", np.uint8([[[10, 20, 51, 51], [0, 0, 0, 0]]]),
      np.uint8([[[50, 100, 255, 51], [0, 0, 0, 0]]]), 4, "rgb", extrasamples=["assocalpha"])
 
-image = noise("uint8", 20, 37)
+image, colour = noise("uint8", 20, 37), noise("uint8", 33, 65, 3)
 turns = [Image.FLIP_LEFT_RIGHT, Image.ROTATE_180, Image.FLIP_TOP_BOTTOM, Image.TRANSPOSE,
          Image.ROTATE_270, Image.TRANSVERSE, Image.ROTATE_90]
 for code, turn in enumerate(turns, 2):
     upright = np.asarray(Image.fromarray(image).transpose(turn))
     tag = [(274, "H", 1, code, False)]
     case(f"orientation-{code}", image, upright, tile=(16, 16), extratags=tag)
+    case(f"orientation-{code}-rgb", colour, np.array(Image.fromarray(colour).transpose(turn)), 3,
+         "rgb", extratags=tag)
     case(f"orientation-{code}-stack", np.stack([image, ~image]), np.stack([upright, ~upright]),
          extratags=tag)
 

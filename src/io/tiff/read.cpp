@@ -2,7 +2,6 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "array/placement.hpp"
 #include "io/tiff/handle.hpp"
 #include "io/tiff/page.hpp"
 #include "io/tiff/tiff.hpp"
@@ -233,7 +232,7 @@ public:
             return allocate(form_.slab(0));
         }
         const Array stored = is_stack_ ? read_pages(first, count) : read_rows(first, count);
-        return dense_on_host(first_->orientation.applied_to(stored, is_stack_ ? 1 : 0));
+        return first_->orientation.applied_to(stored, is_stack_ ? 1 : 0);
     }
 
 private:
