@@ -101,6 +101,7 @@ bool is_zero(double weight, const Pass& pass) {
 struct GpuPlan {
     Taps weights;
     bool is_unrolled;
+    std::int64_t group_size;
     std::int64_t rows;
     std::int64_t length;
     std::int64_t band;
@@ -126,8 +127,12 @@ std::optional<GpuPlan> plan_for_gpu(const Job& job) {
     }
 
     const TileFilter& filter = job.filter;
+    const bool is_narrow =
+        round_up(job.volumes.row_length(), sector) + job.halo() <= gpu_group_size / 2;
+    const std::int64_t group_size = is_narrow ? gpu_group_size / 2 : gpu_group_size;
     GpuPlan plan{.weights = filter.columns,
-                 .length = (gpu_group_size - job.halo()) / sector * sector,
+                 .group_size = group_size,
+                 .length = (group_size - job.halo()) / sector * sector,
                  .band = filter.height()};
     plan.weights.insert(plan.weights.end(), filter.window.weights.begin(),
                         filter.window.weights.end());
@@ -162,7 +167,7 @@ std::optional<Array> on_gpu(const Job& job) {
                                        [&](double weight) { return is_zero(weight, job.pass); });
 
     Defines defines = job.defines();
-    defines.add("GROUP", gpu_group_size)
+    defines.add("GROUP", plan->group_size)
         .add("LENGTH", plan->length)
         .add("ROWS", plan->rows)
         .add("CHANNELS", job.volumes.channels)
@@ -179,7 +184,7 @@ std::optional<Array> on_gpu(const Job& job) {
         tiles_gpu_cl, filter.is_separable() ? "correlate_separable" : "correlate_window", defines);
     const Array reals = job.pass.reals(weights);
     return launch(
-        job, kernel, plan->rows, plan->length, gpu_group_size,
+        job, kernel, plan->rows, plan->length, plan->group_size,
         {plan->is_unrolled ? KernelArg::borrowed(reals.host_bytes(), reals.bytes())
                            : reals.input(device),
          job.pass.argument(job.pass.boundary.value), job.pass.argument(job.pass.divisor)});
