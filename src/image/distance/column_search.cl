@@ -42,8 +42,11 @@ ACROSS_LANES(first_of, int, LESSER)
 ACROSS_LANES(last_of, int, GREATER)
 ACROSS_LANES(greatest_of, float, GREATER)
 
-// The loads that a search has under way in each direction.
+// The loads that a search has under way. Where the nearest site jumps, one work-item may have a
+// whole line to search, and a GPU waits for it: so a search that goes on takes longer batches.
 #define BATCH 4
+#define LONG_BATCH 16
+#define IS_LONG(steps) (LANES == 1 && (steps) >= 2 * LONG_BATCH)
 
 // Some lines, and the pixel along them that a task is about.
 typedef struct {
@@ -78,6 +81,15 @@ float square_of(int step) {
     return (float)step * (float)step;
 }
 
+// Tries `count` pixels for `search_samples`. The comparison gives a tie to the first of the line.
+#define TRY_BATCH(count, next, beats)                                               \
+    _Pragma("unroll") for (int i = 0; i < (count); ++i) {                           \
+        const int k = (next);                                                       \
+        const Floats square = square_of(x - k) + LOAD(line + k * stride) * rescale; \
+        nearest = square beats least ? k : nearest;                                 \
+        least = LESSER(square, least);                                              \
+    }
+
 // Finds the samples at multiples of `step` that no coarser level has. The search goes outwards,
 // and ends where the step alone is longer than the best distance.
 kernel void search_samples(global int* samples, global const float* restrict squares, int tasks,
@@ -95,30 +107,21 @@ kernel void search_samples(global int* samples, global const float* restrict squ
         }
 
         global const float* const line = squares + task.start;
-        int down = clamp(x, range.x, range.y);
-        int up = down + 1;
+        const int middle = clamp(x, range.x, range.y);
+        int down = middle;
+        int up = middle + 1;
         Floats least = INFINITY;
-        Ints nearest = down;
+        Ints nearest = middle;
         for (bool goes_down = true, goes_up = up <= range.y; goes_down || goes_up;) {
-            if (goes_down) {
-#pragma unroll
-                for (int i = 0; i < BATCH; ++i) {
-                    const int k = max(down - i, range.x);
-                    const Floats square = square_of(x - k) + LOAD(line + k * stride) * rescale;
-                    nearest = square <= least ? k : nearest;
-                    least = LESSER(square, least);
-                }
-                down -= BATCH;
+            if (goes_down && IS_LONG(middle - down)) {
+                TRY_BATCH(LONG_BATCH, max(down--, range.x), <=)
+            } else if (goes_down) {
+                TRY_BATCH(BATCH, max(down--, range.x), <=)
             }
-            if (goes_up) {
-#pragma unroll
-                for (int i = 0; i < BATCH; ++i) {
-                    const int k = min(up + i, range.y);
-                    const Floats square = square_of(x - k) + LOAD(line + k * stride) * rescale;
-                    nearest = square < least ? k : nearest;
-                    least = LESSER(square, least);
-                }
-                up += BATCH;
+            if (goes_up && IS_LONG(up - middle)) {
+                TRY_BATCH(LONG_BATCH, min(up++, range.y), <)
+            } else if (goes_up) {
+                TRY_BATCH(BATCH, min(up++, range.y), <)
             }
             const float worst = greatest_of(least);
             goes_down = down >= range.x && square_of(x - down) <= worst;
@@ -128,6 +131,37 @@ kernel void search_samples(global int* samples, global const float* restrict squ
     }
 }
 
+typedef struct {
+    Floats least[BLOCK];
+    Ints nearest[BLOCK];
+} Block;
+
+// Offers each pixel of a block one that lies `first_step` before the block's first.
+void offer(Block* block, float first_step, Floats before, Ints position) {
+#pragma unroll
+    for (int i = 0; i < BLOCK; ++i) {
+        const Floats step = first_step + (float)i;
+        const Floats square = mad(step, step, before);
+        block->nearest[i] = square < block->least[i] ? position : block->nearest[i];
+        block->least[i] = LESSER(square, block->least[i]);
+    }
+}
+
+// Offers the pixels from `k` in batches of `count`, for as long as `goes_on` holds.
+#define OFFER_BATCHES(count, goes_on)                                       \
+    for (; goes_on; k += (count)) {                                         \
+        Floats before[count];                                               \
+        Ints position[count];                                               \
+        _Pragma("unroll") for (int i = 0; i < (count); ++i) {               \
+            const int index = task.start + (k + i) * stride;                \
+            before[i] = LOAD(squares + index) * rescale;                    \
+            position[i] = POSITIONS ? LOAD(positions + index) : 0;          \
+        }                                                                   \
+        _Pragma("unroll") for (int i = 0; i < (count); ++i) {               \
+            offer(&block, (float)(task.x - k - i), before[i], position[i]); \
+        }                                                                   \
+    }
+
 // Tries each pixel of a block's bracket for all of the block at once. `unit` is the AxisPass's.
 kernel void search_blocks(global float* restrict out, global int* restrict out_positions,
                           global const float* restrict squares,
@@ -136,36 +170,25 @@ kernel void search_blocks(global float* restrict out, global int* restrict out_p
     FOR_SPAN(number, SPAN, tasks) {
         const Task task = find_task(number, length, stride, BLOCK);
         const int2 range = bracket(samples + task.samples_start, task.x, BLOCK, length, stride);
-        Floats least[BLOCK];
-        Ints nearest[BLOCK];
+        Block block;
 #pragma unroll
         for (int i = 0; i < BLOCK; ++i) {
-            least[i] = INFINITY;
-            nearest[i] = 0;
+            block.least[i] = INFINITY;
+            block.nearest[i] = 0;
         }
-        for (int k = range.x; k <= range.y; ++k) {
-            const Floats before = LOAD(squares + task.start + k * stride) * rescale;
-#if POSITIONS
-            const Ints position = LOAD(positions + task.start + k * stride);
+        int k = range.x;
+#if LANES == 1
+        OFFER_BATCHES(LONG_BATCH, IS_LONG(range.y - k))
+        OFFER_BATCHES(BATCH, k + BATCH <= range.y + 1)
 #endif
-            const Floats first_step = (float)(task.x - k);
-#pragma unroll
-            for (int i = 0; i < BLOCK; ++i) {
-                const Floats step = first_step + (float)i;
-                const Floats square = mad(step, step, before);
-#if POSITIONS
-                nearest[i] = square < least[i] ? position : nearest[i];
-#endif
-                least[i] = LESSER(square, least[i]);
-            }
-        }
+        OFFER_BATCHES(1, k <= range.y)
 #pragma unroll
         for (int i = 0; i < BLOCK; ++i) {
             if (task.x + i < length) {
                 const int index = task.start + (task.x + i) * stride;
-                STORE(unit > 0 ? sqrt(least[i]) * unit : least[i], out + index);
+                STORE(unit > 0 ? sqrt(block.least[i]) * unit : block.least[i], out + index);
 #if POSITIONS
-                STORE(nearest[i], out_positions + index);
+                STORE(block.nearest[i], out_positions + index);
 #endif
             }
         }

@@ -61,7 +61,7 @@ NearestSites search_columns(Device& device, const SiteSearch& search, const Axis
         device.is_cpu() ? 1 : static_cast<std::int64_t>(device.group_size(128));
     Defines defines;
     defines.add("BLOCK", block).add("RADIX", radix).add("LANES", lanes).add("SPAN", span);
-    defines.add(bits_cl);
+    defines.add("POSITIONS", search.wants_positions ? 1 : 0).add(bits_cl);
 
     const std::int64_t slabs = search.mask.size() / (pass.length * pass.stride);
     const auto tasks = [&](std::int64_t step) {
@@ -86,7 +86,6 @@ NearestSites search_columns(Device& device, const SiteSearch& search, const Axis
     }
 
     NearestSites result = NearestSites::allocate(search);
-    defines.add("POSITIONS", search.wants_positions ? 1 : 0);
     device.launch(device.kernel(column_search_cl, "search_blocks", defines), range(block),
                   {result.distances.output(device), positions_of(result, device),
                    before.distances.input(device), positions_of(before, device),

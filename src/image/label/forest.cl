@@ -8,12 +8,15 @@
 
 #define NEW_ROOT (~0)
 
-// A stale parent is still an ancestor, and a stale root fails the exchange that would link it.
+// A load may come from a cache, where every path through a large component finds its root. A stale
+// parent is still an ancestor, and a stale root fails the exchange that would link it.
 #if PLAIN_ACCESS
-#define LOAD(place) (*(volatile global int*)(place))
-#define STORE(place, value) (*(volatile global int*)(place) = (value))
+#define LOAD(place) (*(place))
+#define LOAD_FRESH(place) (*(volatile global int*)(place))
+#define STORE(place, value) (*(place) = (value))
 #else
 #define LOAD(place) atomic_or(place, 0)
+#define LOAD_FRESH(place) LOAD(place)
 #define STORE(place, value) atomic_xchg(place, value)
 #endif
 

@@ -73,7 +73,8 @@ GROUP_KERNEL void weigh_components(global int* forest, global const Word* restri
         for (uint rest = word.bits; rest != 0;) {
             const uint part = lowest_run(word, rest);
             global int* const root = forest + flatten(forest, run_at(word, lowest_bit(rest)));
-            if ((part & counting) != 0 && ~LOAD(root) < least_heavy) {
+            if ((part & counting) != 0 && ~LOAD(root) < least_heavy &&
+                ~LOAD_FRESH(root) < least_heavy) {
                 atomic_sub(root, popcount(part & counting));
             }
             rest ^= part;
