@@ -102,7 +102,9 @@ Array fuzzy_filter(const Array& image, const Array& weights, Conjunction conjunc
         const Array a = minimum(maximum(fraction, 0), 1);
         const Array joined =
             erodes ? 1 - conjoin(conjunction, 1 - a, level) : conjoin(conjunction, a, level);
-        const Array term = saturate(joined * full_scale(type).as<double>(), type);
+        const Array term = type == DType::boolean
+                               ? joined > 0.5
+                               : saturate(joined * full_scale(type).as<double>(), type);
         result = !result ? term : erodes ? minimum(*result, term) : maximum(*result, term);
         evaluate(*result);
     }

@@ -1,11 +1,10 @@
 #include "image/rank/filters.hpp"
 
-#include <algorithm>
-
 #include "array/placement.hpp"
 #include "base/error.hpp"
 #include "image/morphology/extremes.hpp"
 #include "image/rank/selection.hpp"
+#include "image/rank/tiled_selection.hpp"
 
 namespace pinion {
 
@@ -28,7 +27,17 @@ Array percentile_filter(const Array& image, double percent, const StructuringEle
     if (image.size() == 0) {
         return image;
     }
-    return select_by_walking(choose_device(image), image, window, {.place = place}, boundary);
+    Device* const device = choose_device(image);
+    const auto tiles = Tiles::of(device, image, Stack::of(image), Order::rising, boundary);
+    const std::vector<Cell> cells = cells_of(window);
+    if (tiles && !cells.empty()) {
+        for (const auto method : {select_by_network, select_by_histogram, select_by_search}) {
+            if (const std::optional<Array> result = method(*tiles, cells, place)) {
+                return *result;
+            }
+        }
+    }
+    return select_by_walking(device, image, window, {.place = place}, boundary);
 }
 
 }  // namespace pinion
