@@ -161,8 +161,8 @@ Array least_of_pieces(Tiles tiles, const std::vector<Piece>& pieces) {
     // Smaller tiles let a GPU run more groups, and stay closer to a CPU.
     Device& device = tiles.device();
     const std::int64_t least_columns = (device.is_cpu() ? 256 : 32) / tiles.sample_bytes();
-    const std::int64_t ample =
-        16 * (request.extra_rows + 1) * std::max(request.extra_columns, least_columns);
+    const std::int64_t ample = (device.is_cpu() ? 16 : 32) * (request.extra_rows + 1) *
+                               std::max(request.extra_columns, least_columns);
     request.capacity =
         std::min(std::max(ample, 12288 / tiles.sample_bytes()), largest_region(tiles, regions));
     tiles.fit(request);

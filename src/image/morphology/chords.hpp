@@ -22,7 +22,7 @@ Array least_of_chords(const Tiles& tiles, const std::vector<Chord>& chords);
 std::int64_t most_extra_rows(const Tiles& tiles);
 std::int64_t most_extra_pixels(const Tiles& tiles);
 
-/// Whether a box of one plane is quicker at once than in a pass for each axis.
+/// Whether the margins of a box of one plane would leave most of a tile for results.
 bool suits_one_pass(const Tiles& tiles, const Bounds& box);
 
 /// For a box within one of those limits.

@@ -53,9 +53,11 @@ private:
     }
 
     bool apply_network(const Tiles& tiles, const std::vector<Cell>& cells) {
-        const std::optional<Array> result = image_.size() >= least_samples_for_network
-                                                ? select_by_network(tiles, cells, 0)
-                                                : std::nullopt;
+        // A CPU gains little from a larger network, and builds it slowly.
+        const bool is_worthwhile = image_.size() >= least_samples_for_network &&
+                                   (!device_->is_cpu() || cells.size() <= 27);
+        const std::optional<Array> result =
+            is_worthwhile ? select_by_network(tiles, cells, 0) : std::nullopt;
         image_ = result.value_or(image_);
         return result.has_value();
     }
@@ -84,7 +86,8 @@ private:
         }
         const Bounds face{{0, -before[rank - 2], -before[rank - 1]},
                           {0, after[rank - 2], after[rank - 1]}};
-        if (rank > 2) {
+        // A GPU's tiles are too small to hold several planes without reading much of them twice.
+        if (rank > 2 && device_->is_cpu()) {
             Bounds solid = face;
             solid.least.plane = -before[rank - 3];
             solid.most.plane = after[rank - 3];
@@ -95,7 +98,8 @@ private:
         if (apply_network(*tiles, face)) {
             return 2;
         }
-        if (suits_one_pass(*tiles, face)) {
+        // A second pass costs a GPU less than a margin on all sides does.
+        if (device_->is_cpu() && suits_one_pass(*tiles, face)) {
             image_ = least_of_box(*tiles, face);
             return 2;
         }

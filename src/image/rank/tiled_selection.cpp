@@ -109,7 +109,7 @@ std::optional<Array> select_by_network(Tiles tiles, const std::vector<Cell>& cel
     // Longer columns share more, but need more registers.
     const bool is_light = place == 0 || cells.size() <= 9;
     const std::int64_t rows = planes.extra_rows() == 0 ? 1 : is_light && !is_cpu ? 8 : 4;
-    const std::int64_t bytes = (is_cpu ? 65536 : 19000) / planes.count();
+    const std::int64_t bytes = is_cpu ? 65536 / planes.count() : 19000;
     if (!planes.fit({.row_step = rows}, bytes, tiles.room())) {
         return {};
     }

@@ -156,7 +156,7 @@ TileOrigin Tiles::origin_of(const Bounds& bounds) const {
 bool Tiles::fit(const Request& request) {
     const std::int64_t margin = round_up(request.extra_columns, chunk_);
     // Memory is read best in long runs, so each row counts for more than its length.
-    const std::int64_t row_cost = (device_.is_cpu() ? 1024 : 64) / sample_bytes_;
+    const std::int64_t row_cost = (device_.is_cpu() ? 1024 : 128) / sample_bytes_;
     const std::int64_t step = device_.is_cpu() ? chunk_ : 2 * chunk_;
     const std::int64_t length = stack_.length();
 
@@ -191,7 +191,7 @@ bool Tiles::fit(const Request& request) {
 }
 
 std::int64_t Tiles::group_size() const {
-    return device_.is_cpu() ? 1 : static_cast<std::int64_t>(device_.group_size(256));
+    return device_.is_cpu() ? 1 : static_cast<std::int64_t>(device_.group_size(128));
 }
 
 // A view that is not dense is copied, to an offset of 0.
