@@ -150,6 +150,12 @@ DType type_to_hold(const Array& target, const Array& value) {
                              : promote(target.type(), value.type());
 }
 
+// Otherwise a single element of the target would adopt a scalar's width, as numbers do.
+Array scalar_for(const Array& target, const Array& value) {
+    const bool widens = value.is_scalar() && is_widest(target.type());
+    return widens ? cast(value, type_to_hold(target, value)) : value;
+}
+
 }  // namespace
 
 void assign(Array& target, std::vector<Index> indices, Array value) {
@@ -161,11 +167,19 @@ void assign(Array& target, std::vector<Index> indices, Array value) {
     write_as(type, target, std::move(indices), std::move(value));
 }
 
+bool can_defer_update(const Array& target, const Operation& operation) {
+    return !target.storage().is_on_host() && !target.is_scalar() && target.is_dense() &&
+           target.size() == target.storage().count() && operation.requirement == Requirement::none;
+}
+
+Array updated(const Array& target, const Operation& operation, const Array& value) {
+    const Array operand = value.is_scalar() ? value : fit(value, target.shape());
+    const Array result = apply(operation, target, scalar_for(target, operand));
+    return adopt(result, type_to_hold(target, result)).with_channels(target.has_channels());
+}
+
 void update(Array& target, std::vector<Index> indices, const Operation& operation, Array value) {
-    if (value.is_scalar() && is_widest(target.type())) {
-        // Otherwise a single element of the target would adopt the value's width, as numbers do.
-        value = cast(value, type_to_hold(target, value));
-    }
+    value = scalar_for(target, value);
     const Array* mask = whole_mask(target, indices);
     if (mask != nullptr && value.is_scalar() && operation.requirement == Requirement::none) {
         // A mask with a scalar needs no list of positions.

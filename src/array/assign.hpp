@@ -18,4 +18,11 @@ void assign(Array& target, std::vector<Index> indices, Array value);
 /// `target[indices] = operation(target[indices], value)`.
 void update(Array& target, std::vector<Index> indices, const Operation& operation, Array value);
 
+/// Whether `update` of every element may as well give a new array, deferred like any other: the
+/// kernel that computes it takes over the target's memory, and can do other work besides.
+bool can_defer_update(const Array& target, const Operation& operation);
+
+/// That array.
+Array updated(const Array& target, const Operation& operation, const Array& value);
+
 }  // namespace pinion

@@ -54,6 +54,12 @@ public:
     /// Ends deferral with the elements that a kernel has put in `block`.
     void resolve(Device& device, Block block);
 
+    /// Gives up the device's memory. Nothing may read the elements afterwards.
+    Block surrender() {
+        on_device_ = false;
+        return std::move(device_block_);
+    }
+
     /// These two move one element, not the whole array.
     Scalar read(std::int64_t position);
     void write(std::int64_t position, const Scalar& value);

@@ -44,7 +44,8 @@ private:
     void check_interrupt();
     bool holds(const Expression& condition);
     Foreign set(const Variable& variable, const Value& value);
-    Foreign store(const Target& target, const Operation* operation, Value&& value);
+    /// `is_last` says that no statement follows for the store to merge with.
+    Foreign store(const Target& target, const Operation* operation, Value&& value, bool is_last);
     void share_out(const std::vector<Target>& targets, const Value& value);
 
     Value evaluate(const Expression& expression);

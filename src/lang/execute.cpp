@@ -74,7 +74,8 @@ Foreign Evaluator::set(const Variable& variable, const Value& value) {
     return environment_.set(variable.symbol->name, value);
 }
 
-Foreign Evaluator::store(const Target& target, const Operation* operation, Value&& value) {
+Foreign Evaluator::store(const Target& target, const Operation* operation, Value&& value,
+                         bool is_last) {
     if (target.subscripts.empty() && operation == nullptr) {
         return set(target.variable, value);
     }
@@ -86,6 +87,13 @@ Foreign Evaluator::store(const Target& target, const Operation* operation, Value
         const std::optional<Scalar> right = plain_number(value);
         if (left && right) {
             return set(target.variable, apply(*operation, *left, *right));
+        }
+        const Array* array = current.find_array();
+        const bool may_merge = !is_last || !batch_.empty();
+        if (may_merge && array != nullptr && can_defer_update(*array, *operation)) {
+            const Array result = updated(*array, *operation, std::exchange(value, {}).array());
+            current = {};
+            return set(target.variable, result);
         }
     }
     if (const Array* array = current.find_array(); array != nullptr && batch_.depends_on(*array)) {
@@ -115,7 +123,7 @@ void Evaluator::share_out(const std::vector<Target>& targets, const Value& value
     }
     items.resize(targets.size());
     for (std::size_t i = 0; i < targets.size(); ++i) {
-        store(targets[i], nullptr, std::move(items[i]));
+        store(targets[i], nullptr, std::move(items[i]), false);
     }
 }
 
@@ -138,7 +146,7 @@ Flow Evaluator::execute(const Assignment& assignment, Context context) {
         batch_.drop(target.variable.symbol);
         batch_.flush(at_block_end, array);
     }
-    Foreign stored = store(target, assignment.operation, std::move(value));
+    Foreign stored = store(target, assignment.operation, std::move(value), context.is_last);
     if (context.gives_result) {
         result_ = std::move(stored);
     }

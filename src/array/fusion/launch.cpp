@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "array/fusion/donation.hpp"
+
 namespace pinion {
 
 Launch::Launch(Device& device, const Program& program, const Traversal& traversal)
@@ -14,9 +16,11 @@ Launch::Launch(Device& device, const Program& program, const Traversal& traversa
             add_index(loops->extents[loop]);
         }
     }
-    for (const Stream& stream : program.streams()) {
+    const std::vector<Storage*> donors = find_donors(program, device);
+    for (std::size_t i = 0; i < program.streams().size(); ++i) {
+        const Stream& stream = program.streams()[i];
         if (stream.is_memory()) {
-            add(buffer_of(stream));
+            add(buffer_of(stream, donors.empty() ? nullptr : donors[i]));
         }
         add_index(stream.array.offset());
         for (const Loops* loops : all_loops) {
@@ -37,7 +41,7 @@ Launch::Launch(Device& device, const Program& program, const Traversal& traversa
     }
 }
 
-KernelArg Launch::buffer_of(const Stream& stream) {
+KernelArg Launch::buffer_of(const Stream& stream, Storage* donor) {
     const Array& array = stream.array;
     if (stream.use == Step::Form::load) {
         return {array.buffer(device_), std::min(array.bytes(), array.storage().bytes())};
@@ -45,14 +49,18 @@ KernelArg Launch::buffer_of(const Stream& stream) {
     if (!stream.resolves) {
         return array.output(device_);
     }
-    outputs_.emplace_back(&array.storage(), device_.allocate(array.bytes()));
-    return {outputs_.back().second.buffer(), array.bytes()};
+    if (donor != nullptr) {
+        outputs_.push_back({&array.storage(), {}, donor});
+        return {donor->buffer(device_, Access::read), array.bytes()};
+    }
+    outputs_.push_back({&array.storage(), device_.allocate(array.bytes()), nullptr});
+    return {outputs_.back().block.buffer(), array.bytes()};
 }
 
 void Launch::run(const Kernel& kernel, const Range& range) {
     device_.launch(kernel, range, arguments_);
-    for (auto& [storage, block] : outputs_) {
-        storage->resolve(device_, std::move(block));
+    for (auto& [storage, block, donor] : outputs_) {
+        storage->resolve(device_, donor != nullptr ? donor->surrender() : std::move(block));
     }
 }
 

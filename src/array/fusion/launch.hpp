@@ -22,13 +22,20 @@ public:
     void run(const Kernel& kernel, const Range& range);
 
 private:
-    KernelArg buffer_of(const Stream& stream);
+    struct Output {
+        Storage* storage;
+        /// New memory, or else the operand whose memory it takes.
+        Block block;
+        Storage* donor;
+    };
+
+    KernelArg buffer_of(const Stream& stream, Storage* donor);
 
     Device& device_;
     bool is_long_;
     Arena<2048> arena_;
     std::pmr::vector<KernelArg> arguments_{arena_.get()};
-    std::pmr::vector<std::pair<Storage*, Block>> outputs_{arena_.get()};
+    std::pmr::vector<Output> outputs_{arena_.get()};
 };
 
 }  // namespace pinion

@@ -60,6 +60,20 @@ public:
     const std::pmr::vector<Array>& tables() const { return tables_; }
     Complexity complexity() const;
 
+    /// Visits every reference that the program holds.
+    template <class Visit>
+    void for_each_array(const Visit& visit) const {
+        for (const Stream& stream : streams_) {
+            visit(stream.array);
+        }
+        for (const Known& known : known_) {
+            visit(known.array);
+        }
+        for (const Array& table : tables_) {
+            visit(table);
+        }
+    }
+
 private:
     struct Known {
         Array array;
