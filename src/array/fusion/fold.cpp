@@ -83,7 +83,7 @@ public:
         folded_ = {program_.add(array), &fold.operation};
         program_.keep_wanted();
         choose_loops(axes);
-        choose_lanes(traversal_, program_, device, true);
+        choose_lanes(traversal_, program_, device, gpu_neighbours);
     }
 
     Array run() {

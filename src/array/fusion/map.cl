@@ -32,10 +32,17 @@ kernel void map(PARAMETERS COUNT outers, COUNT middles, COUNT items, COUNT lengt
     const COUNT tile = id / (TILE_ROWS * TILE_ITEMS);
     const COUNT tiles_across = (items + TILE_ITEMS - 1) / TILE_ITEMS;
     const COUNT tiles_down = (middles + TILE_ROWS - 1) / TILE_ROWS;
-    const COUNT band = tile / tiles_across;
-    const COUNT outer = band / tiles_down;
-    const COUNT middle = (band - outer * tiles_down) * TILE_ROWS + id / TILE_ITEMS % TILE_ROWS;
-    const COUNT item = (tile - band * tiles_across) * TILE_ITEMS + id % TILE_ITEMS;
+    // Neighbouring tiles may share cache lines, so they follow each other along the shorter side.
+    const bool goes_down = tiles_down < tiles_across;
+    const COUNT shorter = min(tiles_down, tiles_across);
+    const COUNT longer = max(tiles_down, tiles_across);
+    const COUNT band = tile / shorter;
+    const COUNT outer = band / longer;
+    const COUNT in_band = tile - band * shorter;
+    const COUNT band_in_outer = band - outer * longer;
+    const COUNT middle =
+        (goes_down ? in_band : band_in_outer) * TILE_ROWS + id / TILE_ITEMS % TILE_ROWS;
+    const COUNT item = (goes_down ? band_in_outer : in_band) * TILE_ITEMS + id % TILE_ITEMS;
     if (outer < outers && middle < middles) {
         sweep(ARGUMENTS outer, middle, item, length);
     }

@@ -14,6 +14,8 @@
 namespace pinion {
 namespace {
 
+constexpr std::int64_t least_tiled_extent = 32;
+
 struct Schedule {
     std::int64_t group_size;
     std::int64_t span;
@@ -26,20 +28,24 @@ Schedule choose_schedule(const Device& device, const Traversal& traversal) {
     if (device.is_cpu()) {
         return is_tiled ? Schedule{16, 1, 64, 1} : Schedule{16, 64};
     }
+    if (is_tiled && traversal.middle.extents[0] < least_tiled_extent) {
+        return {256, 1, 4, 64};
+    }
     return is_tiled ? Schedule{256, 1, 32, 8} : Schedule{256, 1};
 }
 
 // Makes an outer loop the middle one if some stream is dense along it and not along the row.
-void choose_tile_loop(Traversal& traversal, const Program& program) {
-    constexpr std::int64_t least_tiled_extent = 32;
+// A GPU also gains from a short one, such as the channels of an image that is split into planes.
+void choose_tile_loop(Traversal& traversal, const Program& program, const Device& device) {
+    const std::int64_t least_extent = device.is_cpu() ? least_tiled_extent : 2;
     for (const Stream& stream : program.streams()) {
-        if (!stream.is_memory() || std::abs(traversal.stride(stream)) < least_tiled_extent ||
+        if (!stream.is_memory() || std::abs(traversal.stride(stream)) < least_extent ||
             traversal.length() < least_tiled_extent) {
             continue;
         }
         for (std::size_t loop = 0; loop < traversal.outer.size(); ++loop) {
             if (std::abs(traversal.outer.stride(stream.array.layout(), loop)) == 1 &&
-                traversal.outer.extents[loop] >= least_tiled_extent) {
+                traversal.outer.extents[loop] >= least_extent) {
                 traversal.middle = {{traversal.outer.extents[loop]}, {traversal.outer.axes[loop]}};
                 traversal.outer.erase(loop);
                 return;
@@ -51,6 +57,7 @@ void choose_tile_loop(Traversal& traversal, const Program& program) {
 const Kernel& map_kernel(Device& device, const Program& program, const Traversal& traversal,
                          const Schedule& schedule) {
     std::string key = source_key(program, traversal, std::nullopt);
+    key += static_cast<char>(schedule.tile_rows);
     if (const Kernel* kernel = device.recall(key)) {
         return * kernel;
     }
@@ -68,9 +75,10 @@ void run_map(Device& device, const Program& program) {
     Traversal traversal;
     traversal.outer = loops_over(program, all_axes(program.shape().size()));
     traversal.inner = take_inner(traversal.outer);
-    choose_tile_loop(traversal, program);
-    choose_lanes(traversal, program, device, traversal.middle.size() == 0);
+    choose_tile_loop(traversal, program, device);
     const Schedule schedule = choose_schedule(device, traversal);
+    choose_lanes(traversal, program, device,
+                 schedule.tile_rows > 1 ? schedule.tile_items : schedule.group_size);
     const Kernel& kernel = map_kernel(device, program, traversal, schedule);
 
     const std::int64_t outers = traversal.outer.extents.product();

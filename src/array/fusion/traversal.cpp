@@ -93,7 +93,7 @@ Loops take_inner(Loops& loops) {
 }
 
 void choose_lanes(Traversal& traversal, const Program& program, const Device& device,
-                  bool may_interleave) {
+                  std::int64_t neighbours) {
     traversal.is_long = needs_long(program);
     // A single row is always treated as long, so that its kernel does not depend on its size.
     const bool is_one_row = traversal.outer.size() + traversal.middle.size() == 0;
@@ -108,8 +108,9 @@ void choose_lanes(Traversal& traversal, const Program& program, const Device& de
     traversal.is_aligned =
         std::all_of(program.streams().begin(), program.streams().end(),
                     [&](const Stream& stream) { return is_aligned(traversal, stream); });
-    if (may_interleave && !traversal.is_aligned && is_at_least(2 * width * gpu_lane_step)) {
-        traversal.lane_step = gpu_lane_step;
+    const std::size_t step = std::min(static_cast<std::size_t>(neighbours), gpu_lane_step);
+    if (!traversal.is_aligned && is_at_least(2 * width * step)) {
+        traversal.lane_step = step;
     }
 }
 

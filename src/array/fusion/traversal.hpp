@@ -41,8 +41,9 @@ Loops loops_over(const Program& program, const Axes& axes);
 /// Takes the innermost of `loops` out; with none left, gives a loop of one pass.
 Loops take_inner(Loops& loops);
 
-/// Chooses the lanes and the index type, once the loops are set.
+/// Chooses the lanes and the index type, once the loops are set. `neighbours` is the number of
+/// work-items that follow each other along a row, whose lanes may interleave.
 void choose_lanes(Traversal& traversal, const Program& program, const Device& device,
-                  bool may_interleave);
+                  std::int64_t neighbours);
 
 }  // namespace pinion

@@ -41,12 +41,25 @@ Array scan_on_host(Accumulation accumulation, const Array& input, const Lines& l
     return result;
 }
 
+// A GPU's work-items would read these from places far apart, so they are quicker as rows.
+bool are_few_columns(const Lines& lines) {
+    constexpr std::int64_t most_columns = 7;
+    constexpr std::int64_t least_length = 32;
+    return lines.inner > 1 && lines.inner <= most_columns && lines.length >= least_length;
+}
+
 Array scan(Accumulation accumulation, const Array& array, std::int64_t axis) {
-    const Lines lines = Lines::along(array.shape(), resolve_axis(axis, array.rank()));
+    const std::size_t along = resolve_axis(axis, array.rank());
+    const Lines lines = Lines::along(array.shape(), along);
     if (array.size() == 0) {
         return cast(array, total_type(array.type()));
     }
     Device* const device = choose_device(array);
+    if (device != nullptr && !device->is_cpu() && are_few_columns(lines)) {
+        const std::size_t last = array.rank() - 1;
+        const Array rows = scan(accumulation, swap_axes(array, along, last), -1);
+        return swap_axes(rows, along, last).with_channels(array.has_channels());
+    }
     const Array result =
         device != nullptr
             ? scan_on_device(*device, accumulation, dense_on_device(array, *device), lines)

@@ -14,6 +14,9 @@ constexpr std::int64_t board_fan = 64;
 constexpr std::int64_t board_levels = 4;
 constexpr std::int64_t most_board_tiles = board_fan * board_fan * board_fan * board_fan;
 
+// A tile holds too few rows of this length to keep memory busy.
+constexpr std::int64_t longest_serial_row = 8;
+
 // OpenCL does not promise that a work-group keeps running while another waits for it. NVIDIA's
 // GPUs never set a started group aside, and PoCL runs each on a thread of the operating system.
 bool groups_can_wait(const Device& device) {
@@ -33,7 +36,7 @@ public:
           group_(tile_group_size(device)) {}
 
     Array run() const {
-        if (device_.is_cpu() || lines_.inner > 1) {
+        if (device_.is_cpu() || lines_.inner > 1 || lines_.length <= longest_serial_row) {
             by_segments();
         } else if (lines_.length <= tile_length()) {
             by_short_rows();
