@@ -8,7 +8,7 @@ namespace pinion {
 /// What `pinion::configure` sets. Each thread has its own, which start from the environment.
 struct Settings {
     /// Work on fewer elements than this stays on the host, unless its data is on the device.
-    std::int64_t host_limit = std::int64_t{1} << 14;
+    std::int64_t host_limit = std::int64_t{1} << 13;
     /// The most bytes that each pool keeps for reuse; negative means a quarter of its memory.
     std::int64_t pool_limit = -1;
     /// The most bytes that arrays may hold on a device; negative means all that it has.
