@@ -50,7 +50,7 @@ def context() -> StreamContext:
 
 
 def bind(library: str, name: str, *arguments: Any) -> Callable[[], None]:
-    folder = os.path.join(cupy.cuda.get_cuda_path(), "lib64")
+    folder = os.path.join(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "lib64")
     ctypes.CDLL(os.path.join(folder, "libnppc.so"), ctypes.RTLD_GLOBAL)
     function = getattr(ctypes.CDLL(os.path.join(folder, f"libnpp{library}.so")), f"nppi{name}_Ctx")
     words = [
