@@ -83,12 +83,18 @@ void map_row(HostLoop loop, std::span<const Row> rows, std::int64_t length) {
 // As `map_row`, for rows that start at each array's first element and step by one element.
 void map_rows(HostLoop loop, std::span<const Row> firsts, std::span<const Layout* const> layouts) {
     const Shape& shape = layouts.back()->shape;
-    const Loops loops = merge_axes(shape, all_axes(shape.size()), layouts);
+    Loops loops = merge_axes(shape, all_axes(shape.size()), layouts);
     if (loops.size() == 0) {
         map_row(loop, firsts, 1);
         return;
     }
     const std::size_t inner = loops.size() - 1;
+    // Starting a row costs as much as several elements, so a pixel's channels make a poor one.
+    constexpr std::int64_t shortest_row = 8;
+    if (inner > 0 && loops.extents[inner] < std::min(shortest_row, loops.extents[inner - 1])) {
+        std::swap(loops.extents[inner], loops.extents[inner - 1]);
+        std::swap(loops.axes[inner], loops.axes[inner - 1]);
+    }
     const std::int64_t length = loops.extents[inner];
     const std::int64_t row_count = loops.extents.product() / length;
     Dims index = Dims::filled(inner, 0);
