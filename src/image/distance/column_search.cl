@@ -44,6 +44,7 @@ ACROSS_LANES(greatest_of, float, GREATER)
 
 // The loads that a search has under way. Where the nearest site jumps, one work-item may have a
 // whole line to search, and a GPU waits for it: so a search that goes on takes longer batches.
+// It tests each as a whole first, which also keeps a compiler from spreading out the loads.
 #define BATCH 4
 #define LONG_BATCH 16
 #define IS_LONG(steps) (LANES == 1 && (steps) >= 2 * LONG_BATCH)
@@ -82,12 +83,22 @@ float square_of(int step) {
 }
 
 // Tries `count` pixels for `search_samples`. The comparison gives a tie to the first of the line.
-#define TRY_BATCH(count, next, beats)                                               \
-    _Pragma("unroll") for (int i = 0; i < (count); ++i) {                           \
-        const int k = (next);                                                       \
-        const Floats square = square_of(x - k) + LOAD(line + k * stride) * rescale; \
-        nearest = square beats least ? k : nearest;                                 \
-        least = LESSER(square, least);                                              \
+#define TRY_BATCH(count, cursor, direction, beats)                                   \
+    {                                                                                \
+        Floats found[count];                                                         \
+        Floats lowest = INFINITY;                                                    \
+        _Pragma("unroll") for (int i = 0; i < (count); ++i) {                        \
+            const int k = clamp((cursor) + (direction)*i, range.x, range.y);         \
+            found[i] = square_of(x - k) + LOAD(line + k * stride) * rescale;         \
+            lowest = LESSER(found[i], lowest);                                       \
+        }                                                                            \
+        if ((count) == BATCH || greatest_of(lowest) beats greatest_of(least)) {      \
+            _Pragma("unroll") for (int i = 0; i < (count); ++i) {                    \
+                nearest = found[i] beats least ? (cursor) + (direction)*i : nearest; \
+                least = LESSER(found[i], least);                                     \
+            }                                                                        \
+        }                                                                            \
+        (cursor) += (direction) * (count);                                           \
     }
 
 // Finds the samples at multiples of `step` that no coarser level has. The search goes outwards,
@@ -114,20 +125,20 @@ kernel void search_samples(global int* samples, global const float* restrict squ
         Ints nearest = middle;
         for (bool goes_down = true, goes_up = up <= range.y; goes_down || goes_up;) {
             if (goes_down && IS_LONG(middle - down)) {
-                TRY_BATCH(LONG_BATCH, max(down--, range.x), <=)
+                TRY_BATCH(LONG_BATCH, down, -1, <=)
             } else if (goes_down) {
-                TRY_BATCH(BATCH, max(down--, range.x), <=)
+                TRY_BATCH(BATCH, down, -1, <=)
             }
             if (goes_up && IS_LONG(up - middle)) {
-                TRY_BATCH(LONG_BATCH, min(up++, range.y), <)
+                TRY_BATCH(LONG_BATCH, up, 1, <)
             } else if (goes_up) {
-                TRY_BATCH(BATCH, min(up++, range.y), <)
+                TRY_BATCH(BATCH, up, 1, <)
             }
             const float worst = greatest_of(least);
             goes_down = down >= range.x && square_of(x - down) <= worst;
             goes_up = up <= range.y && square_of(x - up) < worst;
         }
-        STORE(nearest, samples + task.samples_start + x / BLOCK * stride);
+        STORE(GREATER(nearest, range.x), samples + task.samples_start + x / BLOCK * stride);
     }
 }
 
@@ -147,19 +158,32 @@ void offer(Block* block, float first_step, Floats before, Ints position) {
     }
 }
 
+// Whether a long batch from `first_step` before the block may be nearer to any of its pixels.
+bool may_improve(const Block* block, int first_step, Floats lowest) {
+    Floats worst = 0;
+#pragma unroll
+    for (int i = 0; i < BLOCK; ++i) {
+        worst = GREATER(block->least[i], worst);
+    }
+    const float gap = max(max(first_step - (LONG_BATCH - 1), -first_step - (BLOCK - 1)), 0);
+    return mad(gap, gap, greatest_of(lowest)) < greatest_of(worst);
+}
+
 // Offers the pixels from `k` in batches of `count`, for as long as `goes_on` holds.
-#define OFFER_BATCHES(count, goes_on)                                       \
-    for (; goes_on; k += (count)) {                                         \
-        Floats before[count];                                               \
-        Ints position[count];                                               \
-        _Pragma("unroll") for (int i = 0; i < (count); ++i) {               \
-            const int index = task.start + (k + i) * stride;                \
-            before[i] = LOAD(squares + index) * rescale;                    \
-            position[i] = POSITIONS ? LOAD(positions + index) : 0;          \
-        }                                                                   \
-        _Pragma("unroll") for (int i = 0; i < (count); ++i) {               \
-            offer(&block, (float)(task.x - k - i), before[i], position[i]); \
-        }                                                                   \
+#define OFFER_BATCHES(count, goes_on)                                                   \
+    for (; goes_on; k += (count)) {                                                     \
+        Floats before[count];                                                           \
+        Floats lowest = INFINITY;                                                       \
+        _Pragma("unroll") for (int i = 0; i < (count); ++i) {                           \
+            before[i] = LOAD(squares + task.start + (k + i) * stride) * rescale;        \
+            lowest = LESSER(before[i], lowest);                                         \
+        }                                                                               \
+        if ((count) < LONG_BATCH || may_improve(&block, task.x - k, lowest)) {          \
+            _Pragma("unroll") for (int i = 0; i < (count); ++i) {                       \
+                offer(&block, (float)(task.x - k - i), before[i],                       \
+                      POSITIONS ? LOAD(positions + task.start + (k + i) * stride) : 0); \
+            }                                                                           \
+        }                                                                               \
     }
 
 // Tries each pixel of a block's bracket for all of the block at once. `unit` is the AxisPass's.
