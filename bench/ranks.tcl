@@ -1,5 +1,6 @@
 #!/usr/bin/env tclsh
-# Measures the costs that go into the model of scaling in docs/mpi.md.
+# Measures the costs that go into the model of scaling in docs/mpi.md. Ranks that share a
+# device slow each other, so with only one, take the step and the halo from a run with one rank.
 #
 #   mpirun -n 2 tclsh bench/ranks.tcl
 
@@ -22,13 +23,20 @@ proc report {name value unit} {
     }
 }
 
-vexpr {u = rand(1024, 8192, type="float32"); block = to_host(u)}
-set bytes [expr {4 * [size $u]}]
+if {[mpi rank] == 0} {
+    puts "Device of rank 0: [dict get [device] name]"
+}
+
+vexpr {u = rand(8192, 8192, type="float32"); block = to_host(u[:1023])}
+set bytes [expr {4 * [size $block]}]
 
 set step [seconds 21 {
     vexpr {u[1:-2, 1:-2] = (u[:-3, 1:-2] + u[2:, 1:-2] + u[1:-2, :-3] + u[1:-2, 2:]) / 4}
 }]
 report "heat step, for each element" [expr {1e9 * $step / [size $u]}] ns
 report "agreement, as in a barrier" [expr {1e6 * [seconds 201 {mpi barrier}]}] us
-report "exchange of a halo of one row of 32 KiB" [expr {1e6 * [seconds 201 {mpi halo u 1}]}] us
-report "broadcast of 32 MiB" [expr {1e-9 * $bytes / [seconds 21 {mpi broadcast $block}]}] GB/s
+report "halo of one row of 32 KiB on each side" \
+    [expr {1e6 * [seconds 201 {mpi halo u 1 -wrap 1}]}] us
+if {[mpi size] > 1} {
+    report "broadcast of 32 MiB" [expr {1e-9 * $bytes / [seconds 21 {mpi broadcast $block}]}] GB/s
+}

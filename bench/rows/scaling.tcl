@@ -1,5 +1,6 @@
 # Arrays of 1 GiB in host memory, which is pinned on a GPU. The first three rows give the rates of
-# the link, and the target for streaming is 70% of that of an upload alone.
+# the link, which differ from one machine to the next. Streaming should reach 70% of the rate of an
+# upload alone: the targets are that part of 40 GB/s.
 set on_host {vexpr {a = to_host(rand(n, 8192, type="float32"))}}
 
 row pinned-upload -title {upload of $n x 8192 float32} \
