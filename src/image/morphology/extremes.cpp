@@ -16,6 +16,8 @@ constexpr std::int64_t most_repeats = std::int64_t{1} << 16;
 
 // A smaller image does not repay the build of a kernel for one element.
 constexpr std::int64_t least_samples_for_network = std::int64_t{1} << 16;
+// Nor does a larger box, which needs only a few steps of growing blocks.
+constexpr std::size_t most_box_cells_for_network = 49;
 
 // Takes an image through the passes of a filter, each by the quickest kernel that suits it.
 class Passes {
@@ -67,7 +69,7 @@ private:
         for (Cell cell = box.least; cell.plane <= box.most.plane; ++cell.plane) {
             for (cell.row = box.least.row; cell.row <= box.most.row; ++cell.row) {
                 for (cell.pixel = box.least.pixel; cell.pixel <= box.most.pixel; ++cell.pixel) {
-                    if (cells.size() == most_network_cells) {
+                    if (cells.size() == most_box_cells_for_network) {
                         return false;
                     }
                     cells.push_back(cell);

@@ -101,10 +101,11 @@ std::vector<Cell> rim(const std::vector<Cell>& cells, std::int64_t step) {
 
 std::optional<Array> select_by_network(Tiles tiles, const std::vector<Cell>& cells,
                                        std::size_t place) {
-    if (cells.size() > most_network_cells) {
+    // Larger networks take seconds to build.
+    const bool is_cpu = tiles.device().is_cpu();
+    if (cells.size() > (is_cpu ? 49 : 81)) {
         return {};
     }
-    const bool is_cpu = tiles.device().is_cpu();
     Planes planes(tiles, cells);
     // Longer columns share more, but need more registers.
     const bool is_light = place == 0 || cells.size() <= 9;

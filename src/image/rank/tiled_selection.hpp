@@ -6,8 +6,6 @@
 
 namespace pinion {
 
-inline constexpr std::size_t most_network_cells = 49;
-
 /// For small windows. It builds a kernel for each window and place.
 std::optional<Array> select_by_network(Tiles tiles, const std::vector<Cell>& cells,
                                        std::size_t place);
