@@ -17,6 +17,14 @@ function(pinion_layer name)
 
     set(headers "")
     foreach(kernel IN LISTS kernels)
+        # A kernel's file name is its C++ name, and its key among a device's programs.
+        cmake_path(GET kernel FILENAME file_name)
+        get_property(twin GLOBAL PROPERTY "pinion_kernel_${file_name}")
+        if(twin)
+            message(FATAL_ERROR "${kernel} and ${twin} need different file names")
+        endif()
+        set_property(GLOBAL PROPERTY "pinion_kernel_${file_name}" "${kernel}")
+
         set(header "${embedded_root}/${kernel}.hpp")
         add_custom_command(
             OUTPUT "${header}"
