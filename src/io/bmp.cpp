@@ -37,7 +37,7 @@ std::size_t padded_row_bytes(std::size_t width, std::size_t bits) {
     return divide_up<std::size_t>(width * bits, 32) * 4;
 }
 
-struct Header {
+struct BmpHeader {
     std::size_t pixels_offset = 0;
     std::size_t size = 0;
     std::int64_t width = 0;
@@ -54,7 +54,7 @@ struct Header {
     }
 };
 
-Compression checked_compression(std::uint32_t code, const Header& header) {
+Compression checked_compression(std::uint32_t code, const BmpHeader& header) {
     // OS/2 gave the codes after these two other meanings.
     const bool is_os2 = header.size == os2_header_size || header.size < info_header_size;
     const auto last = is_os2 ? Compression::rle4 : Compression::alpha_fields;
@@ -85,13 +85,13 @@ Compression checked_compression(std::uint32_t code, const Header& header) {
     return compression;
 }
 
-Header read_header(InputFile& file) {
+BmpHeader read_bmp_header(InputFile& file) {
     // A field that an older header lacks stays 0, which is its default.
     std::array<std::uint8_t, v5_header_size> bytes{};
     const auto field = [&](std::size_t offset, std::size_t size = 4) {
         return static_cast<std::uint32_t>(little_endian(&bytes[offset], size));
     };
-    Header header;
+    BmpHeader header;
     file.read(bytes.data(), file_header_size);
     header.pixels_offset = field(10);
     bytes = {};
@@ -132,7 +132,7 @@ Header read_header(InputFile& file) {
 
 using Colour = std::array<std::uint8_t, 3>;
 
-std::vector<Colour> read_palette(InputFile& file, const Header& header) {
+std::vector<Colour> read_palette(InputFile& file, const BmpHeader& header) {
     const std::size_t entry_bytes = header.size == core_header_size ? 3 : 4;
     const std::size_t all = std::size_t{1} << header.bits;
     const std::size_t room = (header.pixels_offset - file.position()) / entry_bytes;
@@ -227,7 +227,7 @@ void look_up(const std::uint8_t* row, int bits, const std::vector<Colour>& palet
     }
 }
 
-void split_fields(const std::uint8_t* row, const Header& header, std::span<std::uint8_t> samples,
+void split_fields(const std::uint8_t* row, const BmpHeader& header, std::span<std::uint8_t> samples,
                   std::size_t channels) {
     const std::size_t pixel_bytes = header.bits / 8;
     for (std::size_t channel = 0; channel < channels; ++channel) {
@@ -289,7 +289,7 @@ bool is_bmp(std::string_view head) {
 }
 
 Array read_bmp(InputFile& file) {
-    const Header header = read_header(file);
+    const BmpHeader header = read_bmp_header(file);
     std::vector<Colour> palette;
     std::size_t channels = header.masks[3] != 0 ? 4 : 3;
     if (header.has_palette()) {

@@ -83,12 +83,12 @@ Orientation orientation_in(const jpeg_marker_struct& marker) {
         exif_get_short(entry->data, exif_data_get_byte_order(exif.get())));
 }
 
-class Reader {
+class JpegReader {
 public:
-    explicit Reader(InputFile& file) : file_(file), bytes_(file.rest()) { codec_.err = &trap_; }
-    Reader(const Reader&) = delete;
-    Reader& operator=(const Reader&) = delete;
-    ~Reader() { jpeg_destroy_decompress(&codec_); }
+    explicit JpegReader(InputFile& file) : file_(file), bytes_(file.rest()) { codec_.err = &trap_; }
+    JpegReader(const JpegReader&) = delete;
+    JpegReader& operator=(const JpegReader&) = delete;
+    ~JpegReader() { jpeg_destroy_decompress(&codec_); }
 
     Array read() {
         run([this] { read_header(); });
@@ -200,7 +200,7 @@ bool is_jpeg(std::string_view head) {
 }
 
 Array read_jpeg(InputFile& file) {
-    return Reader(file).read();
+    return JpegReader(file).read();
 }
 
 void write_jpeg(AtomicFile& file, const Array& image, int quality) {

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::int64_t longest_side = std::numeric_limits<std::int32_t>::max();
 
-Error damaged(std::string_view cause) {
+Error damaged_pnm(std::string_view cause) {
     return Error({"FILE", "DAMAGED"}, "damaged PNM: {}", cause);
 }
 
@@ -46,7 +46,7 @@ public:
             value = value * 10 + (c - '0');
         }
         if (!is_space(c) || value < least || value > most) {
-            throw damaged(fmt::format("{} must be a number from {} to {}", what, least, most));
+            throw damaged_pnm(fmt::format("{} must be a number from {} to {}", what, least, most));
         }
         return value;
     }
@@ -76,7 +76,7 @@ void read_plain_bits(Scanner& scanner, const Array& image) {
     std::generate_n(image.writable_host_data<std::uint8_t>(), image.size(), [&] {
         const char bit = scanner.symbol();
         if (bit != '0' && bit != '1') {
-            throw damaged("a bit must be 0 or 1");
+            throw damaged_pnm("a bit must be 0 or 1");
         }
         return bit == '0' ? 255 : 0;
     });
@@ -108,7 +108,7 @@ void read_samples(InputFile& file, const Array& image, bool is_plain, std::int64
         swap_byte_order(image);
     }
     if (top < std::numeric_limits<T>::max() && *std::max_element(first, last) > top) {
-        throw damaged(fmt::format("a sample must be a number from 0 to {}", top));
+        throw damaged_pnm(fmt::format("a sample must be a number from 0 to {}", top));
     }
 }
 

@@ -16,9 +16,9 @@ struct Run {
 };
 
 // The runs of a plane, each with the first run of its component for a parent.
-class Forest {
+class HostForest {
 public:
-    explicit Forest(const Components& components)
+    explicit HostForest(const Components& components)
         : grid_(components.grid),
           pixels_(dense_on_host(components.pixels)),
           bytes_(pixels_.host_bytes()),
@@ -119,7 +119,7 @@ Array label_on_host(const Components& components) {
     auto* const labels = result.writable_host_data<std::int32_t>();
     std::fill_n(labels, result.size(), 0);
 
-    const Forest forest(components);
+    const HostForest forest(components);
     std::int32_t count = 0;
     for (const Run& run : forest.runs()) {
         const Run& root = forest.runs()[run.parent];
@@ -130,7 +130,7 @@ Array label_on_host(const Components& components) {
 }
 
 Array sift_on_host(const Components& components, const Sieve& sieve) {
-    const Forest forest(components);
+    const HostForest forest(components);
     const Array marker = dense_on_host(sieve.marker.value_or(Array(false)));
     const bool* const marks = marker.host_data<bool>();
     std::vector<std::int64_t> weights(forest.runs().size());

@@ -28,7 +28,7 @@ Array to_complex(const Array& a, const std::optional<Array>& imaginary) {
     return apply(op::make_complex, cast(a, type), cast(*imaginary, type));
 }
 
-constexpr std::array rows{
+constexpr std::array conversion_rows{
     cast_row<DType::boolean>("bool", "Where a is non-zero."),
     cast_row<DType::int8>("int8", "As int8."),
     cast_row<DType::int16>("int16", "As int16."),
@@ -58,6 +58,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup conversion_functions{"Types and copies", rows};
+extern const FunctionGroup conversion_functions{"Types and copies", conversion_rows};
 
 }  // namespace pinion

@@ -5,6 +5,7 @@
 #include "array/views.hpp"
 #include "base/error.hpp"
 #include "lang/function.hpp"
+#include "lang/functions/origins.hpp"
 
 namespace pinion {
 namespace {
@@ -67,10 +68,7 @@ Array index_grid(const Shape& shape, std::int64_t axis, DType type) {
     return along_axis(cast(positions(shape[along]), type), along, shape);
 }
 
-constexpr Origin command = Origin::vectcl_command;
-constexpr Origin subcommand = Origin::vectcl_subcommand;
-
-constexpr std::array rows{
+constexpr std::array creation_rows{
     function<checked>("create", "a", "The array that a list of numbers is.", subcommand),
     function<constfill>("constfill", "x, extent..., type=",
                         "An array of x, float64 unless x is complex.", subcommand),
@@ -90,6 +88,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup creation_functions{"Creating arrays", rows};
+extern const FunctionGroup creation_functions{"Creating arrays", creation_rows};
 
 }  // namespace pinion

@@ -18,7 +18,7 @@ Array ifft(const Array& a, const Axes& axes, bool normalize) {
     return result * (1 / static_cast<double>(reduced_count(a.shape(), axes)));
 }
 
-constexpr std::array rows{
+constexpr std::array fourier_rows{
     function<fft>("fft", "a, axis=0", "The discrete Fourier transform along one axis or several.",
                   Origin::vectcl_subcommand),
     function<ifft>("ifft", "a, axis=0, *, normalize=0",
@@ -28,6 +28,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup fourier_functions{"Fourier transforms", rows};
+extern const FunctionGroup fourier_functions{"Fourier transforms", fourier_rows};
 
 }  // namespace pinion

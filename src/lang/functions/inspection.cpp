@@ -2,6 +2,7 @@
 #include "array/index.hpp"
 #include "base/error.hpp"
 #include "lang/function.hpp"
+#include "lang/functions/origins.hpp"
 
 namespace pinion {
 namespace {
@@ -46,10 +47,7 @@ Value get(const Array& a, const Dims& position) {
     return plain(select(a, std::vector<Index>(position.begin(), position.end())));
 }
 
-constexpr Origin command = Origin::vectcl_command;
-constexpr Origin subcommand = Origin::vectcl_subcommand;
-
-constexpr std::array rows{
+constexpr std::array inspection_rows{
     function<shape>("shape", "a", "The extents of the axes.", subcommand),
     function<dimensions>("dimensions", "a", "The number of axes.", subcommand),
     function<row_count>("rows", "a", "The first extent.", command),
@@ -66,6 +64,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup inspection_functions{"Inspecting arrays", rows};
+extern const FunctionGroup inspection_functions{"Inspecting arrays", inspection_rows};
 
 }  // namespace pinion

@@ -1,6 +1,7 @@
 #include "array/linalg/decompositions.hpp"
 #include "array/linalg/solve.hpp"
 #include "lang/function.hpp"
+#include "lang/functions/origins.hpp"
 #include "lang/operators.hpp"
 
 namespace pinion {
@@ -39,9 +40,7 @@ List linreg(const Array& x, const Array& y) {
     return {line.intercept, line.slope};
 }
 
-constexpr Origin subcommand = Origin::vectcl_subcommand;
-
-constexpr std::array rows{
+constexpr std::array linear_algebra_rows{
     function<multiply>("*", "a, b", "The matrix product; elementwise if either is a scalar.",
                        subcommand),
     function<solve>("\\", "a, b",
@@ -69,6 +68,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup linear_algebra_functions{"Linear algebra", rows};
+extern const FunctionGroup linear_algebra_functions{"Linear algebra", linear_algebra_rows};
 
 }  // namespace pinion

@@ -1,12 +1,11 @@
 #include "lang/function.hpp"
+#include "lang/functions/origins.hpp"
 #include "lang/operators.hpp"
 
 namespace pinion {
 namespace {
 
-constexpr Origin subcommand = Origin::vectcl_subcommand;
-
-constexpr std::array rows{
+constexpr std::array maths_rows{
     function<unary<op::abs>>("abs", "a", "The magnitude.", subcommand),
     function<unary<op::sign>>("sign", "a", "-1, 0 or 1; for a complex number, a / abs(a).",
                               subcommand),
@@ -53,6 +52,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup maths_functions{"Mathematical functions", rows};
+extern const FunctionGroup maths_functions{"Mathematical functions", maths_rows};
 
 }  // namespace pinion

@@ -1,6 +1,7 @@
 #include "lang/operators.hpp"
 #include "array/elementwise.hpp"
 #include "lang/function.hpp"
+#include "lang/functions/origins.hpp"
 
 namespace pinion {
 namespace {
@@ -14,9 +15,7 @@ Array clip(const Array& a, const std::optional<Array>& low, const std::optional<
     return high ? minimum(raised, *high) : raised;
 }
 
-constexpr Origin subcommand = Origin::vectcl_subcommand;
-
-constexpr std::array rows{
+constexpr std::array operator_rows{
     function<binary<op::add>>("+", "a, b", "The sum.", subcommand),
     function<binary<op::add>>(".+", "a, b", "The sum.", subcommand),
     function<binary<op::subtract>>("-", "a, b", "The difference.", subcommand),
@@ -68,6 +67,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup operator_functions{"Operators and logic", rows};
+extern const FunctionGroup operator_functions{"Operators and logic", operator_rows};
 
 }  // namespace pinion

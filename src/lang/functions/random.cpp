@@ -9,7 +9,7 @@ void seed(std::int64_t number) {
     seed_random(static_cast<std::uint64_t>(number));
 }
 
-constexpr std::array rows{
+constexpr std::array random_rows{
     function<random_uniform>("rand", R"(extent..., type="float64")",
                              "Uniform random numbers, at least 0 and less than 1."),
     function<random_normal>("randn", R"(extent..., type="float64")",
@@ -21,6 +21,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup random_functions{"Random numbers", rows};
+extern const FunctionGroup random_functions{"Random numbers", random_rows};
 
 }  // namespace pinion

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "lang/function.hpp"
 #include "lang/functions/image/row.hpp"
+#include "lang/functions/origins.hpp"
 #include "lang/functions/triples.hpp"
 #include "lang/operators.hpp"
 
@@ -44,10 +45,7 @@ Array pad_with(const Array& a, const Array& width, Border border, const Array& v
     return pad(a, side(0), side(1), border, value);
 }
 
-constexpr Origin command = Origin::vectcl_command;
-constexpr Origin subcommand = Origin::vectcl_subcommand;
-
-constexpr std::array rows{
+constexpr std::array rearranging_rows{
     function<reshape>("reshape", "a, extent...",
                       "The same elements, in row-major order, in another shape.", subcommand),
     function<flat>("flat", "a", "The elements as one vector, in row-major order."),
@@ -96,6 +94,6 @@ std::vector<Index> slices_from_triples(const Value& triples) {
     return slices;
 }
 
-extern const FunctionGroup rearranging_functions{"Rearranging arrays", rows};
+extern const FunctionGroup rearranging_functions{"Rearranging arrays", rearranging_rows};
 
 }  // namespace pinion

@@ -3,6 +3,7 @@
 #include "array/statistics.hpp"
 #include "base/error.hpp"
 #include "lang/function.hpp"
+#include "lang/functions/origins.hpp"
 
 namespace pinion {
 namespace {
@@ -67,10 +68,7 @@ Value are_equal(const Array& a, const Array& b) {
     return a.shape() == b.shape() && !any_of(a != b) ? 1 : 0;
 }
 
-constexpr Origin command = Origin::vectcl_command;
-constexpr Origin subcommand = Origin::vectcl_subcommand;
-
-constexpr std::array rows{
+constexpr std::array reduction_rows{
     function<reduced<Reduction::sum>>("sum", "a, axis=0", "The sum; 64-bit for integers.",
                                       subcommand),
     function<reduced<Reduction::product>>("prod", "a, axis=0", "The product; 64-bit for integers."),
@@ -120,6 +118,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup reduction_functions{"Reductions", rows};
+extern const FunctionGroup reduction_functions{"Reductions", reduction_rows};
 
 }  // namespace pinion

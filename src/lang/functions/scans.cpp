@@ -30,7 +30,7 @@ Array count_in_bins(const Array& array, const std::optional<Value>& bins,
     return histogram_between(elements, bins->array());
 }
 
-constexpr std::array rows{
+constexpr std::array scan_rows{
     function<cumulative_sum>("cumsum", "a, axis=0", "The running sums along an axis."),
     function<cumulative_product>("cumprod", "a, axis=0", "The running products along an axis."),
     function<difference>("diff", "a, n=1, axis=0",
@@ -44,6 +44,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup scan_functions{"Running totals and counts", rows};
+extern const FunctionGroup scan_functions{"Running totals and counts", scan_rows};
 
 }  // namespace pinion

@@ -26,7 +26,7 @@ Value quantile_along(const Array& array, const Array& fractions, const Axes& axe
     return plain(quantile(array, fractions, axes, Treatment));
 }
 
-constexpr std::array rows{
+constexpr std::array sorting_rows{
     function<sort>("sort", "a, axis=0", "The elements in rising order along an axis, NaN last."),
     function<argsort>("argsort", "a, axis=0",
                       "The positions that sort an axis; equal elements keep their order."),
@@ -45,6 +45,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup sorting_functions{"Sorting and searching", rows};
+extern const FunctionGroup sorting_functions{"Sorting and searching", sorting_rows};
 
 }  // namespace pinion

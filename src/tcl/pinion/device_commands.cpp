@@ -148,7 +148,7 @@ Obj statistics(std::optional<std::string_view> action) {
         .list();
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand device_commands[] = {
     subcommand<devices>("devices", ""),
     subcommand<device>("device", "?which?"),
     subcommand<with_device>("with_device", "which script"),
@@ -160,7 +160,7 @@ constexpr Subcommand commands[] = {
 }  // namespace
 
 void install_device_commands(Tcl_Interp* interp) {
-    create_commands(interp, "::pinion", commands);
+    create_commands(interp, "::pinion", device_commands);
 }
 
 }  // namespace pinion::tcl

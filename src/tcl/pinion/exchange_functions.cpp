@@ -81,7 +81,7 @@ Array from_pixels(const Value& pixels, std::optional<std::int64_t> width,
     return image_of_dict(object_of(pixels));
 }
 
-constexpr std::array rows{
+constexpr std::array exchange_rows{
     function<to_list>("tolist", "a", "Nested Tcl lists of plain numbers, whatever the size."),
     function<to_bytes>("tobytes", "a",
                        "The elements as a byte array, in row-major and the machine's byte order."),
@@ -95,6 +95,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup exchange_functions{"Lists and bytes", rows};
+extern const FunctionGroup exchange_functions{"Lists and bytes", exchange_rows};
 
 }  // namespace pinion::tcl

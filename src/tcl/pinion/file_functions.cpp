@@ -139,7 +139,7 @@ void imwrite(const std::string& path, const Array& image, const OptionalText& fo
                 options);
 }
 
-constexpr std::array rows{
+constexpr std::array file_rows{
     function<load>("load", "path, *, columns=, type=, separator=, decimal=, skip=0, rows=",
                    "The array in a .npy file, or the numbers of a CSV file."),
     function<save>("save", "path, a, *, columns=, separator=, decimal=",
@@ -154,6 +154,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup file_functions{"Files", rows};
+extern const FunctionGroup file_functions{"Files", file_rows};
 
 }  // namespace pinion::tcl

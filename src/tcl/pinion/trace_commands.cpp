@@ -74,7 +74,7 @@ Obj profile(Tcl_Interp* interp, Tcl_Obj* script) {
     return list.list();
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand trace_commands[] = {
     subcommand<explain>("explain", "script"),
     subcommand<profile>("profile", "script"),
 };
@@ -82,7 +82,7 @@ constexpr Subcommand commands[] = {
 }  // namespace
 
 void install_trace_commands(Tcl_Interp* interp) {
-    create_commands(interp, "::pinion", commands);
+    create_commands(interp, "::pinion", trace_commands);
 }
 
 }  // namespace pinion::tcl

@@ -110,7 +110,7 @@ constexpr std::string_view filter_parameters =
 constexpr std::string_view maskable_parameters =
     R"(bits, size=, *, element=, mask=, repeat=1, border="nearest", value=0)";
 
-constexpr std::array rows{
+constexpr std::array packed_rows{
     image_function<pack>("pack_bits", "img, threshold=0, *, word=32, channels=",
                          "The pixels above a threshold, packed with a bit for each."),
     function<unpack_bits>("unpack_bits", R"(bits, type="bool")",
@@ -148,6 +148,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup packed_functions{"Packed binary images", rows};
+extern const FunctionGroup packed_functions{"Packed binary images", packed_rows};
 
 }  // namespace pinion

@@ -16,7 +16,7 @@ constexpr Function conversion(std::string_view name, std::string_view help) {
     return image_function<convert<Which>>(name, "img, *, type=, channels=", help);
 }
 
-constexpr std::array rows{
+constexpr std::array colour_rows{
     image_function<grey>("grey", "img, *, keep_channels=0, type=, channels=",
                          "The brightness of each pixel of a colour image."),
     image_function<swap_rgb>("swap_rgb", "img, *, channels=", "Exchanges red and blue."),
@@ -30,6 +30,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup colour_functions{"Colour", rows};
+extern const FunctionGroup colour_functions{"Colour", colour_rows};
 
 }  // namespace pinion

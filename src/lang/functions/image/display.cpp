@@ -31,7 +31,7 @@ List map_names() {
     return {names.begin(), names.end()};
 }
 
-constexpr std::array rows{
+constexpr std::array display_rows{
     image_function<mapped>(
         "colour_map", R"(img, map="viridis", *, range="auto", missing=, channels=)",
         "A uint8 picture of the values in the colours of a map, by name or table."),
@@ -62,6 +62,6 @@ Colour from_value(const Value& value) {
     return colour_of(value.array());
 }
 
-extern const FunctionGroup display_functions{"Colour maps", rows};
+extern const FunctionGroup display_functions{"Colour maps", display_rows};
 
 }  // namespace pinion

@@ -129,7 +129,7 @@ Array threshold_local(const Array& image, const Dims& size, double offset,
 
 #define BORDER "border=\"nearest\", value=0, channels="
 
-constexpr std::array rows{
+constexpr std::array linear_filter_rows{
     image_function<weighted<correlate>>(
         "correlate", "img, w, *, output=\"same\", method=\"auto\", type=, " BORDER,
         "The sum of the weights times the pixels under them, around each pixel."),
@@ -178,6 +178,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup linear_filter_functions{"Linear image filters", rows};
+extern const FunctionGroup linear_filter_functions{"Linear image filters", linear_filter_rows};
 
 }  // namespace pinion

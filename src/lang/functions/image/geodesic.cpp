@@ -53,7 +53,7 @@ Array high_maxima(const Array& image, const Scalar& height, const Cells& element
 constexpr std::string_view regrowth_parameters =
     R"(img, size=, *, element=, connectivity=, border="nearest", value=0, channels=)";
 
-constexpr std::array rows{
+constexpr std::array feature_rows{
     image_function<reconstruction>(
         "reconstruct", R"(marker, mask, *, by="dilation", element=, connectivity=, channels=)",
         "A marker, dilated under a mask or eroded over it until nothing changes."),
@@ -79,6 +79,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup feature_functions{"Reconstruction and features", rows};
+extern const FunctionGroup feature_functions{"Reconstruction and features", feature_rows};
 
 }  // namespace pinion

@@ -34,7 +34,7 @@ Array warp_image(const Array& image, const Array& coordinates, std::int64_t orde
     return warp(image, coordinates, {order, boundary, result_type_for(image, type)});
 }
 
-constexpr std::array rows{
+constexpr std::array geometry_rows{
     image_function<resize_image>(
         "resize", "img, shape, *, order=1, smooth=, type=, border=\"nearest\", value=0, channels=",
         "The image at another size, smoothed first where it shrinks."),
@@ -60,6 +60,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup geometry_functions{"Image geometry", rows};
+extern const FunctionGroup geometry_functions{"Image geometry", geometry_rows};
 
 }  // namespace pinion

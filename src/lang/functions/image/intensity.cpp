@@ -24,7 +24,7 @@ Array cumulative_histogram(const Array& image, std::optional<std::int64_t> bins,
         image.type());
 }
 
-constexpr std::array rows{
+constexpr std::array intensity_rows{
     image_function<invert>("invert", "img, *, channels=", "Full scale less each sample."),
     image_function<threshold>("threshold", "img, level, top=, *, channels=",
                               "Full scale, or top, where a sample is above the level; else 0."),
@@ -54,6 +54,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup intensity_functions{"Image intensity", rows};
+extern const FunctionGroup intensity_functions{"Image intensity", intensity_rows};
 
 }  // namespace pinion

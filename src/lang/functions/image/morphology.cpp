@@ -110,7 +110,7 @@ constexpr std::string_view fuzzy_parameters =
 constexpr std::string_view rank_parameters =
     R"(img, size=, *, element=, border="nearest", value=0, channels=)";
 
-constexpr std::array rows{
+constexpr std::array morphology_rows{
     function<make_element>(
         "element", "kind, size=, *, radius=, rank=, angle=",
         "A structuring element: a box, cube, cross, disk, ball, diamond, line, mean or gauss."),
@@ -152,6 +152,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup morphology_functions{"Morphology and rank filters", rows};
+extern const FunctionGroup morphology_functions{"Morphology and rank filters", morphology_rows};
 
 }  // namespace pinion

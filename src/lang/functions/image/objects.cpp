@@ -21,7 +21,7 @@ List measure_as_dict(const Array& labels, const std::optional<Array>& image) {
     return dict;
 }
 
-constexpr std::array rows{
+constexpr std::array object_rows{
     image_function<label>("label", "mask, connectivity=1, *, channels=",
                           "A number from 1 for each connected component, in raster order."),
     image_function<remove_small>("remove_small", "mask, n, connectivity=1, *, channels=",
@@ -47,6 +47,6 @@ constexpr std::array rows{
 
 }  // namespace
 
-extern const FunctionGroup object_functions{"Objects and distances", rows};
+extern const FunctionGroup object_functions{"Objects and distances", object_rows};
 
 }  // namespace pinion

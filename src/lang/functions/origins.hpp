@@ -1,0 +1,12 @@
+#pragma once
+
+// Short names for the rows of VecTcl's functions.
+
+#include "lang/function.hpp"
+
+namespace pinion {
+
+inline constexpr Origin command = Origin::vectcl_command;
+inline constexpr Origin subcommand = Origin::vectcl_subcommand;
+
+}  // namespace pinion
