@@ -6,6 +6,7 @@
 #include "array/views.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
+#include "image/bits/canvas.hpp"
 #include "image/image.hpp"
 
 namespace pinion {
@@ -64,11 +65,12 @@ DType word_type(std::int64_t bits) {
 }
 
 Bits bits_box(const Shape& shape, const Dims& first, const Dims& last, DType word) {
-    checked_size(shape);
+    const auto pixels = static_cast<double>(checked_size(shape));
     if (shape.empty() || first.size() != shape.size() || last.size() != shape.size()) {
         throw Error({"VALUE", "SHAPE"}, "a box's corners must have a position for each of {} axes",
                     shape.size());
     }
+    check_packed_size(shape.back(), pixels / 8);
     const auto is_within = [&](const Array& position, std::size_t axis) {
         return position >= first[axis] && position <= last[axis];
     };

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "image/bits/words.cl.hpp"
 #include "image/image.hpp"
+#include "image/planar.hpp"
 
 namespace pinion {
 namespace {
@@ -24,36 +25,17 @@ PlainProgram program_on(Device* device) {
     return {device, words_cl, border_defines(false).add("LANES", lanes_on(device))};
 }
 
-void check_limits(std::int64_t width, double bytes) {
-    if (width > most_width || bytes > most_bytes) {
-        throw Error({"LIMIT", "SIZE"},
-                    "a packed image of width {} and {:.0f} bytes is over the limit of {} or {}",
-                    width, bytes, most_width, most_bytes);
-    }
-}
-
 // Kernels see channels as one more axis in front, so that rows are contiguous.
-Array channels_first(const Array& image) {
-    if (!image.has_channels()) {
-        return image;
-    }
-    Axes order = all_axes(image.rank() - 1);
-    order.insert(0, std::ssize(order));
-    return permute(image.with_channels(false), order);
+Array as_planes(const Array& image) {
+    return image.has_channels() ? channels_first(image).with_channels(false) : image;
 }
 
-Array channels_last(const Array& planes, bool has_channels) {
-    if (!has_channels) {
-        return planes;
-    }
-    Axes order = all_axes(planes.rank());
-    order.erase(0);
-    order.push_back(0);
-    return permute(planes, order).with_channels(true);
+Array from_planes(const Array& planes, bool has_channels) {
+    return has_channels ? channels_last(planes) : planes;
 }
 
 Array dense_rows(const Array& image, Device* device) {
-    const Array planes = channels_first(image);
+    const Array planes = as_planes(image);
     return device != nullptr ? dense_on_device(planes, *device) : dense_on_host(planes);
 }
 
@@ -71,22 +53,30 @@ std::uint32_t word_of(bool bit) {
 
 }  // namespace
 
+void check_packed_size(std::int64_t width, double bytes) {
+    if (width > most_width || bytes > most_bytes) {
+        throw Error({"LIMIT", "SIZE"},
+                    "a packed image of width {} and {:.0f} bytes is over the limit of {} or {}",
+                    width, bytes, most_width, most_bytes);
+    }
+}
+
 Bits pack_bits(const Array& image, DType word) {
     check_image(image);
     const std::int64_t width = spatial_shape(image).back();
-    Shape shape = channels_first(image).shape();
+    Shape shape = as_planes(image).shape();
     shape.back() = divide_up(width, 8 * static_cast<std::int64_t>(size_of(word)));
     if (image.size() == 0) {
-        return {channels_last(full(Scalar(word), shape), image.has_channels()), width};
+        return {from_planes(full(Scalar(word), shape), image.has_channels()), width};
     }
     const Array words(word, shape);
-    check_limits(width, static_cast<double>(words.bytes()));
+    check_packed_size(width, static_cast<double>(words.bytes()));
     const Array flags = cast(image, DType::boolean);
     Device* const device = choose_device(flags);
     const std::int64_t shares = row_count(shape) * divide_up(row_bytes(words), lanes_on(device));
     program_on(device).run("pack", &WordKernels::pack, shares, words, dense_rows(flags, device),
                            width, row_bytes(words));
-    return {channels_last(words, image.has_channels()), width};
+    return {from_planes(words, image.has_channels()), width};
 }
 
 Array unpack_bits(const Bits& bits, DType type) {
@@ -97,7 +87,7 @@ Array unpack_bits(const Bits& bits, DType type) {
     if (bits.words.size() == 0) {
         return full(Scalar(type), bits.shape()).with_channels(has_channels);
     }
-    check_limits(bits.width, static_cast<double>(bits.words.bytes()));
+    check_packed_size(bits.width, static_cast<double>(bits.words.bytes()));
     Device* const device = choose_device(bits.shape().product(), DType::boolean, {&bits.words});
     const Array words = dense_rows(bits.words, device);
     Shape shape = words.shape();
@@ -106,7 +96,7 @@ Array unpack_bits(const Bits& bits, DType type) {
     const std::int64_t shares = row_count(shape) * divide_up(row_bytes(words), lanes_on(device));
     program_on(device).run("unpack", &WordKernels::unpack, shares, flags, words, bits.width,
                            row_bytes(words));
-    const Array mask = channels_last(flags, has_channels);
+    const Array mask = from_planes(flags, has_channels);
     return type == DType::boolean ? mask : cast(mask, type) * Array(full_scale(type));
 }
 
@@ -116,10 +106,10 @@ Canvas::Canvas(const Bits& image, const Dims& before, const Dims& after)
       type_(image.words.type()),
       has_channels_(image.words.has_channels()),
       width_(image.width),
-      shape_(channels_first(image.words).shape()),
+      shape_(as_planes(image.words).shape()),
       strides_(shape_),
       axes_(DType::int32, {std::ssize(shape_), 3}) {
-    check_limits(width_, static_cast<double>(image.words.bytes()));
+    check_packed_size(width_, static_cast<double>(image.words.bytes()));
     auto* const axes = axes_.writable_host_data<WordKernels::Margins>();
     const std::size_t first_spatial = has_channels_ ? 1 : 0;
     used_ = 1;
@@ -132,7 +122,7 @@ Canvas::Canvas(const Bits& image, const Dims& before, const Dims& after)
         row_words_ = is_row ? divide_up<std::int64_t>(padded, 32) : row_words_;
         strides_[i] = used_;
         used_ *= is_row ? row_words_ : padded;
-        check_limits(width_, 4 * static_cast<double>(used_));
+        check_packed_size(width_, 4 * static_cast<double>(used_));
         axes[i] = {static_cast<int>(extent), static_cast<int>(lead), static_cast<int>(padded)};
     }
     // An upload waits for the queue, so it goes before any launch.
@@ -161,7 +151,7 @@ Bits Canvas::trim(const Array& words, std::int64_t origin, bool flip) const {
     const std::int64_t shares = divide_up(row_bytes(result), 4 * lanes());
     program_.run("trim", &WordKernels::trim, row_count(shape_) * shares, result, words, axes_,
                  shape_.size(), row_bytes(result), origin, word_of(flip));
-    return {channels_last(result, has_channels_), width_};
+    return {from_planes(result, has_channels_), width_};
 }
 
 }  // namespace pinion

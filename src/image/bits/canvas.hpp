@@ -29,6 +29,9 @@ struct WordKernels : PlainKernels {
 };
 // NOLINTEND(readability-identifier-naming)
 
+/// Refuses a packed image whose rows or words a kernel's `int` could not index.
+void check_packed_size(std::int64_t width, double bytes);
+
 /// A layout for packed images of one shape as a vector of 32-bit words, with margins, so that a
 /// stencil reads at fixed offsets and needs no test for the edge.
 class Canvas {

@@ -5,11 +5,10 @@
 #include "array/placement.hpp"
 #include "array/scan/support.hpp"
 #include "base/arithmetic.hpp"
-#include "base/error.hpp"
 #include "image/bits/canvas.hpp"
+#include "image/checks.hpp"
 #include "image/geodesic/lattice.hpp"
 #include "image/image.hpp"
-#include "image/morphology/extremes.hpp"
 
 namespace pinion {
 namespace {
@@ -179,13 +178,6 @@ struct RuleCanvas : Canvas {
     std::int64_t items() const { return divide_up(used() - 2 * origin(), lanes()); }
 };
 
-void check_flat(const Array& image, std::string_view what) {
-    if (spatial_rank(image) != 2) {
-        throw Error({"VALUE", "SHAPE"}, "{} needs a 2-D image, but this one has {} spatial axes",
-                    what, spatial_rank(image));
-    }
-}
-
 }  // namespace
 
 Bits bits_erode(const Bits& image, const StructuringElement& element, const Boundary& boundary,
@@ -214,7 +206,7 @@ Bits bits_reconstruct(const Bits& marker, const Bits& mask, const Window& elemen
 }
 
 Bits bits_life(const Bits& image, std::int64_t generations, Boundary boundary) {
-    check_flat(image.words, "Life");
+    check_two_axes(image.words, "Life");
     check_repeat(generations);
     if (image.words.size() == 0) {
         return image;
@@ -233,7 +225,7 @@ Bits bits_life(const Bits& image, std::int64_t generations, Boundary boundary) {
 
 Array thin(const Array& mask, std::optional<std::int64_t> rounds) {
     const Bits image = pack_bits(mask, DType::uint32);
-    check_flat(mask, "thinning");
+    check_two_axes(mask, "thinning");
     if (rounds) {
         check_repeat(*rounds);
     }

@@ -6,6 +6,7 @@
 #include "array/placement.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/features/canny.cl.hpp"
 #include "image/features/features.hpp"
 #include "image/image.hpp"
@@ -44,10 +45,7 @@ Array smooth(const Array& image, const std::vector<double>& sigma, Boundary boun
 Array canny(const Array& image, const std::vector<double>& sigma, std::optional<double> low,
             std::optional<double> high, Boundary boundary) {
     check_image(image);
-    if (spatial_rank(image) != 2) {
-        throw Error({"VALUE", "SHAPE"}, "canny needs a 2-D image, but this one has {} spatial axes",
-                    spatial_rank(image));
-    }
+    check_two_axes(image, "canny");
     constexpr std::int64_t most_samples = std::numeric_limits<std::int32_t>::max();
     if (image.size() > most_samples) {
         throw Error({"LIMIT", "SIZE"}, "can't find edges in {} samples: the limit is {}",

@@ -8,6 +8,7 @@
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
 #include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/geodesic/lattice.hpp"
 #include "image/image.hpp"
 
@@ -49,13 +50,6 @@ Array as_unsigned(const Array& integers) {
 }
 
 }  // namespace
-
-void check_same_shape(const Array& image, const Array& other, std::string_view what) {
-    if (other.shape() != image.shape()) {
-        throw Error({"VALUE", "SHAPE"}, "the {} must have shape {}, not {}", what,
-                    describe(image.shape()), describe(other.shape()));
-    }
-}
 
 Array reconstruct(const Array& marker, const Array& mask, Growth growth, const Window& element) {
     check_image(marker);

@@ -2,8 +2,6 @@
 
 // Morphological reconstruction. Nothing beyond an image's edge takes part.
 
-#include <string_view>
-
 #include "image/window.hpp"
 
 namespace pinion {
@@ -16,8 +14,5 @@ Array reconstruct(const Array& marker, const Array& mask, Growth growth, const W
 
 /// The mask of the maxima from which every path to a higher pixel falls by `height` or more.
 Array h_maxima(const Array& image, const Scalar& height, const Window& element);
-
-/// `what` names `other` in the error.
-void check_same_shape(const Array& image, const Array& other, std::string_view what);
 
 }  // namespace pinion

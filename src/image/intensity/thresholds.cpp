@@ -11,6 +11,7 @@
 #include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/intensity/levels.hpp"
+#include "image/label/planes.hpp"
 
 namespace pinion {
 namespace {
@@ -144,9 +145,7 @@ Array choose_threshold(const Array& image, ThresholdMethod method, std::int64_t 
         }
     } else {
         for (std::int64_t channel = 0; channel < channels; ++channel) {
-            const Array plane =
-                image.has_channels() ? layer(image, image.rank() - 1, channel) : image;
-            thresholds.push_back(threshold_of_plane(plane, method, bins));
+            thresholds.push_back(threshold_of_plane(plane(image, channel), method, bins));
         }
     }
     if (levels && method != ThresholdMethod::li) {

@@ -5,6 +5,7 @@
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
 #include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/label/components.hpp"
 #include "image/label/planes.hpp"
@@ -118,10 +119,7 @@ Array label(const Array& mask, std::int64_t connectivity) {
 Array keep_marked(const Array& mask, const Array& marker, std::int64_t connectivity) {
     check_mask(mask, connectivity);
     check_image(marker);
-    if (marker.shape() != mask.shape()) {
-        throw Error({"VALUE", "SHAPE"}, "the marker has shape {}, but the mask has {}",
-                    describe(marker.shape()), describe(mask.shape()));
-    }
+    check_same_shape(mask, marker, "marker");
     return by_planes(mask, DType::boolean, [&](std::int64_t channel) {
         const Array pixels = as_mask(plane(mask, channel));
         const Array marks = as_mask(plane(marker.with_channels(mask.has_channels()), channel));

@@ -89,7 +89,6 @@ Array running_sums(const Array& image, std::size_t axis, std::int64_t size, cons
 
 Array box_filter(const Array& image, const Dims& size, Boundary boundary, DType type) {
     check_image(image);
-    check_result_type(type);
     const Dims extents = window_size(size, image);
     Pass pass = Pass::of(image, boundary, type, 1).earlier();
     Array sums = image;

@@ -9,8 +9,9 @@
 #include "array/views.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
-#include "image/linear/planar.hpp"
 #include "image/linear/tiles.hpp"
+#include "image/planar.hpp"
+#include "image/samples.hpp"
 
 namespace pinion {
 namespace {
@@ -133,11 +134,11 @@ Array correlate_about(const Array& image, const Array& weights, const Dims& cent
 
     if (summation == Summation::fft ||
         (summation == Summation::automatic && weights.size() > most_direct_cells)) {
-        Array samples = cast(image, sum_type(image, type));
+        Array samples = cast(image, computing_type(image, type));
         if (coverage == Coverage::same) {
             samples = pad(samples, centre, after, boundary.border, boundary.value);
         }
-        return saturate(correlate_by_fft(samples, weights), type);
+        return round_to(correlate_by_fft(samples, weights), type);
     }
 
     Stencil stencil = stencil_of(weights);
@@ -152,7 +153,7 @@ Array correlate_about(const Array& image, const Array& weights, const Dims& cent
     for (std::size_t axis = 0; coverage == Coverage::valid && axis < rank; ++axis) {
         sums = narrow(sums, axis, centre[axis], shape[axis]);
     }
-    return saturate(sums, type);
+    return round_to(sums, type);
 }
 
 // A window along the last three spatial axes at most.
@@ -194,7 +195,6 @@ Array correlate_directly(const Array& image, const Stencil& stencil, const Pass&
 Array correlate(const Array& image, const Array& weights, Boundary boundary, DType type,
                 Coverage coverage, Summation summation) {
     check_image(image);
-    check_result_type(type);
     const Array window = checked_weights(weights, image);
     Dims centre = window.shape();
     for (std::int64_t& position : centre) {
@@ -206,7 +206,6 @@ Array correlate(const Array& image, const Array& weights, Boundary boundary, DTy
 Array convolve(const Array& image, const Array& weights, Boundary boundary, DType type,
                Coverage coverage, Summation summation) {
     check_image(image);
-    check_result_type(type);
     const Array window = checked_weights(weights, image);
     Dims centre = window.shape();
     for (std::int64_t& position : centre) {

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/linear/pass.hpp"
+#include "image/samples.hpp"
 
 namespace pinion {
 namespace {
@@ -71,13 +72,12 @@ Array smoothed_difference(const Array& image, std::int64_t axis, const Taps& smo
 // The sum over the spatial axes of `term(axis, real)`, rounded once.
 template <class Term>
 Array sum_over_axes(const Array& image, DType type, const Term& term) {
-    check_result_type(type);
-    const DType real = sum_type(image, type);
+    const DType real = computing_type(image, type);
     Array sum = term(0, real);
     for (std::size_t axis = 1; axis < spatial_rank(image); ++axis) {
         sum = sum + term(axis, real);
     }
-    return saturate(sum, type);
+    return round_to(sum, type);
 }
 
 }  // namespace

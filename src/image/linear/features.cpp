@@ -10,7 +10,9 @@
 #include "array/scan/cumulative.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/image.hpp"
+#include "image/label/planes.hpp"
 
 namespace pinion {
 namespace {
@@ -39,16 +41,12 @@ DType widest_real(const Array& image) {
 
 // The mean over the channels and over a box, at the positions where that lies within the image.
 Array window_means(const Array& samples, const Shape& size) {
-    const Array plane = samples.has_channels() ? mean(samples, {-1}) : samples;
-    Array means = box_filter(plane.with_channels(false), size, {}, samples.type());
+    const Array pixels = samples.has_channels() ? mean(samples, {-1}) : samples;
+    Array means = box_filter(pixels.with_channels(false), size, {}, samples.type());
     for (std::size_t axis = 0; axis < size.size(); ++axis) {
         means = narrow(means, axis, size[axis] / 2, means.extent(axis) - size[axis] + 1);
     }
     return means;
-}
-
-Array channel(const Array& image, std::int64_t which) {
-    return image.has_channels() ? layer(image, image.rank() - 1, which) : image;
 }
 
 }  // namespace
@@ -99,8 +97,8 @@ Array match_template(const Array& image, const Array& pattern, Coverage coverage
 
     Array products = 0;
     for (std::int64_t which = 0; which < channel_count(image); ++which) {
-        products = products + correlate(channel(samples, which), channel(deviations, which), {},
-                                        real, Coverage::valid);
+        products = products + correlate(plane(samples, which), plane(deviations, which), {}, real,
+                                        Coverage::valid);
     }
     const Array power = window_means(square(cast(samples, wide)), size);
     const Array variance = power - square(window_means(cast(samples, wide), size));
@@ -131,10 +129,7 @@ Array threshold_sauvola(const Array& image, const Dims& size, double k, std::opt
 
 Array harris(const Array& image, const std::vector<double>& sigma, double k, Boundary boundary) {
     check_image(image);
-    if (spatial_rank(image) != 2) {
-        throw Error({"VALUE", "SHAPE"}, "corners need an image of 2 axes, but got {}",
-                    describe(spatial_shape(image)));
-    }
+    check_two_axes(image, "harris");
     const DType real = working_type(image.type());
     const Array down = sobel(image, 0, boundary, real);
     const Array across = sobel(image, 1, boundary, real);

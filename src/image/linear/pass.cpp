@@ -10,6 +10,7 @@
 #include "image/image.hpp"
 #include "image/linear/general.cl.hpp"
 #include "image/linear/samples.cl.hpp"
+#include "image/samples.hpp"
 #include "image/window.hpp"
 
 namespace pinion {
@@ -71,18 +72,8 @@ Array correlate_on_device(const Array& image, const Window& window, const Pass& 
 
 }  // namespace
 
-DType sum_type(const Array& image, DType result) {
-    return promote(working_type(image.type()), working_type(result));
-}
-
-void check_result_type(DType type) {
-    if (is_complex(type)) {
-        throw Error({"VALUE", "TYPE"}, "a filter cannot give {}", name_of(type));
-    }
-}
-
 Pass Pass::of(const Array& image, Boundary boundary, DType type, std::int64_t terms) {
-    const DType real = sum_type(image, type);
+    const DType real = computing_type(image, type);
     const double steps = static_cast<double>(image.size()) *
                          static_cast<double>(std::max<std::int64_t>(terms / terms_in_a_step, 1));
     const bool is_short_integer = kind_of(type) == Kind::integer && size_of(type) <= 2;

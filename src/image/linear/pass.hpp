@@ -13,7 +13,7 @@ namespace pinion {
 
 struct Pass {
     /// The last pass of a filter that gives `type` with about `terms` terms for each sample. Its
-    /// result may still have to be saturated to that type.
+    /// result may still have to be rounded to that type.
     static Pass of(const Array& image, Boundary boundary, DType type, std::int64_t terms);
 
     /// A pass before this one, which neither divides nor rounds.
@@ -40,12 +40,6 @@ struct Pass {
     DType result;
     double divisor = 1;
 };
-
-/// The type in which a filter from `image` to `result` adds up.
-DType sum_type(const Array& image, DType result);
-
-/// Refuses a type that no filter gives.
-void check_result_type(DType type);
 
 /// The weights of a window, in row-major order, with an extent for each spatial axis.
 struct Stencil {

@@ -10,22 +10,23 @@
 #include "array/views.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/linear/bilateral.cl.hpp"
 #include "image/linear/pass.hpp"
-#include "image/linear/planar.hpp"
+#include "image/planar.hpp"
+#include "image/samples.hpp"
 #include "image/window.hpp"
 
 namespace pinion {
 namespace {
 
 constexpr std::int64_t most_bilateral_channels = 64;
-constexpr std::int64_t most_deconvolution_steps = 100000;
 
 // A Gaussian of x is exp2(falloff(sigma) * x * x).
-double falloff(double sigma) {
+double falloff(double sigma, std::string_view name) {
     if (!(sigma >= 1e-18)) {
-        throw Error({"VALUE", "RANGE"}, "bad sigma {}: must be 1e-18 or more", sigma);
+        throw Error({"VALUE", "RANGE"}, "bad {} {}: must be 1e-18 or more", name, sigma);
     }
     return -0.5 * std::numbers::log2e / (sigma * sigma);
 }
@@ -138,32 +139,36 @@ Neighbourhoods neighbourhoods(const Array& planes, const Dims& size,
 
 Array unsharp(const Array& image, const std::vector<double>& sigma, double amount,
               Boundary boundary, DType type) {
-    check_result_type(type);
-    const DType real = sum_type(image, type);
+    const DType real = computing_type(image, type);
     const Array blurred = gaussian(image, sigma, boundary, real);
     const Array samples = cast(image, real);
-    return saturate(samples + (samples - blurred) * amount, type);
+    return round_to(samples + (samples - blurred) * amount, type);
 }
 
 Array bilateral(const Array& image, const std::vector<double>& sigma, double sigma_value,
                 const std::optional<Dims>& size, Boundary boundary, DType type) {
     check_image(image);
-    check_result_type(type);
     if (channel_count(image) > most_bilateral_channels) {
         throw Error({"LIMIT", "SIZE"}, "{} channels are over the bilateral filter's limit of {}",
                     channel_count(image), most_bilateral_channels);
     }
-    const double value_falloff = falloff(sigma_value);
+    const double value_falloff = falloff(sigma_value, "sigma_value");
+    const std::vector<double> sigmas = per_axis(sigma, image, "sigma");
     std::vector<double> falloffs;
     Dims usual_size;
-    for (const double spread : per_axis(sigma, image, "sigma")) {
-        falloffs.push_back(falloff(spread));
+    for (const double spread : sigmas) {
+        falloffs.push_back(spread == 0 ? 0 : falloff(spread, "sigma"));
         const double reach = std::clamp<double>(std::ceil(3 * spread), 2, most_window_extent);
         usual_size.push_back(2 * static_cast<std::int64_t>(reach) + 1);
     }
-    const Dims extents = window_size(size.value_or(usual_size), image);
+    Dims extents = window_size(size.value_or(usual_size), image);
+    for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+        if (sigmas[axis] == 0) {
+            extents[axis] = 1;
+        }
+    }
     if (image.size() == 0) {
-        return saturate(image, type);
+        return round_to(image, type);
     }
 
     const Pass pass = Pass::of(image, boundary, type, 4 * extents.back() * extents[0]).earlier();
@@ -182,20 +187,16 @@ Array bilateral(const Array& image, const std::vector<double>& sigma, double sig
     for (std::size_t axis = 1; axis < planes.rank(); ++axis) {
         means = narrow(means, axis, 0, planes.extent(axis));
     }
-    return saturate(image.has_channels() ? channels_last(means) : layer(means, 0, 0), type);
+    return round_to(image.has_channels() ? channels_last(means) : layer(means, 0, 0), type);
 }
 
 Array richardson_lucy(const Array& image, const Array& psf, std::int64_t repeat, Boundary boundary,
                       DType type) {
     check_image(image);
-    check_result_type(type);
-    if (repeat < 1 || repeat > most_deconvolution_steps) {
-        throw Error({"VALUE", "RANGE"}, "bad repeat {}: must be from 1 to {}", repeat,
-                    most_deconvolution_steps);
-    }
+    check_repeat(repeat, 1);
     // This keeps a dark region from dividing by zero.
     constexpr double least_blur = 1e-12;
-    const DType real = sum_type(image, type);
+    const DType real = computing_type(image, type);
     const Array observed = cast(image, real);
     Array estimate =
         full(Scalar(0.5).cast(real), image.shape()).with_channels(image.has_channels());
@@ -203,7 +204,7 @@ Array richardson_lucy(const Array& image, const Array& psf, std::int64_t repeat,
         const Array ratio = observed / (convolve(estimate, psf, boundary, real) + least_blur);
         estimate = estimate * correlate(ratio, psf, {boundary.border, 0}, real);
     }
-    return saturate(estimate, type);
+    return round_to(estimate, type);
 }
 
 }  // namespace pinion

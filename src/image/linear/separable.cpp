@@ -2,6 +2,7 @@
 #include "array/scan/support.hpp"
 #include "image/image.hpp"
 #include "image/linear/tiles.hpp"
+#include "image/samples.hpp"
 
 namespace pinion {
 namespace {
@@ -37,7 +38,6 @@ Array correlate_along(const Array& image, std::size_t axis, const Taps& taps, co
 Array correlate_separable(const Array& image, const std::vector<Taps>& taps, Boundary boundary,
                           DType type, double divisor) {
     check_image(image);
-    check_result_type(type);
     std::vector<std::size_t> axes;
     std::int64_t terms = 0;
     for (std::size_t axis = 0; axis < taps.size(); ++axis) {
@@ -47,7 +47,8 @@ Array correlate_separable(const Array& image, const std::vector<Taps>& taps, Bou
         }
     }
     if (axes.empty() || image.size() == 0) {
-        return saturate(divisor == 1 ? image : cast(image, sum_type(image, type)) / divisor, type);
+        return round_to(divisor == 1 ? image : cast(image, computing_type(image, type)) / divisor,
+                        type);
     }
 
     Pass pass = Pass::of(image, boundary, type, terms);
@@ -61,13 +62,13 @@ Array correlate_separable(const Array& image, const std::vector<Taps>& taps, Bou
         if (axis + 2 == taps.size()) {
             const TileFilter both = TileFilter::separable(taps[axis], taps[axis + 1]);
             if (const auto result = correlate_tiles(sums, Volumes::of(sums), both, pass)) {
-                return saturate(*result, type);
+                return round_to(*result, type);
             }
         }
         sums = correlate_along(sums, axis, taps[axis], pass.earlier());
         pass.follow(taps[axis]);
     }
-    return saturate(correlate_along(sums, axes.back(), taps[axes.back()], pass), type);
+    return round_to(correlate_along(sums, axes.back(), taps[axes.back()], pass), type);
 }
 
 }  // namespace pinion

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "array/placement.hpp"
-#include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/morphology/chords.hpp"
 #include "image/rank/selection.hpp"
@@ -11,8 +11,6 @@
 
 namespace pinion {
 namespace {
-
-constexpr std::int64_t most_repeats = std::int64_t{1} << 16;
 
 // A smaller image does not repay the build of a kernel for one element.
 constexpr std::int64_t least_samples_for_network = std::int64_t{1} << 16;
@@ -182,16 +180,6 @@ Dims reach_within(const Array& image, Dims reach, std::int64_t times) {
 }
 
 }  // namespace
-
-void check_repeat(std::int64_t repeat) {
-    if (repeat < 0) {
-        throw Error({"VALUE", "RANGE"}, "bad repeat {}: must be 0 or more", repeat);
-    }
-    if (repeat > most_repeats) {
-        throw Error({"LIMIT", "SIZE"}, "a repeat of {} is over the limit of {}", repeat,
-                    most_repeats);
-    }
-}
 
 Array extreme_filter(const Array& image, const StructuringElement& element, Order order,
                      const Boundary& boundary, std::int64_t repeat) {

@@ -9,7 +9,4 @@ namespace pinion {
 Array extreme_filter(const Array& image, const StructuringElement& element, Order order,
                      const Boundary& boundary, std::int64_t repeat = 1);
 
-/// Refuses a count that is negative or over the limit.
-void check_repeat(std::int64_t repeat);
-
 }  // namespace pinion

@@ -11,6 +11,7 @@
 #include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/morphology/grey.hpp"
+#include "image/samples.hpp"
 
 namespace pinion {
 namespace {
@@ -86,12 +87,9 @@ Array fuzzy_filter(const Array& image, const Array& weights, Conjunction conjunc
                    const Boundary& boundary, bool erodes) {
     check_image(image);
     check_gamma(conjunction);
-    if (is_complex(type)) {
-        throw Error({"VALUE", "TYPE"}, "an image cannot be {}", name_of(type));
-    }
     const std::vector<double> levels = levels_of(Window::of(weights, image));
     const Array cells = dense_on_host(cast(dense_on_host(weights), DType::float64));
-    const DType real = promote(working_type(image.type()), working_type(type));
+    const DType real = computing_type(image, type);
 
     std::optional<Array> result;
     for (const double level : levels) {
@@ -102,9 +100,7 @@ Array fuzzy_filter(const Array& image, const Array& weights, Conjunction conjunc
         const Array a = minimum(maximum(fraction, 0), 1);
         const Array joined =
             erodes ? 1 - conjoin(conjunction, 1 - a, level) : conjoin(conjunction, a, level);
-        const Array term = type == DType::boolean
-                               ? joined > 0.5
-                               : saturate(joined * full_scale(type).as<double>(), type);
+        const Array term = round_to(joined * full_scale(type).as<double>(), type);
         result = !result ? term : erodes ? minimum(*result, term) : maximum(*result, term);
         evaluate(*result);
     }

@@ -2,7 +2,7 @@
 
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
-#include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/morphology/extremes.hpp"
 
@@ -20,10 +20,7 @@ Array filter_within(const Array& image, const Array& mask, const StructuringElem
                     Order order, const Boundary& boundary, std::int64_t repeat) {
     check_repeat(repeat);
     check_image(mask.with_channels(false));
-    if (!(mask.shape() == image.shape())) {
-        throw Error({"VALUE", "SHAPE"}, "the mask has shape {}, but the image has {}",
-                    describe(mask.shape()), describe(image.shape()));
-    }
+    check_same_shape(image, mask, "mask");
     evaluate(mask);
     Array result = cast(image, promote(image.type(), mask.type()));
     const Array bound = cast(mask, result.type()).with_channels(image.has_channels());

@@ -1,6 +1,7 @@
 #include "array/elementwise.hpp"
 #include "base/error.hpp"
 #include "image/bits/stencils.hpp"
+#include "lang/functions/image/box_size.hpp"
 #include "lang/functions/image/geodesic.hpp"
 
 namespace pinion {
@@ -24,7 +25,7 @@ Bits from_value(const Value& value) {
 
 namespace {
 
-using Size = std::optional<Dims>;
+using Size = std::optional<BoxSize>;
 using Cells = std::optional<Array>;
 
 Value packed(const Bits& bits) {

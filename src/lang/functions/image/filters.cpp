@@ -5,8 +5,8 @@
 #include "array/elementwise.hpp"
 #include "image/image.hpp"
 #include "image/linear/features.hpp"
-#include "image/linear/pass.hpp"
 #include "image/linear/restore.hpp"
+#include "image/samples.hpp"
 #include "lang/functions/image/row.hpp"
 
 namespace pinion {
@@ -26,13 +26,13 @@ namespace {
 using Reals = std::vector<double>;
 using Type = std::optional<DType>;
 
-// A blur keeps the image's type, except that a blurred mask is no longer one.
-DType blur_type(const Array& image, Type type) {
-    return type.value_or(image.type() == DType::boolean ? DType::float32 : image.type());
+DType real_type(const Array& image, Type type) {
+    return result_type_for(image, type.value_or(working_type(image.type())));
 }
 
-DType real_type(const Array& image, Type type) {
-    return type.value_or(working_type(image.type()));
+// A blur keeps the image's type, except that a blurred mask is no longer one.
+DType blur_type(const Array& image, Type type) {
+    return image.type() == DType::boolean ? real_type(image, type) : result_type_for(image, type);
 }
 
 template <auto Filter>
@@ -63,13 +63,12 @@ Array edges(const Array& image, std::optional<std::int64_t> axis, Type type, Bou
     if (axis) {
         return Derivative(image, *axis, boundary, result);
     }
-    check_result_type(result);
-    const DType real = sum_type(image, result);
+    const DType real = computing_type(image, result);
     Array squares = square(Derivative(image, 0, boundary, real));
     for (std::int64_t next = 1; next < static_cast<std::int64_t>(spatial_rank(image)); ++next) {
         squares = squares + square(Derivative(image, next, boundary, real));
     }
-    return saturate(apply(op::sqrt, squares), result);
+    return round_to(apply(op::sqrt, squares), result);
 }
 
 Array second_differences(const Array& image, Type type, Boundary boundary) {
@@ -92,10 +91,9 @@ Array band_pass(const Array& image, const Reals& sigma, std::optional<Reals> wid
         }
     }
     const DType result = real_type(image, type);
-    check_result_type(result);
-    const DType real = sum_type(image, result);
+    const DType real = computing_type(image, result);
     const Array fine = gaussian(image, sigma, boundary, real, {0}, spacing);
-    return saturate(fine - gaussian(image, *wide_sigma, boundary, real, {0}, spacing), result);
+    return round_to(fine - gaussian(image, *wide_sigma, boundary, real, {0}, spacing), result);
 }
 
 Array sharpen(const Array& image, const Reals& sigma, double amount, Type type, Boundary boundary) {

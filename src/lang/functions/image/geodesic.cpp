@@ -7,12 +7,13 @@
 #include "image/geodesic/watershed.hpp"
 #include "image/image.hpp"
 #include "image/morphology/grey.hpp"
+#include "lang/functions/image/box_size.hpp"
 
 namespace pinion {
 
 template <>
 Growth from_value(const Value& value) {
-    return static_cast<Growth>(choose("growth", value.text(), {"dilation", "erosion"}));
+    return static_cast<Growth>(choose("operation", value.text(), {"dilation", "erosion"}));
 }
 
 Window chosen_neighbourhood(const std::optional<Array>& element,
@@ -37,8 +38,8 @@ Array reconstruction(const Array& marker, const Array& mask, Growth growth, cons
 }
 
 template <auto Shrink, Growth Regrowth>
-Array filter_and_regrow(const Array& image, const std::optional<Dims>& size, const Cells& element,
-                        Connectivity connectivity, Boundary boundary) {
+Array filter_and_regrow(const Array& image, const std::optional<BoxSize>& size,
+                        const Cells& element, Connectivity connectivity, Boundary boundary) {
     const Window neighbours = chosen_neighbourhood({}, connectivity, image);
     const Array marker =
         Shrink(image, StructuringElement::chosen(size, element, image), boundary, 1);

@@ -7,15 +7,17 @@
 #include "image/morphology/grey.hpp"
 #include "image/morphology/shapes.hpp"
 #include "image/rank/filters.hpp"
+#include "image/samples.hpp"
+#include "lang/functions/image/box_size.hpp"
 #include "lang/functions/image/row.hpp"
 
 namespace pinion {
 namespace {
 
-using Size = std::optional<Dims>;
+using Size = std::optional<BoxSize>;
 using Cells = std::optional<Array>;
 
-Dims extents_of(const Size& size, const std::optional<Dims>& radius) {
+Dims extents_of(const std::optional<Dims>& size, const std::optional<Dims>& radius) {
     if (size && radius) {
         throw Error({"USAGE"}, "give a size or a radius, but not both");
     }
@@ -32,8 +34,9 @@ Dims extents_of(const Size& size, const std::optional<Dims>& radius) {
     return extents;
 }
 
-Array make_element(const std::string& kind, const Size& size, const std::optional<Dims>& radius,
-                   std::optional<std::int64_t> rank, std::optional<double> angle) {
+Array make_element(const std::string& kind, const std::optional<Dims>& size,
+                   const std::optional<Dims>& radius, std::optional<std::int64_t> rank,
+                   std::optional<double> angle) {
     const std::size_t which = choose(
         "kind", kind, {"box", "cube", "cross", "disk", "ball", "diamond", "mean", "gauss", "line"});
     const Dims extents = extents_of(size, radius);
@@ -83,7 +86,7 @@ Array weighted_filter(const Array& image, const Array& weights, const std::strin
         static_cast<FuzzyFamily>(choose("family", family,
                                         {"standard", "algebraic", "bounded", "drastic", "geometric",
                                          "arithmetic", "dubois_prade", "hamacher"}));
-    return Filter(image, weights, {chosen, gamma}, type.value_or(image.type()), boundary);
+    return Filter(image, weights, {chosen, gamma}, result_type_for(image, type), boundary);
 }
 
 template <Order First>

@@ -1,6 +1,7 @@
 #include "lang/functions/image/row.hpp"
 
 #include "base/error.hpp"
+#include "lang/functions/image/box_size.hpp"
 
 namespace pinion {
 
@@ -22,6 +23,19 @@ std::vector<double> from_value(const Value& value) {
         result.push_back(item_at(numbers, i).real());
     }
     return result;
+}
+
+template <>
+BoxSize from_value(const Value& value) {
+    if (value.get_if<List>() == nullptr) {
+        const Array cells = value.array();
+        if (cells.rank() > 1 || cells.type() == DType::boolean) {
+            throw Error({"VALUE", "SHAPE"},
+                        "expected a size, but got {} {} cells: give an element as element=",
+                        describe(cells.shape()), name_of(cells.type()));
+        }
+    }
+    return {value.integers()};
 }
 
 }  // namespace pinion

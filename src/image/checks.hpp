@@ -1,0 +1,20 @@
+#pragma once
+
+// Checks of arguments that several families of image functions share.
+
+#include <string_view>
+
+#include "array/array.hpp"
+
+namespace pinion {
+
+/// Refuses an image that has other than two spatial axes. `what` names the operation.
+void check_two_axes(const Array& image, std::string_view what);
+
+/// Refuses a second array of another shape than the image's. `what` names that array.
+void check_same_shape(const Array& image, const Array& other, std::string_view what);
+
+/// Refuses a count that is below `least` or over the limit.
+void check_repeat(std::int64_t repeat, std::int64_t least = 0);
+
+}  // namespace pinion

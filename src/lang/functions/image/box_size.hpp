@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lang/function.hpp"
+
+namespace pinion {
+
+/// The `size` of a row that also has `element=`. An element given in its place is refused.
+struct BoxSize : Dims {};
+
+template <>
+BoxSize from_value(const Value& value);
+
+}  // namespace pinion
