@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
 
 #include "io/dicom/dicom.hpp"
 #include "io/samples.hpp"
@@ -25,6 +23,10 @@ constexpr std::uint32_t structure_group = 0xfffe;
 /// The group, and then the element.
 enum class Tag : std::uint32_t {
     transfer_syntax = 0x0002'0010,
+    series = 0x0020'000e,
+    instance = 0x0020'0013,
+    position = 0x0020'0032,
+    orientation = 0x0020'0037,
     samples = 0x0028'0002,
     photometric = 0x0028'0004,
     planar = 0x0028'0006,
@@ -193,6 +195,18 @@ private:
             case Tag::transfer_syntax:
                 check_transfer_syntax(text(element));
                 break;
+            case Tag::series:
+                header_.series = text(element);
+                break;
+            case Tag::instance:
+                header_.instance = text(element);
+                break;
+            case Tag::position:
+                header_.position = text(element);
+                break;
+            case Tag::orientation:
+                header_.orientation = text(element);
+                break;
             case Tag::samples:
                 header_.samples = word(element);
                 break;
@@ -280,11 +294,8 @@ private:
         if (value.empty()) {
             return std::nullopt;
         }
-        const char* const end = value.data() + value.size();
-        T result = 0;
-        const auto [stop, status] =
-            std::from_chars(value.data() + (value.starts_with('+') ? 1 : 0), end, result);
-        if (status != std::errc() || stop != end || !std::isfinite(result)) {
+        const std::optional<T> result = dicom_number<T>(value);
+        if (!result) {
             throw damaged_dicom(
                 fmt::format("{} is {}, not a number", name_of(element), quote(value)));
         }

@@ -1,7 +1,10 @@
 #pragma once
 
-// The attributes of a DICOM file that describe its pixels.
+// The attributes of a DICOM file that describe its pixels, and their place in a series.
 
+#include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <vector>
 
 #include "io/input_file.hpp"
@@ -27,10 +30,27 @@ struct DicomHeader {
     std::vector<double> intercepts;
 
     std::size_t pixel_bytes = 0;
+
+    /// These stay text, so that a fault in one does not keep the pixels from being read.
+    std::string series;
+    std::string instance;
+    std::string position;
+    std::string orientation;
 };
 
 /// Leaves the file at the first pixel. The attributes are not checked against each other.
 DicomHeader read_dicom_header(InputFile& file);
+
+/// A finite number as DICOM writes it, or nothing.
+template <class T>
+std::optional<T> dicom_number(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
+    text = text.substr(0, text.find_last_not_of(' ') + 1);
+    T value = 0;
+    const auto [stop, status] = std::from_chars(text.begin(), text.end(), value);
+    const bool is_number = status == std::errc() && stop == text.end() && std::isfinite(value);
+    return is_number ? std::optional(value) : std::nullopt;
+}
 
 Error damaged_dicom(std::string_view cause);
 

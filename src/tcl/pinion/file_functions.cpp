@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "io/array_file.hpp"
+#include "io/dicom/dicom.hpp"
 #include "io/image_file.hpp"
 #include "lang/function.hpp"
 #include "tcl/core/object.hpp"
@@ -124,6 +125,9 @@ Array imread_series(const OptionalText& pattern, const Value& files,
     }
     std::vector<std::string> paths = pattern ? find_series(*pattern) : texts_of(files);
     std::transform(paths.begin(), paths.end(), paths.begin(), native_path);
+    if (pattern) {
+        order_dicom_slices(paths);
+    }
     return read_image_series(paths, {page, type});
 }
 
