@@ -95,6 +95,8 @@ struct Orientation {
 
     /// Turns a dense host image, whose rows are axis `row_axis`, into another.
     Array applied_to(Array image, std::size_t row_axis) const;
+
+    bool operator==(const Orientation& other) const = default;
 };
 
 /// A `bool` array as uint8 values of 0 and 255; any other array as it is. Dense on the host.

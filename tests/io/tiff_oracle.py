@@ -66,6 +66,10 @@ case("five-channels", noise("uint16", 4, 6, 5), None, 5, planarconfig="contig")
 case("stack-of-three-columns", noise("uint8", 4, 5, 3))
 case("stack-of-tiles", noise("uint8", 3, 20, 40, 3), None, 3, "rgb", tile=(16, 32))
 case("imagej-one-directory", noise("uint16", 4, 5, 6), imagej=True, truncate=True)
+case("imagej-lookup-table", noise("uint8", 2, 5, 6), photometric="palette", imagej=True,
+     colormap=noise("uint16", 3, 256))
+case("imagej-inverting-table", noise("uint8", 5, 6), photometric="miniswhite", metadata=None,
+     description="ImageJ=1.54f\n")
 
 grey = noise("uint16", 5, 7)
 case("white-is-zero", grey, 65535 - grey, photometric="miniswhite")

@@ -49,7 +49,7 @@ void divide_by_alpha(std::byte* pixels, std::size_t count, std::size_t channels,
 
 }  // namespace
 
-TiffPage::TiffPage(TIFF* tiff)
+TiffPage::TiffPage(TIFF* tiff, bool is_from_imagej)
     : height(field<std::uint32_t>(tiff, TIFFTAG_IMAGELENGTH)),
       width(field<std::uint32_t>(tiff, TIFFTAG_IMAGEWIDTH)),
       orientation(Orientation::from_code(field<std::uint16_t>(tiff, TIFFTAG_ORIENTATION))),
@@ -65,7 +65,7 @@ TiffPage::TiffPage(TIFF* tiff)
     }
     check_compression(field<std::uint16_t>(tiff, TIFFTAG_COMPRESSION));
     choose_type(field<std::uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT));
-    choose_colours(tiff);
+    choose_colours(tiff, is_from_imagej);
 }
 
 void TiffPage::choose_type(int sample_format) {
@@ -84,8 +84,12 @@ void TiffPage::choose_type(int sample_format) {
     }
 }
 
-void TiffPage::choose_colours(TIFF* tiff) {
+void TiffPage::choose_colours(TIFF* tiff, bool is_from_imagej) {
     const int photometric = field<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    if (is_from_imagej &&
+        (photometric == PHOTOMETRIC_PALETTE || photometric == PHOTOMETRIC_MINISWHITE)) {
+        return;
+    }
     switch (photometric) {
         case PHOTOMETRIC_MINISWHITE:
             is_white_zero_ = is_exact(type_);
@@ -115,6 +119,9 @@ void TiffPage::choose_colours(TIFF* tiff) {
         case PHOTOMETRIC_ICCLAB:
         case PHOTOMETRIC_ITULAB:
             throw unsupported("L*a*b* colour");
+        case PHOTOMETRIC_LOGL:
+        case PHOTOMETRIC_LOGLUV:
+            throw unsupported("LogLuv colour, OpenCV's default for three channels of reals,");
         default:
             throw unsupported(fmt::format("photometric interpretation {}", photometric));
     }

@@ -14,8 +14,9 @@ namespace pinion {
 /// and `interpret` gives it its meaning.
 class TiffPage {
 public:
-    /// Reads the current directory, and refuses what cannot be decoded.
-    explicit TiffPage(TIFF* tiff);
+    /// Reads the current directory, and refuses what cannot be decoded. In a file from ImageJ, a
+    /// palette or a white zero only says how to show the measured values, and is ignored.
+    TiffPage(TIFF* tiff, bool is_from_imagej);
 
     /// The form of a part of the page, as it is stored.
     ArrayForm form(std::int64_t rows, std::int64_t columns) const {
@@ -39,7 +40,7 @@ public:
 
 private:
     void choose_type(int sample_format);
-    void choose_colours(TIFF* tiff);
+    void choose_colours(TIFF* tiff, bool is_from_imagej);
     void read_palette(TIFF* tiff);
     void adjust(std::byte* pixels, std::size_t count) const;
 

@@ -11,13 +11,26 @@ namespace {
 
 using namespace std::string_view_literals;
 
+/// The current directory's description if ImageJ wrote it, and otherwise nothing.
+std::string imagej_description(TIFF* tiff) {
+    const char* text = "";
+    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
+    return std::string_view(text).starts_with("ImageJ=") ? text : "";
+}
+
 class TiffInput final : public TiffHandle {
 public:
     explicit TiffInput(InputFile& file) : file_(file) {
         file_.allow_seeking();
         // No mapping; and a long uncompressed strip counts as many short ones.
         check(open("rmC"));
+        imagej_notes_ = imagej_description(get());
     }
+
+    /// Only the first directory has them, but they hold for all.
+    std::string_view imagej_notes() const { return imagej_notes_; }
+
+    TiffPage current_page() const { return {get(), !imagej_notes_.empty()}; }
 
     /// From now on, libtiff gets the bytes that lie this far past those it asks for.
     void shift_by(std::size_t bytes) { shift_ = bytes; }
@@ -41,6 +54,7 @@ private:
     }
 
     InputFile& file_;
+    std::string imagej_notes_;
     std::size_t shift_ = 0;
 };
 
@@ -60,7 +74,7 @@ struct Span {
 /// Decodes the current directory. A chunk is a tile, or a strip, which is a tile of full width.
 class PageReader {
 public:
-    explicit PageReader(TiffInput& input) : input_(input), page_(input.get()) {
+    explicit PageReader(TiffInput& input) : input_(input), page_(input.current_page()) {
         TIFF* const tiff = input.get();
         std::uint32_t height = 0;
         auto width = static_cast<std::uint32_t>(page_.width);
@@ -183,17 +197,16 @@ std::vector<toff_t> find_pages(TiffInput& input) {
 }
 
 /// Past 4 GiB, ImageJ writes one directory, and lays the other pages' pixels after the first's.
-std::int64_t count_imagej_pages(TIFF* tiff) {
-    const char* text = "";
+std::int64_t count_imagej_pages(const TiffInput& input) {
+    TIFF* const tiff = input.get();
     std::uint16_t compression = 0;
-    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
-    const std::string_view description = text;
+    const std::string_view description = input.imagej_notes();
     constexpr std::string_view key = "\nimages=";
     const std::size_t place = description.find(key);
     std::int32_t count = 1;
-    if (description.starts_with("ImageJ=") && place != std::string_view::npos &&
-        compression == COMPRESSION_NONE && TIFFIsTiled(tiff) == 0) {
+    if (place != std::string_view::npos && compression == COMPRESSION_NONE &&
+        TIFFIsTiled(tiff) == 0) {
         std::from_chars(description.begin() + place + key.size(), description.end(), count);
     }
     return std::max(count, 1);
@@ -214,7 +227,7 @@ public:
         is_stack_ = count > 1 && !only;
 
         select(first_page_);
-        first_.emplace(input_.get());
+        first_ = input_.current_page();
         const auto [height, width] = first_->orientation.swaps_axes
                                          ? std::pair(first_->width, first_->height)
                                          : std::pair(first_->height, first_->width);
@@ -238,13 +251,12 @@ public:
 private:
     /// Gives how many pages there are in all.
     std::int64_t add_imagej_pages() {
-        TIFF* const tiff = input_.get();
-        const std::int64_t count = count_imagej_pages(tiff);
+        const std::int64_t count = count_imagej_pages(input_);
         if (count == 1) {
             return 1;
         }
-        const TiffPage page(tiff);
-        page_step_ = TIFFVStripSize64(tiff, page.height) * page.planes();
+        const TiffPage page = input_.current_page();
+        page_step_ = TIFFVStripSize64(input_.get(), page.height) * page.planes();
         if (page_step_ == 0 || page_step_ > input_.size() / count) {
             throw input_.error(fmt::format("it is too short for its {} pages", count));
         }
@@ -266,12 +278,17 @@ private:
         const ArrayForm expected = first_->form(first_->height, first_->width);
         for (std::int64_t index = 1; index < std::ssize(directories_); ++index) {
             select(index);
-            const TiffPage page(input_.get());
+            const TiffPage page = input_.current_page();
             const ArrayForm found = page.form(page.height, page.width);
             if (found != expected) {
                 throw Error({"FILE", "UNEQUAL"},
                             "page {} is {}, but page 0 is {}: read one at a time with page=", index,
                             describe(found), describe(expected));
+            }
+            if (page.orientation != first_->orientation) {
+                throw Error(
+                    {"FILE", "UNEQUAL"},
+                    "page {} is not turned as page 0 is: read one at a time with page=", index);
             }
         }
     }
