@@ -30,7 +30,7 @@ oo::class create ::pinion::internal::view::Controls {
         foreach part {tools canvas sliders status} {
             grid $path.$part -sticky nsew
         }
-        grid rowconfigure $path $path.canvas -weight 1
+        grid rowconfigure $path [list $path.canvas] -weight 1
         grid columnconfigure $path 0 -weight 1
     }
 
@@ -142,7 +142,7 @@ oo::class create ::pinion::internal::view::Controls {
         my Button $bar.auto Auto configure -range auto
         grid {*}[lmap name {out zoom in fit actual gap map low high auto} {string cat $bar.$name}] \
             -padx 2 -sticky ns
-        grid columnconfigure $bar $bar.gap -weight 1
+        grid columnconfigure $bar [list $bar.gap] -weight 1
     }
 
     method MakeMapMenu {button} {

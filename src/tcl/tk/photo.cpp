@@ -72,6 +72,9 @@ Array eight_bit_pixels(const Array& picture, const Options& options) {
         return colour_map(picture, *palette, contrast,
                           option_of<Colour>(options, "-missing").value_or(Colour{}));
     }
+    if (options.find("-missing") != nullptr) {
+        throw Error({"USAGE"}, "-missing needs -map");
+    }
     return to_eight_bits(picture, contrast);
 }
 
