@@ -207,6 +207,7 @@ void exchange_halo(World& world, Array& part, Halo halo) {
     require_parts(
         world.agree(fmt::format("halo {} -wrap {:d}", halo.rows, halo.wraps), ArrayForm::of(part)),
         halo);
+    world.end_call();
 
     Requests requests;
     for (const Side& side : sides) {

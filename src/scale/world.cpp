@@ -1,6 +1,7 @@
 #include "scale/world.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "array/placement.hpp"
 
@@ -86,6 +87,14 @@ int World::checked_rank(std::int64_t rank) const {
         throw Error({"VALUE", "RANGE"}, "bad rank \"{}\": must be from 0 to {}", rank, size() - 1);
     }
     return static_cast<int>(rank);
+}
+
+// Ranks have unequal numbers of slabs, so their inner calls would not pair up. Worse, only some
+// would go on to announce the failure, and all later calls would be out of step by one.
+void World::begin_call() {
+    if (std::exchange(is_in_call_, true)) {
+        throw Error({"MPI", "NESTED"}, "can't make a collective call inside another");
+    }
 }
 
 // `failure` holds this rank's message, if it has one, and gets that of the first rank that has.

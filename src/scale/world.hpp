@@ -37,6 +37,12 @@ public:
     /// Checks a rank from a user.
     int checked_rank(std::int64_t rank) const;
 
+    /// A collective call is under way between these two, and may not start another. It may end
+    /// itself after its last agreement, when the other ranks no longer listen for a failure.
+    void begin_call();
+    void end_call() { is_in_call_ = false; }
+    bool is_in_call() const { return is_in_call_; }
+
     /// Waits for every rank, and gives the form that each has named. Throws a SharedError if any
     /// has failed, has ended, or is not making the same `call`.
     Forms agree(std::string_view call, const std::optional<ArrayForm>& form = {});
@@ -60,6 +66,7 @@ private:
     const Envelope& next_envelope(int rank);
 
     std::unique_ptr<Transport> transport_;
+    bool is_in_call_ = false;
     std::deque<std::unique_ptr<Parcel>> outbox_;
     /// By rank: an envelope that has come, and whose array has not been taken.
     std::vector<std::unique_ptr<Envelope>> inbox_;

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "array/operations.hpp"
+#include "base/scope_exit.hpp"
 #include "runtime/device_scope.hpp"
 #include "scale/collectives.hpp"
 #include "tcl/core/command.hpp"
@@ -174,13 +175,17 @@ scale::World& world() {
 
 Obj collectively(Tcl_Interp* interp, const std::function<Obj()>& action) {
     scale::World& ranks = world();
+    ranks.begin_call();
+    const ScopeExit end([&] { ranks.end_call(); });
     try {
         return action();
     } catch (const scale::SharedError&) {
         throw;
     } catch (...) {
         const int code = report_exception(interp);
-        ranks.announce_failure(text_of(Tcl_GetObjResult(interp)));
+        if (ranks.is_in_call()) {
+            ranks.announce_failure(text_of(Tcl_GetObjResult(interp)));
+        }
         throw Unwind{code};
     }
 }
