@@ -43,7 +43,9 @@ std::int64_t choose_slab_rows(const Job& job, const ArrayForm& form, Device* dev
     std::int64_t rows = std::max(rows_in(is_discrete ? discrete_slab_bytes : shared_slab_bytes),
                                  rows_per_halo_row * halo);
     if (workers > 1) {
-        rows = std::min(rows, std::max(divide_up(total, least_slabs_per_worker * workers), halo));
+        // A reduction of one row would lose its type.
+        const std::int64_t fewest = std::max<std::int64_t>(halo, 2);
+        rows = std::min(rows, std::max(divide_up(total, least_slabs_per_worker * workers), fewest));
     }
     if (device != nullptr) {
         // Where the halo alone takes the whole allowance, a few rows more cost little memory and

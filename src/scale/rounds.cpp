@@ -40,9 +40,14 @@ public:
     }
 
 private:
+    // A last single row joins the share before it. A reduction of one row is a plain number, and
+    // only a pipeline that has seen other rows knows its type.
     Rows share(int rank) const {
-        const std::int64_t first = std::min(done_ + rank * share_, total_);
-        return {first, std::min(first + share_, total_)};
+        const auto end_of = [&](int one) {
+            const std::int64_t end = done_ + (one + 1) * share_;
+            return end < total_ - 1 ? end : total_;
+        };
+        return {rank == root ? done_ : end_of(rank - 1), end_of(rank)};
     }
 
     // Even with no rows, the root's result tells the type of the whole.
