@@ -3,6 +3,7 @@
 #include "tcl/scale/tiled_command.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "runtime/current_device.hpp"
 #include "runtime/device_scope.hpp"
@@ -159,8 +160,11 @@ Obj run(Tcl_Interp* interp, Tcl_Obj* command, Tcl_Obj* array, const Options& opt
     const auto source = source_of(reads_array ? array : nullptr, options.find("-input"));
     const auto open_sink = [&](std::int64_t rows) {
         Tcl_Obj* path = options.find("-output");
-        return path != nullptr ? scale::file_sink(native_path_of(path), rows)
-                               : scale::array_sink({0, rows});
+        if (path == nullptr) {
+            return scale::array_sink({0, rows});
+        }
+        // The script may change its directory before the file is whole.
+        return scale::file_sink(std::filesystem::absolute(native_path_of(path)).string(), rows);
     };
     if (ranks == nullptr && !source) {
         throw Error({"USAGE"}, "give an array or -input");
