@@ -45,6 +45,8 @@ bool is_naturally_before(const std::string& first, const std::string& second) {
 std::vector<std::string> names_in(const std::string& folder, const std::string& glob) {
     const Obj found = Tcl_NewListObj(0, nullptr);
     const Obj path = make_text(folder.empty() ? "." : folder);
+    // Tcl sets no errno for a name that it can't translate, such as an unknown user's home.
+    native_path_of(path.get());
     Tcl_GlobTypeData files{.type = TCL_GLOB_TYPE_FILE};
     if (Tcl_FSMatchInDirectory(nullptr, found.get(), path.get(), glob.c_str(), &files) != TCL_OK) {
         throw Error({"FILE", "ACCESS"}, "couldn't list \"{}\": {}", text_of(path.get()),
