@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(pinion VERSION 0.1 LANGUAGES C CXX)
 
 option(PINION_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -42,12 +42,14 @@ function(pinion_layer name)
     target_include_directories(pinion_${name} PUBLIC "${source_root}" "${embedded_root}")
     target_link_libraries(pinion_${name} PUBLIC ${layer_USES})
 
-    # This takes a third off the build, but a compiler cache would miss on every file.
-    if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-        target_precompile_headers(pinion_${name} PRIVATE
-            <algorithm> <array> <cmath> <complex> <functional> <memory> <optional> <span> <string>
-            <unordered_map> <variant> <vector> <fmt/core.h>)
-    endif()
+    # Most of a file's time goes on headers and templates, so a folder is compiled as one unit.
+    foreach(source IN LISTS sources)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${source_root}")
+        string(MAKE_C_IDENTIFIER "${folder}" group)
+        set_property(SOURCE "${source}" PROPERTY UNITY_GROUP "${group}")
+    endforeach()
+    set_property(TARGET pinion_${name} PROPERTY UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # pinion_optional_package(NAME NEEDS variable... [INCLUDES folder...] [LIBRARIES library...])
@@ -66,8 +68,6 @@ function(pinion_optional_package name)
     endforeach()
     string(TOUPPER "PINION_WITH_${name}" macro)
     set_property(SOURCE tcl/init.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${macro})
-    foreach(folder IN LISTS package_INCLUDES)
-        set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS "-idirafter${folder}")
-    endforeach()
+    target_include_directories(pinion_tcl SYSTEM PRIVATE ${package_INCLUDES})
     target_link_libraries(pinion_tcl PUBLIC ${package_LIBRARIES})
 endfunction()

@@ -24,7 +24,7 @@ target_include_directories(pinion_array SYSTEM PRIVATE
     "${RANDOM123_INCLUDE_DIR}" "${VKFFT_INCLUDE_DIR}" "${LAPACKE_INCLUDE_DIR}")
 # VkFFT only writes source code, and optimising it would take longer than the rest of the layer.
 set_source_files_properties(array/fft/vkfft_plan.cpp PROPERTIES
-    COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+    COMPILE_OPTIONS -O0)
 
 pinion_layer(image USES pinion_array)
 

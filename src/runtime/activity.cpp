@@ -5,14 +5,14 @@
 namespace pinion {
 namespace {
 
-thread_local Stats totals;
+thread_local Stats thread_totals;
 thread_local Trace* innermost_trace = nullptr;
 thread_local std::string_view current_reason = "a function needs its values";
 
 }  // namespace
 
 Stats& stats() {
-    return totals;
+    return thread_totals;
 }
 
 Trace::Trace() : outer_(std::exchange(innermost_trace, this)) {}

@@ -11,7 +11,7 @@ namespace pinion {
 namespace {
 
 constexpr std::int64_t run = 15;
-constexpr std::int64_t step = 8;
+constexpr std::int64_t tap_step = 8;
 constexpr std::int64_t banks = 32;
 constexpr std::int64_t most_lanes = 16;
 
@@ -41,15 +41,16 @@ std::optional<Array> correlate_lines(const Array& image, std::size_t axis, const
     const std::int64_t lanes = choose_lanes(lines, static_cast<std::int64_t>(group_size));
     const std::int64_t slots = static_cast<std::int64_t>(group_size) / lanes;
     // With this remainder, the runs of a warp's items all start in different banks.
-    const std::int64_t pitch = round_up(slots * (run + step), banks) + run * banks / lanes % banks;
+    const std::int64_t pitch =
+        round_up(slots * (run + tap_step), banks) + run * banks / lanes % banks;
     const std::int64_t bundles = divide_up(lines.outer * lines.inner, lanes);
     const std::int64_t groups = bundles * divide_up(lines.length, slots * run);
 
     Taps padded = taps;
-    padded.resize(round_up<std::size_t>(taps.size(), step));
+    padded.resize(round_up<std::size_t>(taps.size(), tap_step));
     const Array weights = pass.reals(padded);
     Defines defines = pass.defines(image, border_defines(true));
-    defines.add("GROUP", static_cast<long long>(group_size)).add("RUN", run).add("STEP", step);
+    defines.add("GROUP", static_cast<long long>(group_size)).add("RUN", run).add("STEP", tap_step);
     const Array samples = dense_on_device(image, device);
     Array result = new_image_like(image, pass.result);
     device.launch(

@@ -7,8 +7,8 @@
 namespace pinion::tcl::gl {
 namespace {
 
-constexpr GLenum target = GL_ARRAY_BUFFER;
-constexpr ObjectKind buffer_kind{{&Api::bind_buffer, target, GL_ARRAY_BUFFER_BINDING},
+constexpr GLenum buffer_target = GL_ARRAY_BUFFER;
+constexpr ObjectKind buffer_kind{{&Api::bind_buffer, buffer_target, GL_ARRAY_BUFFER_BINDING},
                                  &Api::gen_buffers,
                                  &Api::delete_buffers,
                                  &Api::is_buffer};
@@ -24,7 +24,7 @@ private:
         const auto bytes = static_cast<GLsizeiptr>(array.bytes());
         if (look() != bytes) {
             unwrap();
-            api_.buffer_data(target, bytes, nullptr, GL_DYNAMIC_DRAW);
+            api_.buffer_data(buffer_target, bytes, nullptr, GL_DYNAMIC_DRAW);
             api_.check(fmt::format("make a buffer of {} bytes", bytes));
         }
         type_ = array.type();
@@ -38,7 +38,7 @@ private:
             cl_mem from = dense.buffer(*device);
             lend([&](cl_mem to) { device->copy(from, 0, to, 0, dense.bytes()); });
         } else {
-            api_.buffer_sub_data(target, 0, bytes, dense_on_host(array).host_bytes());
+            api_.buffer_sub_data(buffer_target, 0, bytes, dense_on_host(array).host_bytes());
             api_.check("write the buffer");
         }
     }
@@ -51,7 +51,7 @@ private:
             cl_mem to = result.writable_buffer(*device);
             lend([&](cl_mem from) { device->copy(from, 0, to, 0, result.bytes()); });
         } else {
-            api_.get_buffer_sub_data(target, 0, bytes, result.writable_host_bytes());
+            api_.get_buffer_sub_data(buffer_target, 0, bytes, result.writable_host_bytes());
             api_.check("read the buffer");
         }
         return cast(result, type_).with_channels(has_channels_);
@@ -64,7 +64,7 @@ private:
     /// Gives the buffer's size. If other code has changed that, it now holds plain bytes.
     GLsizeiptr look() {
         GLint64 bytes = 0;
-        api_.get_buffer_parameter(target, GL_BUFFER_SIZE, &bytes);
+        api_.get_buffer_parameter(buffer_target, GL_BUFFER_SIZE, &bytes);
         if (bytes != shape_.product() * static_cast<GLint64>(size_of(type_))) {
             unwrap();
             type_ = DType::uint8;

@@ -30,7 +30,7 @@ bool shared(Mirror& mirror) {
     return mirror.was_shared();
 }
 
-constexpr Subcommand methods[] = {
+constexpr Subcommand mirror_method_rows[] = {
     subcommand<put>("put", "array"),    subcommand<get>("get", ""),
     subcommand<changed>("changed", ""), subcommand<name>("name", ""),
     subcommand<shared>("shared", ""),   opencl::close_method,
@@ -38,7 +38,7 @@ constexpr Subcommand methods[] = {
 
 }  // namespace
 
-const opencl::Table mirror_methods = methods;
+const opencl::Table mirror_methods = mirror_method_rows;
 
 Device* device_sharing_with(const GlContext& context) {
     const GlSharingScope scope(context);

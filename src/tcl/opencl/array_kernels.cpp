@@ -16,8 +16,6 @@ namespace pinion::tcl {
 namespace opencl {
 namespace {
 
-using Role = DeclaredParameter::Role;
-
 constexpr std::size_t usual_group_size = 256;
 
 // Marks an interpreter that has defined a kernel, so that others pay nothing to look for one.
@@ -51,7 +49,8 @@ public:
                 std::string_view helpers)
         : name_(name), parameters_(parse_parameters(parameters)) {
         for (const DeclaredParameter& parameter : parameters_) {
-            usage_ += parameter.name + (parameter.role == Role::output ? "VarName " : " ");
+            usage_ += parameter.name +
+                      (parameter.role == DeclaredParameter::Role::output ? "VarName " : " ");
         }
         usage_ += "?-global sizes? ?-local sizes?";
 
@@ -74,7 +73,8 @@ public:
     }
 
     bool writes(std::size_t index) const {
-        return index < parameters_.size() && parameters_[index].role == Role::output;
+        return index < parameters_.size() &&
+               parameters_[index].role == DeclaredParameter::Role::output;
     }
 
     void run(Tcl_Interp* interp, Words words);
@@ -132,11 +132,11 @@ std::string ArrayKernel::describe(std::size_t index) const {
 
 KernelArg ArrayKernel::bind(const DeclaredParameter& parameter, Tcl_Obj* word,
                             Operands& operands) const {
-    if (parameter.role == Role::value) {
+    if (parameter.role == DeclaredParameter::Role::value) {
         const auto& bytes = operands.values.emplace_back(packed(word, parameter.type));
         return KernelArg::borrowed(bytes.data(), bytes.size());
     }
-    if (parameter.role == Role::input) {
+    if (parameter.role == DeclaredParameter::Role::input) {
         return operands.inputs
             .emplace_back(readable_elements(array_of(word), parameter.type, *device_))
             .input(*device_);
@@ -277,7 +277,7 @@ Obj current_context(Tcl_Interp* interp) {
     return array_queue(interp).context->handle(interp);
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand array_kernel_command_rows[] = {
     subcommand<define_kernel>("kernel", "name parameters body ?-helpers code?"),
     subcommand<current_context>("context", ""),
     subcommand<current_queue>("queue", ""),
@@ -287,7 +287,7 @@ constexpr Subcommand commands[] = {
 }  // namespace opencl
 
 void install_kernel_commands(Tcl_Interp* interp) {
-    create_commands(interp, "::pinion", opencl::commands);
+    create_commands(interp, "::pinion", opencl::array_kernel_command_rows);
 }
 
 Tcl_Command find_kernel_command(Tcl_Interp* interp, Tcl_Command command) {

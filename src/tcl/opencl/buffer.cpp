@@ -10,8 +10,8 @@
 namespace pinion::tcl::opencl {
 namespace {
 
-constexpr std::string_view create_call = "clCreateBuffer";
-constexpr std::string_view wrong_type = "clCreateBuffer: wrong type";
+constexpr std::string_view create_buffer_call = "clCreateBuffer";
+constexpr std::string_view wrong_buffer_type = "clCreateBuffer: wrong type";
 
 constexpr cl_mem_flags kernel_access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
 
@@ -59,7 +59,7 @@ Handle<cl_mem> allocate_on_host(const Context& context, cl_mem_flags flags, std:
         std::memcpy(block.get(), contents, bytes);
     }
     Handle<cl_mem> memory =
-        create(create_call, clCreateBuffer, context.get(), flags, bytes, block.get());
+        create(create_buffer_call, clCreateBuffer, context.get(), flags, bytes, block.get());
     const auto release = [](cl_mem /*memory*/, void* unused) { std::free(unused); };
     check(clSetMemObjectDestructorCallback(memory.get(), release, block.get()),
           "clSetMemObjectDestructorCallback");
@@ -69,7 +69,7 @@ Handle<cl_mem> allocate_on_host(const Context& context, cl_mem_flags flags, std:
 
 Handle<cl_mem> allocate(const Context& context, const Buffer::Layout& layout,
                         const void* contents = nullptr) {
-    const std::size_t bytes = checked_bytes(context, layout, create_call);
+    const std::size_t bytes = checked_bytes(context, layout, create_buffer_call);
     release_oldest();
     if ((layout.flags & CL_MEM_USE_HOST_PTR) != 0) {
         return allocate_on_host(context, layout.flags, bytes, contents);
@@ -83,7 +83,8 @@ Handle<cl_mem> allocate(const Context& context, const Buffer::Layout& layout,
         return answer;
     });
     if (status != CL_SUCCESS) {
-        throw driver_error(status, create_call, fmt::format("{} bytes are not to be had", bytes));
+        throw driver_error(status, create_buffer_call,
+                           fmt::format("{} bytes are not to be had", bytes));
     }
     return memory;
 }
@@ -91,7 +92,7 @@ Handle<cl_mem> allocate(const Context& context, const Buffer::Layout& layout,
 Obj create_buffer(Tcl_Interp* interp, const Ref<Context>& context, std::string_view flags,
                   std::string_view type, std::size_t length, const Options& options) {
     const cl_mem_flags all_flags = kernel_access_of(flags) | host_flags_of(options);
-    const Buffer::Layout layout{type_of_word(interp, type, wrong_type), length, all_flags};
+    const Buffer::Layout layout{type_of_word(interp, type, wrong_buffer_type), length, all_flags};
     return new_handle<Buffer>(interp, context, layout, allocate(*context, layout));
 }
 
@@ -102,13 +103,13 @@ Obj create_buffer_from_array(Tcl_Interp* interp, const Ref<Context>& context,
     // Lists are converted once, though both their type and their elements are needed.
     Obj value = data;
     if (const auto type = options.get<std::string_view>("-type")) {
-        layout.type = type_of_word(interp, *type, wrong_type);
+        layout.type = type_of_word(interp, *type, wrong_buffer_type);
     } else if (form == Form::array) {
         const Array array = array_of(data);
         layout.type = ElementType::of(array.type());
         value = make_array(array);
     }
-    const Array encoded = encode(value.get(), layout.type, form, create_call);
+    const Array encoded = encode(value.get(), layout.type, form, create_buffer_call);
     layout.length = encoded.bytes() / layout.type.size();
     return Buffer::holding(context, layout, encoded)->handle(interp);
 }
@@ -153,7 +154,7 @@ Obj create_svm_buffer(Tcl_Interp* interp, const Ref<Context>& context, std::stri
         require_feature((offered & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) != 0, "shared virtual memory",
                         device->info);
     }
-    const Buffer::Layout layout{type_of_word(interp, type, wrong_type), length,
+    const Buffer::Layout layout{type_of_word(interp, type, wrong_buffer_type), length,
                                 kernel_access_of(flags)};
     const std::size_t bytes = checked_bytes(*context, layout, call);
     const auto buffer = make_ref<Buffer>(context, layout);
@@ -182,7 +183,7 @@ std::uintptr_t svm_address(const Buffer& buffer) {
     return reinterpret_cast<std::uintptr_t>(buffer.svm);
 }
 
-constexpr InfoKey keys[] = {
+constexpr InfoKey buffer_keys[] = {
     known<Buffer, object_type>("type"),
     known<Buffer, &Buffer::context>("context"),
     known<Buffer, flags_of>("flags"),
@@ -199,7 +200,7 @@ constexpr InfoKey keys[] = {
 };
 
 Obj buffer_info(Tcl_Interp* interp, Buffer& buffer, OptionalKey key) {
-    return answer_info(interp, buffer, keys,
+    return answer_info(interp, buffer, buffer_keys,
                        {"clGetMemObjectInfo", clGetMemObjectInfo, buffer.get()}, key);
 }
 
@@ -211,7 +212,7 @@ Table buffer_methods() {
     return methods;
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand buffer_command_rows[] = {
     subcommand<create_buffer>("createBuffer",
                               "context flags type length ?-hostptr how? ?-hostaccess flags?"),
     subcommand<create_buffer_from_array>(
@@ -223,7 +224,7 @@ constexpr Subcommand commands[] = {
 
 }  // namespace
 
-const Table buffer_commands = commands;
+const Table buffer_commands = buffer_command_rows;
 const HandleKind Buffer::handle_kind{"cl-buffer", "buffer", buffer_methods};
 
 cl_mem MemoryObject::use(Submission& submission, Access /*access*/) {
@@ -244,7 +245,7 @@ Ref<Buffer> Buffer::holding(const Ref<Context>& context, const Layout& layout,
         const Array on_host = dense_on_host(encoded);
         return make_ref<Buffer>(context, layout, allocate(*context, layout, on_host.host_bytes()));
     }
-    checked_bytes(*context, layout, create_call);
+    checked_bytes(*context, layout, create_buffer_call);
     auto buffer = make_ref<Buffer>(context, layout);
     buffer->borrowed_ = dense_on_device(encoded, *context->array_device);
     return buffer;

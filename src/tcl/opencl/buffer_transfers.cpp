@@ -10,7 +10,6 @@
 namespace pinion::tcl::opencl {
 namespace {
 
-constexpr auto blocking = Submission::Kind::blocking;
 constexpr std::size_t largest_pattern = 128;
 
 // NVIDIA's driver does the arithmetic of a fill in 32 bits.
@@ -56,7 +55,8 @@ void write_part(Submission& submission, Buffer& buffer, Interval part, const Arr
 
 Obj write_buffer(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer, Tcl_Obj* data,
                  const Options& options) {
-    Submission submission(interp, queue, "clEnqueueWriteBuffer", options, blocking);
+    Submission submission(interp, queue, "clEnqueueWriteBuffer", options,
+                          Submission::Kind::blocking);
     const Array encoded =
         encode(data, buffer->type, form_of(options.find("-as"), Form::array), submission.call());
     Tcl_Obj* offset = options.find("-offset");
@@ -82,8 +82,9 @@ void read_to_device(Submission& submission, Buffer& buffer, ByteRange range, con
 Obj read_buffer(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer,
                 const Options& options) {
     const Form form = form_of(options.find("-as"), Form::array, true);
-    Submission submission(interp, queue, "clEnqueueReadBuffer", options,
-                          form == Form::resident ? Submission::Kind::queued : blocking);
+    Submission submission(
+        interp, queue, "clEnqueueReadBuffer", options,
+        form == Form::resident ? Submission::Kind::queued : Submission::Kind::blocking);
     const Interval part = part_of(*buffer, options);
     const ByteRange range(*buffer, part);
     const Array target = receptacle(buffer->type, {static_cast<std::int64_t>(part.length)}, form);
@@ -255,7 +256,8 @@ void move_rectangle(Submission& submission, Function function, cl_mem memory, co
 
 Obj write_rectangle(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer, Tcl_Obj* extent,
                     Tcl_Obj* origin, Tcl_Obj* region, Tcl_Obj* data, const Options& options) {
-    Submission submission(interp, queue, "clEnqueueWriteBufferRect", options, blocking);
+    Submission submission(interp, queue, "clEnqueueWriteBufferRect", options,
+                          Submission::Kind::blocking);
     const Rectangle part(*buffer, extent, origin, region);
     const Array encoded =
         encode(data, buffer->type, form_of(options.find("-as"), Form::array), submission.call());
@@ -267,7 +269,8 @@ Obj write_rectangle(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer,
 
 Obj read_rectangle(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer, Tcl_Obj* extent,
                    Tcl_Obj* origin, Tcl_Obj* region, const Options& options) {
-    Submission submission(interp, queue, "clEnqueueReadBufferRect", options, blocking);
+    Submission submission(interp, queue, "clEnqueueReadBufferRect", options,
+                          Submission::Kind::blocking);
     const Rectangle part(*buffer, extent, origin, region);
     const Form form = form_of(options.find("-as"), Form::array);
     const Array target = receptacle(buffer->type, part.elements.shape(), form);
@@ -321,7 +324,7 @@ Obj migrate(Tcl_Interp* interp, Queue& queue, Tcl_Obj* objects, const Options& o
     return submission.result();
 }
 
-constexpr Subcommand methods[] = {
+constexpr Subcommand buffer_transfer_method_rows[] = {
     subcommand<write_buffer>(
         "enqueueWriteBuffer",
         "buffer data ?-offset n? ?-as form? ?-blocking boolean? " PINION_EVENT_OPTIONS)
@@ -348,6 +351,6 @@ constexpr Subcommand methods[] = {
 
 }  // namespace
 
-const Table buffer_transfer_methods = methods;
+const Table buffer_transfer_methods = buffer_transfer_method_rows;
 
 }  // namespace pinion::tcl::opencl

@@ -103,15 +103,15 @@ bool is_for_gl(const Context& context) {
     return shares_with_gl(context.get());
 }
 
-constexpr InfoKey keys[] = {
+constexpr InfoKey context_keys[] = {
     known<Context, platform_of>("platform"),      known<Context, &Context::devices>("devices"),
     known<Context, device_count>("num_devices"),  {"reference_count", CL_CONTEXT_REFERENCE_COUNT},
     known<Context, is_for_gl>("gl").on_request(),
 };
 
 Obj context_info(Tcl_Interp* interp, Context& context, OptionalKey key) {
-    return answer_info(interp, context, keys, {"clGetContextInfo", clGetContextInfo, context.get()},
-                       key);
+    return answer_info(interp, context, context_keys,
+                       {"clGetContextInfo", clGetContextInfo, context.get()}, key);
 }
 
 Table context_methods() {
@@ -122,7 +122,7 @@ Table context_methods() {
     return methods;
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand context_command_rows[] = {
     subcommand<create_context>("createContext", "devices platform ?-onerror prefix? ?-gl boolean?"),
     subcommand<create_context_from_type>("createContextFromType",
                                          "platform type ?-onerror prefix? ?-gl boolean?"),
@@ -130,7 +130,7 @@ constexpr Subcommand commands[] = {
 
 }  // namespace
 
-const Table context_commands = commands;
+const Table context_commands = context_command_rows;
 const HandleKind Context::handle_kind{"cl-context", "context", context_methods};
 
 Context::~Context() {

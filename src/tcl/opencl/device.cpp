@@ -164,7 +164,7 @@ Table device_methods() {
     return methods;
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand device_command_rows[] = {
     subcommand<get_platform>("getPlatformID", "?number?"),
     subcommand<get_device>("getDeviceID", "platform type ?number?"),
     subcommand<create_sub_devices>("createSubDevices", "device scheme value"),
@@ -172,7 +172,7 @@ constexpr Subcommand commands[] = {
 
 }  // namespace
 
-const Table device_commands = commands;
+const Table device_commands = device_command_rows;
 const HandleKind Platform::handle_kind{"cl-platform", "platformID", platform_methods};
 const HandleKind DeviceObject::handle_kind{"cl-device", "deviceID", device_methods};
 

@@ -77,7 +77,7 @@ std::string_view type_of(const DeviceObject& device) {
     return device.info.type_name();
 }
 
-constexpr InfoKey keys[] = {
+constexpr InfoKey device_keys[] = {
     // Identity
     {"name", CL_DEVICE_NAME, As::text},
     {"vendor", CL_DEVICE_VENDOR, As::text},
@@ -225,8 +225,8 @@ const Names partition_schemes = schemes;
 const Names affinity_domains = domains;
 
 Obj device_info(Tcl_Interp* interp, DeviceObject& device, OptionalKey key) {
-    return answer_info(interp, device, keys, {"clGetDeviceInfo", clGetDeviceInfo, device.id()},
-                       key);
+    return answer_info(interp, device, device_keys,
+                       {"clGetDeviceInfo", clGetDeviceInfo, device.id()}, key);
 }
 
 }  // namespace pinion::tcl::opencl

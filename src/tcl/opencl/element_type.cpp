@@ -144,7 +144,7 @@ Obj type_info(Tcl_Interp* interp, std::string_view word) {
         .list();
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand type_command_rows[] = {
     subcommand<define_struct>("defineStruct", "name fields"),
     subcommand<define_alias>("defineAlias", "name type"),
     subcommand<type_info>("typeInfo", "type"),
@@ -152,7 +152,7 @@ constexpr Subcommand commands[] = {
 
 }  // namespace
 
-const Table type_commands = commands;
+const Table type_commands = type_command_rows;
 
 ElementType ElementType::of(DType type) {
     if (is_complex(type)) {

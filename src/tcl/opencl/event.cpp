@@ -44,7 +44,7 @@ std::string_view status(const Event& event) {
     return status_word(event.get());
 }
 
-constexpr InfoKey keys[] = {
+constexpr InfoKey event_keys[] = {
     known<Event, &Event::context>("context"),
     known<Event, &Event::queue>("command_queue"),
     {"command_type", CL_EVENT_COMMAND_TYPE, As::word, command_types},
@@ -93,7 +93,8 @@ void on_complete(Tcl_Interp* interp, Event& event, Tcl_Obj* prefix) {
 }
 
 Obj event_info(Tcl_Interp* interp, Event& event, OptionalKey key) {
-    return answer_info(interp, event, keys, {"clGetEventInfo", clGetEventInfo, event.get()}, key);
+    return answer_info(interp, event, event_keys, {"clGetEventInfo", clGetEventInfo, event.get()},
+                       key);
 }
 
 Obj profiling_info(Tcl_Interp* interp, Event& event, OptionalKey key) {
@@ -145,14 +146,14 @@ Table event_methods() {
     return methods;
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand event_command_rows[] = {
     subcommand<create_user_event>("createUserEvent", "context"),
     subcommand<wait_for_events>("waitForEvents", "events"),
 };
 
 }  // namespace
 
-const Table event_commands = commands;
+const Table event_commands = event_command_rows;
 const HandleKind Event::handle_kind{"cl-event", "event", event_methods};
 
 // Nothing could set a user event from now on, and queued work completes whatever is closed.

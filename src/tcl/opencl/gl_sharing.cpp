@@ -37,7 +37,7 @@ constexpr Named object_types[] = {
     {"texture3d", CL_GL_OBJECT_TEXTURE3D},
 };
 
-constexpr Named context_keys[] = {
+constexpr Named gl_context_keys[] = {
     {"current_device", CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR},
     {"devices", CL_DEVICES_FOR_GL_CONTEXT_KHR},
 };
@@ -125,7 +125,7 @@ Obj get_object_info(Tcl_Interp* interp, Tcl_Obj* word) {
 
 Obj get_context_info(Tcl_Interp* interp, const Ref<Platform>& platform, std::string_view key) {
     const auto code =
-        static_cast<cl_gl_context_info>(choose(key, context_keys, "Invalid parameter"));
+        static_cast<cl_gl_context_info>(choose(key, gl_context_keys, "Invalid parameter"));
     const GlContext gl = GlContext::current();
     Devices devices;
     if (can_share_with_gl(platform->id)) {
@@ -155,7 +155,7 @@ Obj hand_over(Tcl_Interp* interp, Queue& queue, Tcl_Obj* list, const Options& op
     return submission.result();
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand gl_command_rows[] = {
     subcommand<create_from_buffer>("createFromGLBuffer", "context flags type name"),
     subcommand<create_from_texture>("createFromGLTexture",
                                     "context flags target name ?-level level?"),
@@ -164,14 +164,14 @@ constexpr Subcommand commands[] = {
     subcommand<get_context_info>("getGLContextInfo", "platform key"),
 };
 
-constexpr Subcommand methods[] = {
+constexpr Subcommand gl_method_rows[] = {
     subcommand<hand_over<true>>("enqueueAcquireGLObjects", "objects " PINION_EVENT_OPTIONS),
     subcommand<hand_over<false>>("enqueueReleaseGLObjects", "objects " PINION_EVENT_OPTIONS),
 };
 
 }  // namespace
 
-const Table gl_commands = commands;
-const Table gl_methods = methods;
+const Table gl_commands = gl_command_rows;
+const Table gl_methods = gl_method_rows;
 
 }  // namespace pinion::tcl::opencl

@@ -7,9 +7,9 @@
 namespace pinion::tcl::opencl {
 namespace {
 
-constexpr std::string_view create_call = "clCreateImage";
+constexpr std::string_view create_image_call = "clCreateImage";
 constexpr std::string_view wrong_format = "Wrong cl_image_format";
-constexpr std::string_view wrong_type = "Wrong cl_image_desc";
+constexpr std::string_view wrong_image_type = "Wrong cl_image_desc";
 
 constexpr Named channel_orders[] = {
     {"r", CL_R},
@@ -100,7 +100,7 @@ std::string format_text(const cl_image_format& format) {
 }
 
 cl_mem_object_type image_type_of(std::string_view word) {
-    return static_cast<cl_mem_object_type>(choose(word, image_types, wrong_type));
+    return static_cast<cl_mem_object_type>(choose(word, image_types, wrong_image_type));
 }
 
 /// Without a vendor's own formats, whose layout is unknown.
@@ -172,7 +172,7 @@ void check_extent(const DeviceObject& device, cl_mem_object_type type, const Siz
     for (std::size_t i = 0; i < dimensions.size(); ++i) {
         const auto limit = device.value<std::size_t>(dimensions[i].limit_key);
         if (extent.values[i] == 0 || extent.values[i] > limit) {
-            throw driver_error(CL_INVALID_IMAGE_SIZE, create_call,
+            throw driver_error(CL_INVALID_IMAGE_SIZE, create_image_call,
                                fmt::format("{} takes a size from 1 to {} here, not {}",
                                            device.info.name, limit, extent.values[i]));
         }
@@ -216,19 +216,19 @@ Obj create_image(Tcl_Interp* interp, const Ref<Context>& context, std::string_vi
     const Ref<Buffer> buffer = options.get<Ref<Buffer>>("-buffer").value_or(Ref<Buffer>());
     if (static_cast<bool>(buffer) != (type == CL_MEM_OBJECT_IMAGE1D_BUFFER)) {
         throw Error({"USAGE"}, "{}: an image1d_buffer needs -buffer, and no other type takes it",
-                    wrong_type);
+                    wrong_image_type);
     }
     if (buffer) {
-        context->require_same(*buffer->context, *buffer, create_call);
-        description.buffer = buffer->own(create_call);
+        context->require_same(*buffer->context, *buffer, create_image_call);
+        description.buffer = buffer->own(create_image_call);
     }
 
-    const Ref<Image> image = Image::around(
-        context, flags,
-        create(create_call, clCreateImage, context->get(), flags, &format, &description, nullptr));
+    const Ref<Image> image = Image::around(context, flags,
+                                           create(create_image_call, clCreateImage, context->get(),
+                                                  flags, &format, &description, nullptr));
     image->parent = Ref<MemoryObject>(buffer.get());
     if (buffer && width * image->pixel_size() > buffer->bytes()) {
-        throw driver_error(CL_INVALID_IMAGE_SIZE, create_call,
+        throw driver_error(CL_INVALID_IMAGE_SIZE, create_image_call,
                            fmt::format("{} pixels do not fit in {} bytes", width, buffer->bytes()));
     }
     return image->handle(interp);
@@ -242,7 +242,7 @@ std::vector<std::size_t> extent_of(const Image& image) {
     return {image.extent.values.begin(), image.extent.values.begin() + image.extent.count};
 }
 
-constexpr InfoKey keys[] = {
+constexpr InfoKey image_keys[] = {
     {"type", CL_MEM_TYPE, As::word, image_types},
     known<Image, &Image::context>("context"),
     known<Image, flags_of>("flags"),
@@ -271,7 +271,8 @@ cl_int get_image_info(cl_mem image, cl_uint code, std::size_t size, void* value,
 }
 
 Obj image_info(Tcl_Interp* interp, Image& image, OptionalKey key) {
-    return answer_info(interp, image, keys, {"clGetImageInfo", get_image_info, image.get()}, key);
+    return answer_info(interp, image, image_keys, {"clGetImageInfo", get_image_info, image.get()},
+                       key);
 }
 
 Table image_methods() {
@@ -282,7 +283,7 @@ Table image_methods() {
     return methods;
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand image_command_rows[] = {
     subcommand<create_image>("createImage",
                              "context flags format type width ?height? ?depth? ?-buffer buffer?"),
     subcommand<get_supported_formats>("getSupportedImageFormats", "context flags type"),
@@ -290,7 +291,7 @@ constexpr Subcommand commands[] = {
 
 }  // namespace
 
-const Table image_commands = commands;
+const Table image_commands = image_command_rows;
 const HandleKind Image::handle_kind{"cl-image", "image", image_methods};
 
 Ref<Image> Image::around(const Ref<Context>& context, cl_mem_flags flags, Handle<cl_mem> memory) {

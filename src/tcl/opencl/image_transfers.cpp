@@ -7,8 +7,6 @@
 namespace pinion::tcl::opencl {
 namespace {
 
-constexpr auto blocking = Submission::Kind::blocking;
-
 Box box_of(const Image& image, const Options& options, std::string_view origin = "-origin") {
     return Box::within(image.extent, options.find(origin), options.find("-region"));
 }
@@ -32,7 +30,8 @@ void move_box(Submission& submission, Function function, cl_mem image, const Box
 
 Obj write_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& image, Tcl_Obj* data,
                 const Options& options) {
-    Submission submission(interp, queue, "clEnqueueWriteImage", options, blocking);
+    Submission submission(interp, queue, "clEnqueueWriteImage", options,
+                          Submission::Kind::blocking);
     const Box box = box_of(*image, options);
     const Array encoded =
         encode(data, image->channel, form_of(options.find("-as"), Form::bytes), submission.call());
@@ -44,7 +43,7 @@ Obj write_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& image, Tcl_O
 }
 
 Obj read_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& image, const Options& options) {
-    Submission submission(interp, queue, "clEnqueueReadImage", options, blocking);
+    Submission submission(interp, queue, "clEnqueueReadImage", options, Submission::Kind::blocking);
     const Box box = box_of(*image, options);
     const Form form = form_of(options.find("-as"), Form::bytes);
     const Array target = image->receptacle_for(box.region, form);
@@ -163,7 +162,7 @@ Obj copy_buffer_to_image(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& bu
 
 #define PINION_BOX_OPTIONS "?-origin origin? ?-region region? " PINION_EVENT_OPTIONS
 
-constexpr Subcommand methods[] = {
+constexpr Subcommand image_transfer_method_rows[] = {
     subcommand<write_image>("enqueueWriteImage",
                             "image data ?-as form? ?-blocking boolean? " PINION_BOX_OPTIONS)
         .senior(),
@@ -181,6 +180,6 @@ constexpr Subcommand methods[] = {
 
 }  // namespace
 
-const Table image_transfer_methods = methods;
+const Table image_transfer_methods = image_transfer_method_rows;
 
 }  // namespace pinion::tcl::opencl

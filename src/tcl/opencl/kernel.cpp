@@ -8,24 +8,25 @@
 namespace pinion::tcl::opencl {
 namespace {
 
-constexpr std::string_view create_call = "clCreateKernel";
+constexpr std::string_view create_kernel_call = "clCreateKernel";
 
 Obj create_kernel(Tcl_Interp* interp, const Ref<Program>& program, std::string_view word) {
-    program->require_executable(create_call);
+    program->require_executable(create_kernel_call);
     const std::vector<std::string> names = program->kernel_names();
     const auto name = std::find(names.begin(), names.end(), word);
     if (name == names.end()) {
         const std::string known =
             names.empty() ? "it has none" : "must be " + list_choices({names.begin(), names.end()});
-        throw driver_error(CL_INVALID_KERNEL_NAME, create_call,
+        throw driver_error(CL_INVALID_KERNEL_NAME, create_kernel_call,
                            fmt::format("the program has no kernel {}: {}", quote(word), known));
     }
     return new_handle<KernelObject>(
-        interp, program, *name, create(create_call, clCreateKernel, program->get(), name->c_str()));
+        interp, program, *name,
+        create(create_kernel_call, clCreateKernel, program->get(), name->c_str()));
 }
 
 Obj create_kernels(Tcl_Interp* interp, const Ref<Program>& program) {
-    program->require_executable(create_call);
+    program->require_executable(create_kernel_call);
     ListBuilder kernels;
     for (const std::string& name : program->kernel_names()) {
         kernels.put(name, create_kernel(interp, program, name));
@@ -74,7 +75,7 @@ void set_svm_pointers(KernelObject& kernel, const std::vector<Ref<Buffer>>& buff
     kernel.indirect_svm = buffers;
 }
 
-constexpr InfoKey keys[] = {
+constexpr InfoKey kernel_keys[] = {
     known<KernelObject, &KernelObject::name>("function_name"),
     {"num_args", CL_KERNEL_NUM_ARGS},
     {"attributes", CL_KERNEL_ATTRIBUTES, As::text},
@@ -84,8 +85,8 @@ constexpr InfoKey keys[] = {
 };
 
 Obj kernel_info(Tcl_Interp* interp, KernelObject& kernel, OptionalKey key) {
-    return answer_info(interp, kernel, keys, {"clGetKernelInfo", clGetKernelInfo, kernel.get()},
-                       key);
+    return answer_info(interp, kernel, kernel_keys,
+                       {"clGetKernelInfo", clGetKernelInfo, kernel.get()}, key);
 }
 
 constexpr Named address_spaces[] = {
@@ -199,14 +200,14 @@ Table kernel_methods() {
     return methods;
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand kernel_command_rows[] = {
     subcommand<create_kernel>("createKernel", "program name"),
     subcommand<create_kernels>("createKernelsInProgram", "program"),
 };
 
 }  // namespace
 
-const Table kernel_commands = commands;
+const Table kernel_commands = kernel_command_rows;
 const HandleKind KernelObject::handle_kind{"cl-kernel", "kernel", kernel_methods};
 
 KernelObject::KernelObject(Ref<Program> its_program, std::string its_name, Handle<cl_kernel> kernel)

@@ -129,7 +129,7 @@ Obj enqueue_kernel(Tcl_Interp* interp, Queue& queue, const Ref<KernelObject>& ke
     return submission.result();
 }
 
-constexpr Subcommand methods[] = {
+constexpr Subcommand launch_method_rows[] = {
     subcommand<enqueue_range>("enqueueNDRangeKernel",
                               "kernel dimensions global local " PINION_LAUNCH_OPTIONS)
         .senior(),
@@ -139,6 +139,6 @@ constexpr Subcommand methods[] = {
 
 }  // namespace
 
-const Table launch_methods = methods;
+const Table launch_methods = launch_method_rows;
 
 }  // namespace pinion::tcl::opencl

@@ -8,8 +8,6 @@
 namespace pinion::tcl::opencl {
 namespace {
 
-constexpr auto blocking = Submission::Kind::blocking;
-
 constexpr Named map_modes[] = {
     {"r", CL_MAP_READ},
     {"w", CL_MAP_WRITE},
@@ -134,7 +132,7 @@ void require_elements(const Mapping& mapping, std::string_view call) {
 
 Obj map_buffer(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer, std::string_view mode,
                const Options& options) {
-    Submission submission(interp, queue, "clEnqueueMapBuffer", options, blocking);
+    Submission submission(interp, queue, "clEnqueueMapBuffer", options, Submission::Kind::blocking);
     const Interval part =
         Interval::within(buffer->length, options.find("-offset"), options.find("-length"));
     const auto mapping = make_ref<Mapping>(queue, *buffer, mode);
@@ -152,7 +150,7 @@ Obj map_buffer(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer, std:
 
 Obj map_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& image, std::string_view mode,
               const Options& options) {
-    Submission submission(interp, queue, "clEnqueueMapImage", options, blocking);
+    Submission submission(interp, queue, "clEnqueueMapImage", options, Submission::Kind::blocking);
     const Box box = Box::within(image->extent, options.find("-origin"), options.find("-region"));
     const auto region = box.region.padded(1);
     const auto mapping = make_ref<Mapping>(queue, *image, mode);
@@ -227,7 +225,7 @@ void write(Mapping& mapping, Tcl_Obj* data, const Options& options) {
     });
 }
 
-constexpr InfoKey keys[] = {
+constexpr InfoKey mapping_keys[] = {
     known<Mapping, &Mapping::memory>("memobject"),
     known<Mapping, mode_of>("mode"),
     known<Mapping, &Mapping::length>("length"),
@@ -236,7 +234,7 @@ constexpr InfoKey keys[] = {
 };
 
 Obj mapping_info(Tcl_Interp* interp, Mapping& mapping, OptionalKey key) {
-    return answer_info(interp, mapping, keys, {}, key);
+    return answer_info(interp, mapping, mapping_keys, {}, key);
 }
 
 Table mapping_methods() {
@@ -251,7 +249,7 @@ Table mapping_methods() {
 
 const HandleKind Mapping::handle_kind{"cl-mapping", "mapping", mapping_methods};
 
-constexpr Subcommand methods[] = {
+constexpr Subcommand mapping_method_rows[] = {
     subcommand<map_buffer>("enqueueMapBuffer",
                            "buffer mode ?-offset n? ?-length n? " PINION_EVENT_OPTIONS),
     subcommand<map_image>("enqueueMapImage",
@@ -261,6 +259,6 @@ constexpr Subcommand methods[] = {
 
 }  // namespace
 
-const Table map_methods = methods;
+const Table map_methods = mapping_method_rows;
 
 }  // namespace pinion::tcl::opencl

@@ -151,7 +151,7 @@ Obj binary(Program& program, const Ref<DeviceObject>& device) {
     return sealed_binary(program, *device);
 }
 
-std::size_t device_count(const Program& program) {
+std::size_t program_device_count(const Program& program) {
     return program.devices.size();
 }
 
@@ -159,10 +159,10 @@ std::size_t kernel_count(const Program& program) {
     return program.kernel_names().size();
 }
 
-constexpr InfoKey keys[] = {
+constexpr InfoKey program_keys[] = {
     known<Program, &Program::context>("context"),
     known<Program, &Program::devices>("devices"),
-    known<Program, device_count>("num_devices"),
+    known<Program, program_device_count>("num_devices"),
     known<Program, &Program::source>("source"),
     known<Program, &Program::kernel_names>("kernel_names"),
     known<Program, kernel_count>("num_kernels"),
@@ -176,8 +176,9 @@ constexpr InfoKey keys[] = {
 };
 
 Obj program_info(Tcl_Interp* interp, Program& program, OptionalKey key) {
-    return answer_info(interp, program, keys, {"clGetProgramInfo", clGetProgramInfo, program.get()},
-                       key, "Wrong property");
+    return answer_info(interp, program, program_keys,
+                       {"clGetProgramInfo", clGetProgramInfo, program.get()}, key,
+                       "Wrong property");
 }
 
 constexpr Named build_statuses[] = {
@@ -228,7 +229,7 @@ Table program_methods() {
     return methods;
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand program_command_rows[] = {
     subcommand<create_with_source>("createProgramWithSource", "context source"),
     subcommand<create_with_binary>("createProgramWithBinary", "context devices binaries"),
     subcommand<create_with_il>("createProgramWithIL", "context bytes"),
@@ -239,7 +240,7 @@ constexpr Subcommand commands[] = {
 
 }  // namespace
 
-const Table program_commands = commands;
+const Table program_commands = program_command_rows;
 const HandleKind Program::handle_kind{"cl-program", "program", program_methods};
 
 void Program::require_executable(std::string_view call) const {

@@ -28,7 +28,7 @@ Obj create_queue(Tcl_Interp* interp, const Ref<Context>& context, const Ref<Devi
         context, device, is_out_of_order);
 }
 
-constexpr InfoKey keys[] = {
+constexpr InfoKey queue_keys[] = {
     known<Queue, &Queue::context>("context"),
     known<Queue, &Queue::device>("device"),
     {"properties", CL_QUEUE_PROPERTIES, As::flags, queue_properties},
@@ -36,7 +36,7 @@ constexpr InfoKey keys[] = {
 };
 
 Obj queue_info(Tcl_Interp* interp, Queue& queue, OptionalKey key) {
-    return answer_info(interp, queue, keys,
+    return answer_info(interp, queue, queue_keys,
                        {"clGetCommandQueueInfo", clGetCommandQueueInfo, queue.get()}, key);
 }
 
@@ -82,14 +82,14 @@ Table queue_methods() {
     return methods;
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand queue_command_rows[] = {
     subcommand<create_queue>("createCommandQueue",
                              "context device ?-outoforder boolean? ?-profiling boolean?"),
 };
 
 }  // namespace
 
-const Table queue_commands = commands;
+const Table queue_commands = queue_command_rows;
 const HandleKind Queue::handle_kind{"cl-cqueue", "queue", queue_methods};
 
 Queue::Queue(Handle<cl_command_queue> queue, Ref<Context> its_context, Ref<DeviceObject> its_device,

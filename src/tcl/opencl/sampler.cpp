@@ -38,7 +38,7 @@ Obj create_sampler(Tcl_Interp* interp, const Ref<Context>& context, const Option
                                context);
 }
 
-constexpr InfoKey keys[] = {
+constexpr InfoKey sampler_keys[] = {
     known<Sampler, &Sampler::context>("context"),
     {"normalized_coords", CL_SAMPLER_NORMALIZED_COORDS},
     {"addressing_mode", CL_SAMPLER_ADDRESSING_MODE, As::word, addressing_modes},
@@ -47,7 +47,7 @@ constexpr InfoKey keys[] = {
 };
 
 Obj sampler_info(Tcl_Interp* interp, Sampler& sampler, OptionalKey key) {
-    return answer_info(interp, sampler, keys,
+    return answer_info(interp, sampler, sampler_keys,
                        {"clGetSamplerInfo", clGetSamplerInfo, sampler.sampler.get()}, key);
 }
 
@@ -59,14 +59,14 @@ Table sampler_methods() {
     return methods;
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand sampler_command_rows[] = {
     subcommand<create_sampler>("createSampler",
                                "context ?-normalized boolean? ?-addressing mode? ?-filter mode?"),
 };
 
 }  // namespace
 
-const Table sampler_commands = commands;
+const Table sampler_commands = sampler_command_rows;
 const HandleKind Sampler::handle_kind{"cl-sampler", "sampler", sampler_methods};
 
 }  // namespace pinion::tcl::opencl

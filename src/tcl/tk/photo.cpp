@@ -177,7 +177,7 @@ Array get(Tcl_Interp* interp, std::string_view name, const Options& options) {
     return channels == 1 ? layer(image, 2, 0) : image.with_channels(true);
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand photo_command_rows[] = {
     subcommand<put>("put", "photo image ?-range range? ?-map map? ?-missing colour? ?-to corner?"),
     subcommand<get>("get", "photo ?-channels count? ?-from corners?"),
 };
@@ -189,7 +189,7 @@ void install_tk(Tcl_Interp* interp) {
         Tk_InitStubs(interp, TK_VERSION, 0) == nullptr) {
         throw Unwind{};
     }
-    create_commands(interp, "::pinion::tk", commands);
+    create_commands(interp, "::pinion::tk", photo_command_rows);
     install_viewer_commands(interp);
 }
 

@@ -105,7 +105,7 @@ Obj curves(const Array& array, std::int64_t first, std::int64_t count, std::int6
         std::array{curve(apply(op::real, vector), run), curve(apply(op::imag, vector), run)});
 }
 
-constexpr Subcommand commands[] = {
+constexpr Subcommand viewer_command_rows[] = {
     subcommand<part>("part", "array indices"),
     subcommand<sample>("sample", "image x y step width height"),
     subcommand<range>("range", "array rule"),
@@ -115,7 +115,7 @@ constexpr Subcommand commands[] = {
 }  // namespace
 
 void install_viewer_commands(Tcl_Interp* interp) {
-    create_commands(interp, "::pinion::internal::view", commands);
+    create_commands(interp, "::pinion::internal::view", viewer_command_rows);
 }
 
 }  // namespace pinion::tcl

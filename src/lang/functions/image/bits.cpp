@@ -98,8 +98,8 @@ Value maskable(const Bits& image, const Size& size, const Cells& element,
     return mask || repeat == 0 ? packed_clean(result) : packed(result);
 }
 
-Value reconstruction(const Bits& marker, const Bits& mask, Growth growth, const Cells& element,
-                     std::optional<std::int64_t> connectivity) {
+Value packed_reconstruction(const Bits& marker, const Bits& mask, Growth growth,
+                            const Cells& element, std::optional<std::int64_t> connectivity) {
     const Window window = chosen_neighbourhood(element, connectivity, marker.words);
     return packed_clean(growth == Growth::dilation
                             ? bits_reconstruct(marker, mask, window)
@@ -142,9 +142,9 @@ constexpr std::array packed_rows{
                                        "A packed image's closing less the image."),
     function<filter<&Steps::gradient>>("bits_gradient", filter_parameters,
                                        "A packed image's dilation less its erosion."),
-    function<reconstruction>("bits_reconstruct",
-                             R"(marker, mask, *, by="dilation", element=, connectivity=)",
-                             "A packed marker, grown within a packed mask until nothing changes."),
+    function<packed_reconstruction>(
+        "bits_reconstruct", R"(marker, mask, *, by="dilation", element=, connectivity=)",
+        "A packed marker, grown within a packed mask until nothing changes."),
 };
 
 }  // namespace
