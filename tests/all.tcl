@@ -6,6 +6,8 @@ A pattern is a glob that may match any part of a file's path, such as "io/" or "
 
     -jobs count         how many files run at once; by default, one for each core
     -timeout seconds    how long one file may run; by default, 600
+    -build path         test the build in this folder; by default, build/
+    -skip pattern       leave out the runs whose names match, such as "Oclgrind"
     -folder path        run the files that match path/*/*.test instead of Pinion's own}
 
 set tests [file dirname [file normalize [info script]]]
@@ -16,7 +18,8 @@ proc refuse {message} {
     exit 2
 }
 
-set options [dict create -jobs [exec nproc] -timeout 600 -folder $tests]
+set options [dict create -jobs [exec nproc] -timeout 600 -folder $tests -skip {} \
+    -build [file join [file dirname $tests] build]]
 while {[string match -* [lindex $argv 0]]} {
     set argv [lassign $argv option value]
     if {$option in {-h -help --help}} {
@@ -24,7 +27,7 @@ while {[string match -* [lindex $argv 0]]} {
         exit
     } elseif {![dict exists $options $option]} {
         refuse "bad option \"$option\""
-    } elseif {$option ne "-folder" && ![regexp {^[1-9][0-9]*$} $value]} {
+    } elseif {$option in {-jobs -timeout} && ![regexp {^[1-9][0-9]*$} $value]} {
         refuse "bad $option \"$value\": must be a whole number, 1 or more"
     }
     dict set options $option $value
@@ -34,4 +37,4 @@ set files [runner::find_files [dict get $options -folder] $argv]
 if {[llength $files] == 0} {
     refuse "no test file matches \"$argv\""
 }
-exit [expr {![runner::run $files [dict get $options -jobs] [dict get $options -timeout]]}]
+exit [expr {![runner::run $files $options]}]

@@ -4,8 +4,7 @@
 # arguments of `env`), wrapper (the command that starts tclsh) and checked (whether under Oclgrind).
 
 namespace eval ::runner {
-    variable root [file dirname [file dirname [file dirname [file normalize [info script]]]]]
-    variable times_file [file join $root build test-times.txt]
+    variable times_file
 
     # Every file that the run writes goes under this folder.
     variable scratch
@@ -33,23 +32,28 @@ proc ::runner::find_files {folder patterns} {
     }
 }
 
-# Runs the files, prints the report, and gives whether nothing failed.
-proc ::runner::run {files width timeout} {
+# Runs the files with all.tcl's options, prints the report, and gives whether nothing failed.
+proc ::runner::run {files options} {
+    variable times_file
     variable scratch
     variable running
     variable totals
     variable failed_jobs
 
+    set build [file normalize [dict get $options -build]]
+    set timeout [dict get $options -timeout]
+    set times_file [file join $build test-times.txt]
     fconfigure stdout -buffering line
     set started [clock seconds]
     set scratch [exec mktemp -d -t pinion-tests-XXXXXX]
     try {
-        SetEnvironment
+        SetEnvironment $build
         set device [DescribeDevice $timeout]
         puts "Device: [dict get $device name]"
         set jobs [concat {*}[lmap file $files {JobsFor $file [dict get $device type]}]]
+        set jobs [Without [dict get $options -skip] $jobs]
         foreach job [SlowestFirst $jobs] {
-            while {$running >= $width} {
+            while {$running >= [dict get $options -jobs]} {
                 vwait ::runner::running
             }
             Start $job [file join $scratch [incr serial]] $timeout
@@ -85,13 +89,12 @@ proc ::runner::Read {path} {
 }
 
 # Keeps the tests away from the user's caches. A variable that is already set stays as it is.
-proc ::runner::SetEnvironment {} {
+proc ::runner::SetEnvironment {build} {
     global env
-    variable root
     variable scratch
 
     # Each job runs in a folder of its own, where a relative path would mean something else.
-    lappend env(TCLLIBPATH) [file join $root build lib]
+    lappend env(TCLLIBPATH) [file join $build lib]
     set env(TCLLIBPATH) [lmap folder $env(TCLLIBPATH) {file normalize $folder}]
     foreach name {PINION_TEST_DATA PINION_TEST_VECTCL} {
         if {[info exists env($name)]} {
@@ -142,6 +145,15 @@ proc ::runner::JobsFor {file device_type} {
             wrapper {oclgrind --data-races --check-api --max-errors 5}]
     }
     return $jobs
+}
+
+proc ::runner::Without {pattern jobs} {
+    lmap job $jobs {
+        if {$pattern ne "" && [string match *$pattern* [dict get $job name]]} {
+            continue
+        }
+        set job
+    }
 }
 
 proc ::runner::NeedsDisplay {file} {
