@@ -81,6 +81,7 @@ class CuPy(Library):
         self.xp.cuda.runtime.deviceSynchronize()
 
     def release(self) -> None:
+        self.xp.fft.config.get_plan_cache().clear()
         self.xp.get_default_memory_pool().free_all_blocks()
 
     def peak_memory(self, run: Callable[[], Any]) -> int | None:

@@ -28,6 +28,6 @@ foreach {name body} {
     sweep objects-$name $body $masks
 }
 
-sweep objects-measure {r = measure(a)} [dict map {title setup} $masks {
+sweep objects-measure {r = pinion::measure(a)} [dict map {title setup} $masks {
     string cat $setup "; a = label(a)"
 }]
