@@ -54,20 +54,20 @@ endfunction()
 
 # pinion_optional_package(NAME NEEDS variable... [INCLUDES folder...] [LIBRARIES library...])
 #
-# Compiles src/tcl/NAME only if each variable is true, and then defines PINION_WITH_NAME for
-# init.cpp.
+# Compiles src/tcl/NAME only if the option PINION_WITH_NAME and each variable are true, and then
+# defines a macro of the option's name for init.cpp.
 function(pinion_optional_package name)
     cmake_parse_arguments(PARSE_ARGV 1 package "" "" "NEEDS;INCLUDES;LIBRARIES")
     file(GLOB_RECURSE sources "${PROJECT_SOURCE_DIR}/src/tcl/${name}/*.cpp")
-    foreach(need IN LISTS package_NEEDS)
+    string(TOUPPER "PINION_WITH_${name}" option)
+    foreach(need IN LISTS package_NEEDS ITEMS ${option})
         if(NOT ${need})
-            message(STATUS "Leaving out pinion::${name}: ${need} was not found")
+            message(STATUS "Leaving out pinion::${name}: ${need} is ${${need}}")
             set_source_files_properties(${sources} PROPERTIES HEADER_FILE_ONLY ON)
             return()
         endif()
     endforeach()
-    string(TOUPPER "PINION_WITH_${name}" macro)
-    set_property(SOURCE tcl/init.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${macro})
+    set_property(SOURCE tcl/init.cpp APPEND PROPERTY COMPILE_DEFINITIONS ${option})
     target_include_directories(pinion_tcl SYSTEM PRIVATE ${package_INCLUDES})
     target_link_libraries(pinion_tcl PUBLIC ${package_LIBRARIES})
 endfunction()

@@ -1,10 +1,17 @@
 apply {{folder} {
-    # Gives the script that installs a package from the shared library and sources its files.
-    set loader {{folder package version files} {
-        load [file join $folder libpinion[info sharedlibextension]] Pinion
+    # Each major version of Tcl has a library of its own.
+    set name [expr {[package vsatisfies [package provide Tcl] 9-] ? "libtcl9pinion" : "libpinion"}]
+    set library [file join $folder $name[info sharedlibextension]]
+    if {![file exists $library]} {
+        return
+    }
+
+    # Installs a package from the shared library and sources its files.
+    set loader {{library package version files} {
+        load $library Pinion
         ::pinion::internal::install $package
         foreach file $files {
-            uplevel #0 [list source -encoding utf-8 [file join $folder $file]]
+            uplevel #0 [list source -encoding utf-8 [file join [file dirname $library] $file]]
         }
         package provide $package $version
     }}
@@ -19,10 +26,10 @@ apply {{folder} {
             tk/layout.tcl tk/viewer.tcl tk/viewport.tcl tk/picture.tcl tk/plot.tcl tk/controls.tcl
         }
     } {
-        package ifneeded $package $version [list apply $loader $folder $package $version $files]
+        package ifneeded $package $version [list apply $loader $library $package $version $files]
     }
     if {[file exists [file join $folder libpinion_mpi[info sharedlibextension]]]} {
-        package ifneeded pinion::mpi 0.1 [list apply $loader $folder pinion::mpi 0.1 mpi.tcl]
+        package ifneeded pinion::mpi 0.1 [list apply $loader $library pinion::mpi 0.1 mpi.tcl]
     }
     package ifneeded TclOpenCL 0.2 \
         [list source -encoding utf-8 [file join $folder tclopencl package.tcl]]

@@ -82,7 +82,7 @@ show_progress() {
 # PINION_CMAKE_OPTIONS holds options for CMake, such as -DCMAKE_BUILD_TYPE=Debug.
 build() (
     local folder=$1 target=${2:-all} options
-    local log=$folder/build.log
+    local log=$folder/build.log stamp=$folder/configured
     read -ra options <<<"${PINION_CMAKE_OPTIONS:-}"
     mkdir -p "$folder"
     # Scripts that start together take turns.
@@ -91,8 +91,9 @@ build() (
 
     export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
     if ! {
-        if [[ ! -f $folder/cmake_install.cmake || ${#options[@]} -gt 0 ]]; then
-            cmake -S "$root" -B "$folder" "${options[@]}"
+        # A package installed since the last time, such as MPI, may allow more to be built.
+        if [[ ! -f $stamp || /var/lib/dpkg/status -nt $stamp || ${#options[@]} -gt 0 ]]; then
+            cmake -S "$root" -B "$folder" "${options[@]}" && touch "$stamp"
         fi && cmake --build "$folder" --target "$target"
     } 2>&1 | tee "$log" | show_progress "$folder"; then
         grep -v '^\[[0-9/]*\] ' "$log" >&2

@@ -34,11 +34,6 @@ pinion_layer(scale USES pinion_io)
 
 pinion_layer(lang USES pinion_image)
 
-# Only the stubs library is needed, and Tk is optional.
-find_package(TclStub QUIET)
-if(NOT TCL_INCLUDE_PATH OR NOT TCL_STUB_LIBRARY)
-    message(FATAL_ERROR "Tcl's header and stubs library were not found (Debian: tcl-dev)")
-endif()
 pinion_layer(tcl USES pinion_lang pinion_scale "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
 target_include_directories(pinion_tcl SYSTEM PUBLIC "${TCL_INCLUDE_PATH}")
 target_compile_definitions(pinion_tcl PUBLIC USE_TCL_STUBS)
@@ -58,6 +53,10 @@ target_link_libraries(pinion PRIVATE pinion_tcl)
 target_link_options(pinion PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/tcl/exports.map" "LINKER:--no-undefined")
 set_target_properties(pinion PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package_folder}")
+# With the name that Tcl 9's extensions have, the builds for 8.6 and 9 can share a folder.
+if(tcl_version VERSION_GREATER_EQUAL 9)
+    set_target_properties(pinion PROPERTIES OUTPUT_NAME tcl9pinion)
+endif()
 
 add_custom_target(pinion_scripts ALL
     COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PROJECT_SOURCE_DIR}/library" "${package_folder}"
@@ -65,10 +64,16 @@ add_custom_target(pinion_scripts ALL
 
 # Only this module links MPI, and only pinion::mpi loads it.
 set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI QUIET COMPONENTS CXX)
+if(PINION_WITH_MPI)
+    find_package(MPI QUIET COMPONENTS CXX)
+endif()
 if(MPI_CXX_FOUND)
     add_library(pinion_mpi MODULE mpi/transport.cpp)
     target_include_directories(pinion_mpi PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
     target_link_libraries(pinion_mpi PRIVATE MPI::MPI_CXX)
+    target_link_options(pinion_mpi PRIVATE
+        "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/mpi/exports.map")
     set_target_properties(pinion_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package_folder}")
+else()
+    message(STATUS "Leaving out pinion::mpi: MPI was not found, or PINION_WITH_MPI is OFF")
 endif()
