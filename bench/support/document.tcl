@@ -69,9 +69,9 @@ proc ::bench::Chart {device results} {
     set bottom [expr {$top + $pitch * [llength $shown]}]
     set height [expr {$bottom + 30}]
     set parts [list \
-        "<svg xmlns='http://www.w3.org/2000/svg' width='900' height='$height'\
-            font-family='sans-serif' font-size='12'>" \
-        "<rect width='900' height='$height' fill='white'/>" \
+        "<svg xmlns='http://www.w3.org/2000/svg' width='950' height='$height'\
+            viewBox='-50 0 950 $height' font-family='sans-serif' font-size='12'>" \
+        "<rect x='-50' width='950' height='$height' fill='white'/>" \
         [Label 10 22 start "Pinion's speed over its peers' on $device" font-size='15'] \
         [Label 10 42 start "Bars compare with the first peer of a row, and dots with the others.\
             Left of 1\u00d7, Pinion is slower." fill='#555']]
