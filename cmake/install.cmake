@@ -16,3 +16,9 @@ endif()
 # The checkout's layout is kept, for the links between the pages.
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
+
+if(NOT CMAKE_CROSSCOMPILING)
+    install(SCRIPT cmake/man_pages.cmake)
+    install(CODE "pinion_install_man_pages([[${TCL_TCLSH}]] [[${PROJECT_SOURCE_DIR}]]
+        [[${PROJECT_BINARY_DIR}]] [[${CMAKE_INSTALL_MANDIR}/mann]])")
+endif()
