@@ -36,7 +36,10 @@ Block Pool::allocate(std::size_t bytes) {
                     bytes, largest_block_);
     }
     const std::size_t size = size_class(bytes);
-    Memory memory = reuse(size);
+    // Beside the work on a large block, looking for dead arrays costs nothing, and it keeps them
+    // from counting toward the peak.
+    constexpr std::size_t large = std::size_t{4} << 20;
+    Memory memory = size < large ? reuse(size) : Memory{};
     if (memory.size == 0) {
         reclaim();
         memory = reuse(size);
