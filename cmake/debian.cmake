@@ -27,8 +27,8 @@ set(CPACK_DEBIAN_MAIN_DESCRIPTION
 processing, and the whole OpenCL API.")
 
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME pinion-mpi)
-set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "pinion (= ${PROJECT_VERSION})")
-set(CPACK_DEBIAN_MPI_PACKAGE_RECOMMENDS mpi-default-bin)
+# Without its programs, Open MPI aborts even a process that no mpirun started.
+set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "pinion (= ${PROJECT_VERSION}), mpi-default-bin")
 set(CPACK_DEBIAN_MPI_DESCRIPTION
     "This package adds pinion::mpi, which shares arrays among the ranks of a job.")
 

@@ -57,7 +57,7 @@ install_packages() {
     "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" </dev/null >/dev/null
 }
 
-# Reduces Ninja's output to one line, and to nothing when no file needs compiling.
+# Reduces the build's output to one line, and to nothing when no file needs compiling.
 show_progress() {
     local line announced=
     while read -r line; do
@@ -69,7 +69,7 @@ show_progress() {
             announced=yes
         fi
         if [[ -t 2 ]]; then
-            printf '%s\r' "${line%% *}" >&2
+            printf '%s\r' "${line%% Building*}" >&2
         fi
     done
     if [[ -n $announced && -t 2 ]]; then
@@ -96,7 +96,7 @@ build() (
             cmake -S "$root" -B "$folder" "${options[@]}" && touch "$stamp"
         fi && cmake --build "$folder" --target "$target"
     } 2>&1 | tee "$log" | show_progress "$folder"; then
-        grep -v '^\[[0-9/]*\] ' "$log" >&2
+        grep -v '^\[[0-9/ %]*\] ' "$log" >&2
         say "The build failed; its log is $log"
         return 1
     fi
