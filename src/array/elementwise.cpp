@@ -75,8 +75,8 @@ DType type_to_compare(const Array& a, const Array& b) {
 // Compares a signed integer with a uint64, in either order, without rounding either.
 Array compare_across_signs(const Operation& operation, const Array& a, const Array& b) {
     const bool first_is_signed = is_signed(a.type());
-    const Scalar if_negative =
-        apply(operation, Scalar(first_is_signed ? 0L : 1L), Scalar(first_is_signed ? 1L : 0L));
+    const Scalar if_negative = apply(operation, Scalar(std::int64_t{!first_is_signed}),
+                                     Scalar(std::int64_t{first_is_signed}));
     const Array otherwise = apply(operation, cast(a, DType::uint64), cast(b, DType::uint64));
     return where((first_is_signed ? a : b) < 0, Array(if_negative), otherwise);
 }

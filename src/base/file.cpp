@@ -1,13 +1,12 @@
 #include "base/file.hpp"
 
-#include <sys/stat.h>
-
 #include <array>
 #include <atomic>
 #include <cerrno>
 #include <cstring>
 
 #include "base/system.hpp"
+#include "base/system_files.hpp"
 
 namespace pinion {
 
@@ -18,7 +17,7 @@ Error file_error(std::string_view action, const std::string& path) {
 }
 
 File open_for_reading(const std::string& path) {
-    File file(std::fopen(path.c_str(), "rb"));
+    File file(open_existing_file(path));
     if (!file) {
         throw file_error("open", path);
     }
@@ -40,26 +39,23 @@ std::string read_file(const std::string& path) {
 
 AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {
     static std::atomic<unsigned> serial = 0;
-    const std::string folder = path_.substr(0, path_.rfind('/') + 1);
+    const std::string folder = path_string(system_path(path_).remove_filename());
     // Another machine that shares the folder may have a process of the same number.
     do {
         temporary_path_ = fmt::format("{}.pinion-{}-{}.part", folder, process_id(), serial++);
-        file_.reset(std::fopen(temporary_path_.c_str(), "w+bx"));
+        file_.reset(create_new_file(temporary_path_));
     } while (!file_ && errno == EEXIST);
     if (!file_) {
         throw file_error("write", path_);
     }
-    // A private file stays private when it is replaced.
-    struct stat older {};
-    if (stat(path_.c_str(), &older) == 0 && S_ISREG(older.st_mode)) {
-        fchmod(fileno(file_.get()), older.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
-    }
+    inherit_permissions(file_.get(), path_);
 }
 
 AtomicFile::~AtomicFile() {
     file_.reset();
     if (!temporary_path_.empty()) {
-        std::remove(temporary_path_.c_str());
+        std::error_code ignored;
+        std::filesystem::remove(system_path(temporary_path_), ignored);
     }
 }
 
@@ -71,7 +67,7 @@ void AtomicFile::write(std::string_view bytes) {
 
 void AtomicFile::commit() {
     if (std::ferror(file_.get()) != 0 || std::fclose(file_.release()) != 0 ||
-        std::rename(temporary_path_.c_str(), path_.c_str()) != 0) {
+        !replace_file(temporary_path_, path_)) {
         throw file_error("write", path_);
     }
     temporary_path_.clear();

@@ -1,11 +1,10 @@
 #include "io/input_file.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 
+#include "base/system_files.hpp"
 #include "runtime/settings.hpp"
 
 namespace pinion {
@@ -32,10 +31,7 @@ InputFile::InputFile(const std::string& path)
     if (start_.empty()) {
         throw Error({"FILE", "EMPTY"}, "couldn't read \"{}\": the file is empty", path);
     }
-    struct stat status {};
-    if (fstat(fileno(file_.get()), &status) == 0 && S_ISREG(status.st_mode)) {
-        size_ = status.st_size;
-    }
+    size_ = regular_file_size(file_.get());
 }
 
 std::size_t InputFile::read_some(void* destination, std::size_t count) noexcept {
@@ -68,9 +64,9 @@ void InputFile::seek(std::size_t position) {
     if (position > *size_) {
         throw read_error();
     }
-    const auto from = static_cast<off_t>(std::max(position_, start_.size()));
-    const auto to = static_cast<off_t>(std::max(position, start_.size()));
-    if (to != from && fseeko(file_.get(), to, SEEK_SET) != 0) {
+    const std::size_t from = std::max(position_, start_.size());
+    const std::size_t to = std::max(position, start_.size());
+    if (to != from && !seek_file(file_.get(), to)) {
         failure_ = errno;
         throw read_error();
     }

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "base/system_libc.hpp"
+
 namespace pinion {
 namespace {
 
@@ -33,11 +35,10 @@ std::string platform_text(cl_platform_id platform, cl_platform_info key) {
 // colon. Child processes would then see only the first driver.
 cl_int start_loader(cl_uint& platform_count) {
     constexpr const char* variable = "OCL_ICD_FILENAMES";
-    const char* drivers = std::getenv(variable);
-    const std::string whole = drivers != nullptr ? drivers : "";
+    const std::optional<std::string> drivers = path_variable(variable);
     const cl_int status = clGetPlatformIDs(0, nullptr, &platform_count);
-    if (drivers != nullptr && drivers != whole) {
-        setenv(variable, whole.c_str(), 1);
+    if (drivers && drivers != path_variable(variable)) {
+        set_path_variable(variable, *drivers);
     }
     return status;
 }

@@ -1,8 +1,8 @@
 #include "runtime/gl_sharing.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
+
+#include "base/system_libraries.hpp"
 
 namespace pinion {
 namespace {
@@ -24,6 +24,8 @@ constexpr WindowSystem window_systems[] = {
      CL_GLX_DISPLAY_KHR},
     {"libEGL.so.1", "eglGetCurrentContext", "eglGetCurrentDisplay", "eglGetProcAddress",
      CL_EGL_DISPLAY_KHR},
+    {"opengl32.dll", "wglGetCurrentContext", "wglGetCurrentDC", "wglGetProcAddress",
+     CL_WGL_HDC_KHR},
 };
 
 thread_local const GlContext* context_to_share = nullptr;
@@ -31,8 +33,8 @@ thread_local const GlContext* context_to_share = nullptr;
 // Tcl's `load` keeps an extension's libraries out of the global scope, where tracing tools go.
 template <class Function>
 Function symbol(void* library, const char* name) {
-    void* global = dlsym(RTLD_DEFAULT, name);
-    return reinterpret_cast<Function>(global != nullptr ? global : dlsym(library, name));
+    void* global = find_global_symbol(name);
+    return reinterpret_cast<Function>(global != nullptr ? global : find_symbol(library, name));
 }
 
 /// The OpenGL context that an OpenCL context was made for, or 0.
@@ -51,7 +53,7 @@ cl_context_properties gl_context_of(cl_context context) {
 
 std::optional<GlContext> GlContext::find_current() {
     for (const WindowSystem& system : window_systems) {
-        void* library = dlopen(system.library, RTLD_LAZY | RTLD_NOLOAD);
+        void* library = find_loaded_library(system.library);
         if (library == nullptr) {
             continue;
         }
@@ -60,7 +62,6 @@ std::optional<GlContext> GlContext::find_current() {
         found.display_ = symbol<void* (*)()>(library, system.current_display)();
         found.display_key_ = system.display_key;
         found.find_function_ = symbol<decltype(find_function_)>(library, system.find_function);
-        dlclose(library);
         if (found.handle_ != nullptr) {
             return found;
         }
@@ -73,6 +74,12 @@ GlContext GlContext::current() {
         return *found;
     }
     throw Error({"GL", "CONTEXT"}, "no OpenGL context is current in this thread");
+}
+
+// WGL knows only the functions that came after OpenGL 1.1.
+void* GlContext::address_of(const char* name) const {
+    void* address = find_function_(name);
+    return address != nullptr ? address : find_global_symbol(name);
 }
 
 std::array<cl_context_properties, 7> GlContext::properties(cl_platform_id platform) const {

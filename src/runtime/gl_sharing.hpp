@@ -2,7 +2,7 @@
 
 // The calling thread's OpenGL context, and OpenCL contexts that share objects with one.
 //
-// Nothing here loads OpenGL: a process that has a context has loaded GLX or EGL already.
+// Nothing here loads OpenGL: a process that has a context has loaded GLX, EGL or WGL already.
 
 #include <array>
 #include <optional>
@@ -26,7 +26,7 @@ public:
     /// One of OpenGL's functions. Check the version first: there is an address for any name.
     template <class Function>
     Function function(const char* name) const {
-        return reinterpret_cast<Function>(find_function_(name));
+        return reinterpret_cast<Function>(address_of(name));
     }
 
     /// Waits for OpenGL's commands, as one must before OpenCL acquires an object.
@@ -41,6 +41,8 @@ public:
     bool is_shared_by(cl_context context) const;
 
 private:
+    void* address_of(const char* name) const;
+
     void* handle_ = nullptr;
     void* display_ = nullptr;
     cl_context_properties display_key_ = 0;

@@ -1,8 +1,9 @@
 #include "runtime/host_memory.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <vector>
+
+#include "base/system_libc.hpp"
 
 namespace pinion {
 namespace {
@@ -40,8 +41,7 @@ private:
             }
         }
         const std::size_t alignment = bytes >= large_page ? large_page : widest_type;
-        void* block =
-            std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+        void* block = allocate_aligned(alignment, bytes);
         if (block == nullptr) {
             return {};
         }
@@ -70,7 +70,7 @@ private:
 
     void release(const Memory& memory) noexcept override {
         if (memory.buffer == nullptr) {
-            std::free(memory.bytes);
+            free_aligned(memory.bytes);
         } else if (!in_forked_child()) {
             clEnqueueUnmapMemObject(queue_.get(), memory.buffer, memory.bytes, 0, nullptr, nullptr);
             clFinish(queue_.get());

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/file.hpp"
+#include "base/system_files.hpp"
 #include "runtime/activity.hpp"
 #include "runtime/settings.hpp"
 
@@ -128,7 +129,7 @@ void store_cached(const std::string& key, std::string_view payload) {
         return;
     }
     std::error_code ignored;
-    std::filesystem::create_directories(settings().cache_folder, ignored);
+    std::filesystem::create_directories(system_path(settings().cache_folder), ignored);
     try {
         AtomicFile file(cache_path(key));
         file.write(seal(payload));

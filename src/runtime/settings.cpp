@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/system.hpp"
+#include "base/system_libc.hpp"
 
 namespace pinion {
 namespace {
@@ -29,8 +30,8 @@ Settings from_environment() {
     Settings result;
     read_count("PINION_HOST_LIMIT", result.host_limit);
     read_count("PINION_POOL_LIMIT", result.pool_limit);
-    if (const char* folder = std::getenv("PINION_CACHE_DIR")) {
-        result.cache_folder = folder;
+    if (const std::optional<std::string> folder = path_variable("PINION_CACHE_DIR")) {
+        result.cache_folder = *folder;
     } else if (const std::string caches = user_cache_folder(); !caches.empty()) {
         result.cache_folder = caches + "/pinion";
     }

@@ -10,6 +10,7 @@
 #include <clocale>
 #include <exception>
 
+#include "base/system_libc.hpp"
 #include "runtime/program_cache.hpp"
 
 namespace pinion {
@@ -100,22 +101,6 @@ private:
     const Transform& transform_;
     cl_mem first_argument_ = nullptr;
     std::exception_ptr failure_;
-};
-
-/// VkFFT prints numbers into source code, so while this lives the thread has the C locale.
-class PlainLocale {
-public:
-    PlainLocale() : plain_(newlocale(LC_ALL_MASK, "C", nullptr)), outer_(uselocale(plain_)) {}
-    PlainLocale(const PlainLocale&) = delete;
-    PlainLocale& operator=(const PlainLocale&) = delete;
-    ~PlainLocale() {
-        uselocale(outer_);
-        freelocale(plain_);
-    }
-
-private:
-    locale_t plain_;
-    locale_t outer_;
 };
 
 const char* ignore_locale() {
@@ -211,7 +196,7 @@ VkfftPlan::VkfftPlan(Device& device, const Transform& transform)
     configuration.tempBuffer = &state.scratch;
     configuration.tempBufferSize = &state.scratch_bytes;
 
-    // When it fails, VkFFT deletes what it has made.
+    // VkFFT prints numbers into source code. When it fails, it deletes what it has made.
     const PlainLocale locale;
     Call call(device, transform);
     check_vkfft(initializeVkFFT(&state.application, configuration), call, device, transform);

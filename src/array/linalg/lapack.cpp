@@ -1,30 +1,20 @@
 #include "array/linalg/lapack.hpp"
 
-#include <dlfcn.h>
-
 #include "base/error.hpp"
+#include "base/system_libraries.hpp"
 
 namespace pinion {
 namespace {
 
-constexpr const char* library_name = "liblapacke.so.3";
-
-// The real VecTcl exports functions with LAPACK's names but other parameters. Deep binding makes
-// LAPACK call its own. AddressSanitizer refuses that flag.
-#if defined(RTLD_DEEPBIND) && !defined(__SANITIZE_ADDRESS__)
-constexpr int binding = RTLD_DEEPBIND;
-#else
-constexpr int binding = 0;
-#endif
-
 Error loading_error() {
     return Error({"LIBRARY", "LAPACKE"}, "couldn't load LAPACKE (Debian: liblapacke): {}",
-                 dlerror());
+                 library_failure());
 }
 
-// Loading it with the package would also start the threads of an optimised BLAS.
+// Loading it with the package would also start the threads of an optimised BLAS. And it must
+// call its own functions: the real VecTcl exports some with LAPACK's names but other parameters.
 void* open_library() {
-    void* library = dlopen(library_name, RTLD_NOW | RTLD_LOCAL | binding);
+    void* library = load_library("lapacke", 3);
     if (library == nullptr) {
         throw loading_error();
     }
@@ -35,7 +25,7 @@ void* open_library() {
 
 void* find_lapack_routine(const char* name) {
     static void* const library = open_library();
-    void* routine = dlsym(library, name);
+    void* routine = find_symbol(library, name);
     if (routine == nullptr) {
         throw loading_error();
     }

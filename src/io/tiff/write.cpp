@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "base/arithmetic.hpp"
+#include "base/system_files.hpp"
 #include "io/samples.hpp"
 #include "io/tiff/handle.hpp"
 #include "io/tiff/tiff.hpp"
@@ -30,7 +31,7 @@ public:
 
 private:
     void seek() const {
-        if (fseeko(file_.stream(), static_cast<off_t>(position()), SEEK_SET) != 0) {
+        if (!seek_file(file_.stream(), position())) {
             throw error("seeking failed");
         }
     }

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/error.hpp"
+#include "base/system_files.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -99,7 +100,7 @@ std::string native_path_of(Tcl_Obj* object) {
     if (native == nullptr) {
         throw Error({"FILE", "PATH"}, "bad file name {}", quote(text_of(object)));
     }
-    return static_cast<const char*>(native);
+    return path_string(static_cast<const std::filesystem::path::value_type*>(native));
 }
 
 Obj make_text(std::string_view text) {

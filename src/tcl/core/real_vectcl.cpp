@@ -1,7 +1,5 @@
 #include "tcl/core/real_vectcl.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -9,6 +7,7 @@
 
 #include "array/placement.hpp"
 #include "base/error.hpp"
+#include "base/system_libraries.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -47,17 +46,16 @@ struct Library {
 template <class Function>
 bool find_function(Function& function, const char* name) {
     // VecTcl loads itself with -global.
-    function = reinterpret_cast<Function>(dlsym(RTLD_DEFAULT, name));
+    function = reinterpret_cast<Function>(find_global_symbol(name));
     return function != nullptr;
 }
 
 // The records are private to VecTcl, and have changed between versions. Its library's name is the
 // one sign of the version that needs no interpreter.
 std::optional<Library> open_library(const Tcl_ObjType* type) {
-    Dl_info place{};
     Library library{};
-    if (sizeof(void*) == sizeof(std::int64_t) && dladdr(type, &place) != 0 &&
-        std::strstr(place.dli_fname, "vectcl0.3.") != nullptr &&
+    if (sizeof(void*) == sizeof(std::int64_t) &&
+        library_holding(type).find("vectcl0.3.") != std::string::npos &&
         find_function(library.make_info, "CreateNumArrayInfo") &&
         find_function(library.make_buffer, "NumArrayNewSharedBuffer") &&
         find_function(library.attach, "NumArraySetInternalRep")) {

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "array/placement.hpp"
+#include "base/system_libc.hpp"
 #include "runtime/device_memory.hpp"
 #include "tcl/opencl/contents.hpp"
 #include "tcl/opencl/info.hpp"
@@ -50,8 +51,8 @@ std::size_t checked_bytes(const Context& context, const Buffer::Layout& layout,
 Handle<cl_mem> allocate_on_host(const Context& context, cl_mem_flags flags, std::size_t bytes,
                                 const void* contents) {
     constexpr std::size_t page = 4096;
-    std::unique_ptr<void, decltype(&std::free)> block(
-        std::aligned_alloc(page, (bytes + page - 1) / page * page), std::free);
+    std::unique_ptr<void, decltype(&free_aligned)> block(allocate_aligned(page, bytes),
+                                                         free_aligned);
     if (!block) {
         throw std::bad_alloc();
     }
@@ -60,7 +61,7 @@ Handle<cl_mem> allocate_on_host(const Context& context, cl_mem_flags flags, std:
     }
     Handle<cl_mem> memory =
         create(create_buffer_call, clCreateBuffer, context.get(), flags, bytes, block.get());
-    const auto release = [](cl_mem /*memory*/, void* unused) { std::free(unused); };
+    const auto release = [](cl_mem /*memory*/, void* unused) { free_aligned(unused); };
     check(clSetMemObjectDestructorCallback(memory.get(), release, block.get()),
           "clSetMemObjectDestructorCallback");
     std::ignore = block.release();

@@ -100,7 +100,7 @@ void start_again(Program& program, std::string_view call) {
 std::string key_of(const Program& program, const Request& request) {
     const DeviceObject& device = program.context->first_device();
     if (program.source.empty() || program.context->devices.size() > 1 || device.parent ||
-        request.options.has_links()) {
+        request.options.has_aliases()) {
         return {};
     }
     return cache_key(device.info, program.source, request.compiler_text());

@@ -1,9 +1,8 @@
 #include "tcl/opencl/compiler_options.hpp"
 
-#include <cstdlib>
-#include <filesystem>
+#include <algorithm>
 
-#include "base/file.hpp"
+#include "base/error.hpp"
 
 namespace pinion::tcl::opencl {
 namespace {
@@ -27,13 +26,6 @@ std::string_view take_option(std::string_view& text) {
 }
 
 }  // namespace
-
-CompilerOptions::~CompilerOptions() {
-    if (!link_folder_.empty()) {
-        std::error_code ignored;
-        std::filesystem::remove_all(link_folder_, ignored);
-    }
-}
 
 void CompilerOptions::add(std::string_view word) {
     if (awaiting_value_ == "-I") {
@@ -67,25 +59,9 @@ void CompilerOptions::add_folder(std::string_view folder) {
     if (folder.size() >= 2 && folder.starts_with('"') && folder.ends_with('"')) {
         folder = folder.substr(1, folder.size() - 2);
     }
-    if (folder.find_first_of(" \t\r\n\"") == std::string_view::npos) {
-        append("-I" + std::string(folder));
-        return;
-    }
-    try {
-        if (link_folder_.empty()) {
-            std::string pattern = std::filesystem::temp_directory_path() / "pinion-XXXXXX";
-            if (mkdtemp(pattern.data()) == nullptr) {
-                throw file_error("create", pattern);
-            }
-            link_folder_ = pattern;
-        }
-        const std::string link = fmt::format("{}/{}", link_folder_, link_count_++);
-        std::filesystem::create_directory_symlink(std::filesystem::absolute(folder), link);
-        append("-I" + link);
-    } catch (const std::filesystem::filesystem_error& error) {
-        throw Error({"FILE", "PATH"}, "cannot link to the include folder {}: {}", quote(folder),
-                    error.code().message());
-    }
+    const std::string path(folder);
+    const bool is_plain = path.find_first_of(" \t\r\n\"") == std::string::npos;
+    append("-I" + (is_plain ? path : aliases_.emplace_back(path).name()));
 }
 
 void CompilerOptions::append(std::string_view option) {

@@ -1,9 +1,8 @@
 #include "tcl/opencl/device.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 
+#include "base/system_libraries.hpp"
 #include "tcl/opencl/info.hpp"
 #include "tcl/opencl/tables.hpp"
 
@@ -209,7 +208,7 @@ void require_feature(bool is_supported, std::string_view feature, const DeviceIn
 }
 
 void* find_entry_point(const char* name) {
-    void* function = dlsym(RTLD_DEFAULT, name);
+    void* function = find_global_symbol(name);
     if (function == nullptr) {
         throw Error({"DEVICE", "FEATURE"}, "{} is not supported by this system's OpenCL loader",
                     name);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/system_files.hpp"
 #include "runtime/current_device.hpp"
 #include "runtime/device_scope.hpp"
 #include "scale/rounds.hpp"
@@ -164,7 +165,8 @@ Obj run(Tcl_Interp* interp, Tcl_Obj* command, Tcl_Obj* array, const Options& opt
             return scale::array_sink({0, rows});
         }
         // The script may change its directory before the file is whole.
-        return scale::file_sink(std::filesystem::absolute(native_path_of(path)).string(), rows);
+        const auto whole_path = std::filesystem::absolute(system_path(native_path_of(path)));
+        return scale::file_sink(path_string(whole_path), rows);
     };
     if (ranks == nullptr && !source) {
         throw Error({"USAGE"}, "give an array or -input");

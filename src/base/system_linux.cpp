@@ -1,0 +1,204 @@
+// The headers system*.hpp, for Linux.
+
+#ifdef __linux__
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <clocale>
+#include <cstdint>
+#include <cstdlib>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "base/system.hpp"
+#include "base/system_files.hpp"
+#include "base/system_libc.hpp"
+#include "base/system_libraries.hpp"
+
+namespace pinion {
+namespace {
+
+std::atomic<bool> forked = false;
+
+std::uintptr_t lowest_stack_address() {
+    pthread_attr_t attributes;
+    void* address = nullptr;
+    std::size_t size = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &address, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    return reinterpret_cast<std::uintptr_t>(address);
+}
+
+void remove_link_and_home(const std::string& link) {
+    unlink(link.c_str());
+    rmdir(link.substr(0, link.rfind('/')).c_str());
+}
+
+}  // namespace
+
+std::size_t physical_memory() {
+    static const auto bytes =
+        static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE));
+    return bytes;
+}
+
+std::string user_cache_folder() {
+    if (const char* folder = std::getenv("XDG_CACHE_HOME"); folder != nullptr && *folder != 0) {
+        return folder;
+    }
+    if (const char* home = std::getenv("HOME"); home != nullptr && *home != 0) {
+        return std::string(home) + "/.cache";
+    }
+    return {};
+}
+
+long process_id() {
+    return getpid();
+}
+
+void watch_for_fork() {
+    [[maybe_unused]] static const int once =
+        pthread_atfork(nullptr, nullptr, [] { forked = true; });
+}
+
+bool in_forked_child() {
+    return forked.load(std::memory_order_relaxed);
+}
+
+void check_stack() {
+    // Enough for the deepest script, and for a driver's compiler below it.
+    constexpr std::uintptr_t margin = std::uintptr_t{3} << 19;
+    thread_local const std::uintptr_t lowest = lowest_stack_address();
+    if (reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) - lowest < margin) {
+        throw Error({"LIMIT", "DEPTH"}, "too many nested calls: the stack is nearly full");
+    }
+}
+
+void prefer_large_pages(void* block, std::size_t bytes) {
+    madvise(block, bytes, MADV_HUGEPAGE);
+}
+
+std::FILE* open_existing_file(const std::string& path) {
+    return std::fopen(path.c_str(), "rb");
+}
+
+std::FILE* create_new_file(const std::string& path) {
+    return std::fopen(path.c_str(), "w+bx");
+}
+
+std::optional<std::uint64_t> regular_file_size(std::FILE* file) {
+    struct stat status {};
+    if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode)) {
+        return std::nullopt;
+    }
+    return status.st_size;
+}
+
+bool seek_file(std::FILE* file, std::uint64_t position) {
+    return fseeko(file, static_cast<off_t>(position), SEEK_SET) == 0;
+}
+
+void inherit_permissions(std::FILE* successor, const std::string& path) {
+    struct stat older {};
+    if (stat(path.c_str(), &older) == 0 && S_ISREG(older.st_mode)) {
+        fchmod(fileno(successor), older.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    }
+}
+
+bool replace_file(const std::string& successor, const std::string& path) {
+    return std::rename(successor.c_str(), path.c_str()) == 0;
+}
+
+// The alias is a link in a temporary folder of its own.
+FolderAlias::FolderAlias(const std::string& folder) {
+    try {
+        const std::filesystem::path target = std::filesystem::absolute(folder);
+        std::string home = std::filesystem::temp_directory_path() / "pinion-XXXXXX";
+        if (mkdtemp(home.data()) == nullptr) {
+            throw file_error("create", home);
+        }
+        name_ = home + "/link";
+        std::filesystem::create_directory_symlink(target, name_);
+    } catch (const std::filesystem::filesystem_error& error) {
+        remove_link_and_home(name_);
+        throw Error({"FILE", "PATH"}, "cannot link to the folder {}: {}", quote(folder),
+                    error.code().message());
+    }
+}
+
+FolderAlias::~FolderAlias() {
+    remove_link_and_home(name_);
+}
+
+void* load_library(std::string_view name, int version) {
+    // The sanitizers refuse deep binding.
+#if defined(RTLD_DEEPBIND) && !defined(PINION_SANITIZED) && !defined(__SANITIZE_ADDRESS__)
+    constexpr int binding = RTLD_DEEPBIND;
+#else
+    constexpr int binding = 0;
+#endif
+    return dlopen(fmt::format("lib{}.so.{}", name, version).c_str(),
+                  RTLD_NOW | RTLD_LOCAL | binding);
+}
+
+std::string library_failure() {
+    const char* cause = dlerror();
+    return cause != nullptr ? cause : "";
+}
+
+void* find_loaded_library(const char* file_name) {
+    return dlopen(file_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+void* find_symbol(void* library, const char* name) {
+    return dlsym(library, name);
+}
+
+void* find_global_symbol(const char* name) {
+    // The search depends on which library calls, so this must not become a jump.
+    void* volatile address = dlsym(RTLD_DEFAULT, name);
+    return address;
+}
+
+std::string library_holding(const void* address) {
+    Dl_info place{};
+    return dladdr(address, &place) != 0 ? place.dli_fname : "";
+}
+
+std::optional<std::string> path_variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
+void set_path_variable(const char* name, const std::string& value) {
+    setenv(name, value.c_str(), 1);
+}
+
+void* allocate_aligned(std::size_t alignment, std::size_t bytes) {
+    return std::aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+}
+
+void free_aligned(void* block) {
+    std::free(block);
+}
+
+struct PlainLocale::Outer {
+    locale_t locale = uselocale(newlocale(LC_ALL_MASK, "C", nullptr));
+};
+
+PlainLocale::PlainLocale() : outer_(std::make_unique<Outer>()) {}
+
+PlainLocale::~PlainLocale() {
+    freelocale(uselocale(outer_->locale));
+}
+
+}  // namespace pinion
+
+#endif
