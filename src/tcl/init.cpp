@@ -51,6 +51,8 @@ void prepare_thread() {
             [](ClientData) {
                 close_registry();
                 close_devices();
+                // An application may finalize Tcl and start it again.
+                prepared = false;
             },
             nullptr);
         prepared = true;

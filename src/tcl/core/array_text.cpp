@@ -134,10 +134,6 @@ Obj make_number(const Scalar& number) {
 }
 
 Obj make_nested_lists(const Array& array) {
-    // Tcl ends the process when it runs out of memory, and each number or list is a value.
-    constexpr std::size_t bytes_per_value = 128;
-    constexpr std::size_t longest_list = std::size_t{1} << 27;
-    const std::size_t most = std::min(physical_memory() / bytes_per_value, longest_list);
     if (array.size() == 0) {
         return ListBuilder().list();
     }
@@ -147,9 +143,9 @@ Obj make_nested_lists(const Array& array) {
         at_level *= static_cast<std::size_t>(extent);
         values += at_level;
     }
-    if (values > most) {
+    if (values > most_values()) {
         throw Error({"LIMIT", "SIZE"}, "shape {} needs {} Tcl values, and the limit is {}",
-                    describe(array.shape()), values, most);
+                    describe(array.shape()), values, most_values());
     }
     ElementReader reader(array);
     return list_level(array.shape(), 0, reader);

@@ -1,10 +1,12 @@
 #include "tcl/core/array_value.hpp"
 
+#include <array>
 #include <cstring>
 
 #include "array/placement.hpp"
 #include "tcl/core/array_text.hpp"
 #include "tcl/core/guard.hpp"
+#include "tcl/core/interp_data.hpp"
 #include "tcl/core/list_reader.hpp"
 #include "tcl/core/real_vectcl.hpp"
 #include "tcl/core/registry.hpp"
@@ -33,7 +35,7 @@ void duplicate_array(Tcl_Obj* source, Tcl_Obj* copy) {
 
 void make_array_text(Tcl_Obj* object) {
     const std::string text = array_text(holder_of(object)->array);
-    object->bytes = static_cast<char*>(Tcl_Alloc(static_cast<unsigned>(text.size() + 1)));
+    object->bytes = static_cast<char*>(Tcl_Alloc(text.size() + 1));
     object->length = static_cast<Tcl_Size>(text.size());
     std::memcpy(object->bytes, text.c_str(), text.size() + 1);
 }
@@ -64,6 +66,21 @@ Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name) {
     Tcl_Obj* value = Tcl_ObjGetVar2(interp, name, nullptr, TCL_LEAVE_ERR_MSG);
     check_tcl(value != nullptr ? TCL_OK : TCL_ERROR);
     return value;
+}
+
+struct ConstantQuery {
+    Obj command = make_text("::tcl::info::constant");
+};
+
+// Tcl 9's C API tells of a constant only by refusing to set it, when it would have changed already.
+bool is_constant(Tcl_Interp* interp, Tcl_Obj* name) {
+    if (TCL_MAJOR_VERSION < 9) {
+        return false;
+    }
+    const std::array words{interp_data<ConstantQuery>(interp, "pinion::constant").command.get(),
+                           name};
+    check_tcl(Tcl_EvalObjv(interp, words.size(), words.data(), 0));
+    return boolean_of(Tcl_GetObjResult(interp));
 }
 
 }  // namespace
@@ -128,10 +145,11 @@ VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name)
 
 VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name, Obj value)
     : interp_(interp), name_(name) {
+    const bool may_change = !is_constant(interp, name);
     Tcl_Obj* const object = value.get();
     HeldArray* const entry = find_registered(object);
     // The variable holds it, and so do `value` and perhaps the registry.
-    const bool is_ours = object->refCount == (entry != nullptr ? 3 : 2);
+    const bool is_ours = may_change && object->refCount == (entry != nullptr ? 3 : 2);
     if (is_ours && entry != nullptr && !entry->is_list && object->typePtr != &array_type) {
         attach(object, Holder(entry));
     }

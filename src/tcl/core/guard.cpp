@@ -3,6 +3,7 @@
 #include <new>
 
 #include "base/error.hpp"
+#include "tcl/core/encoding.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -13,12 +14,8 @@ int report(Tcl_Interp* interp, const Error& error) {
         Tcl_ListObjAppendElement(nullptr, code, Tcl_NewStringObj(word.c_str(), -1));
     }
     Tcl_ResetResult(interp);
-    // A message may quote any bytes of a file, and Tcl cannot print a string that is ill-formed.
-    Tcl_Encoding utf8 = Tcl_GetEncoding(nullptr, "utf-8");
-    Tcl_DString message;
-    Tcl_ExternalToUtfDString(utf8, error.what(), -1, &message);
-    Tcl_FreeEncoding(utf8);
-    Tcl_DStringResult(interp, &message);
+    // A message may quote any bytes of a file.
+    Tcl_SetObjResult(interp, make_text_from_utf8(error.what()).get());
     Tcl_SetObjErrorCode(interp, code);
     return TCL_ERROR;
 }

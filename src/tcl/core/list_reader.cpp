@@ -14,17 +14,6 @@
 namespace pinion::tcl {
 namespace {
 
-struct CoreTypes {
-    const Tcl_ObjType* integer = make_integer(0).get()->typePtr;
-    const Tcl_ObjType* real = make_real(0).get()->typePtr;
-    const Tcl_ObjType* list = Tcl_GetObjType("list");
-};
-
-const CoreTypes& core_types() {
-    static const CoreTypes types;
-    return types;
-}
-
 bool is_array(Tcl_Obj* object) {
     return find_array(object) != nullptr || is_vectcl_array(object);
 }
@@ -62,7 +51,7 @@ bool has_braces(Tcl_Obj* object) {
 
 // The items of what is not a number, and so must be a list.
 Words sublist(Tcl_Obj* object) {
-    if (object->typePtr != core_types().list && is_summary(text_of(object))) {
+    if (!is_cached_list(object) && is_summary(text_of(object))) {
         throw Error({"VALUE", "SUMMARY"},
                     "{} is only the summary of an array, copied as text: pass the value itself",
                     quote(text_of(object)));
@@ -168,14 +157,13 @@ Array stack_items(Tcl_Obj* object) {
 }  // namespace
 
 bool read_cached_number(Tcl_Obj* object, Scalar& number) {
-    const CoreTypes& types = core_types();
-    if (object->typePtr == types.real) {
+    static const Tcl_ObjType* const real_type = make_real(0).get()->typePtr;
+    if (object->typePtr == real_type) {
         number = Scalar(object->internalRep.doubleValue);
         return true;
     }
     Tcl_WideInt integer = 0;
-    if (object->typePtr != types.integer ||
-        Tcl_GetWideIntFromObj(nullptr, object, &integer) != TCL_OK) {
+    if (!is_cached_integer(object) || Tcl_GetWideIntFromObj(nullptr, object, &integer) != TCL_OK) {
         return false;
     }
     number = Scalar(std::int64_t{integer});
@@ -184,7 +172,7 @@ bool read_cached_number(Tcl_Obj* object, Scalar& number) {
 
 bool read_number(Tcl_Obj* object, Scalar& number) {
     // A list of one number is that number, unless its text puts braces round it.
-    while (object->typePtr == core_types().list) {
+    while (is_cached_list(object)) {
         const Words items = items_of(object);
         if (items.size() != 1 || has_braces(object) || is_array(items[0])) {
             return false;

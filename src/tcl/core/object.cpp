@@ -1,15 +1,17 @@
 #include "tcl/core/object.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <limits>
 
 #include "base/error.hpp"
+#include "base/system.hpp"
 #include "base/system_files.hpp"
 
 namespace pinion::tcl {
 namespace {
 
-// Tcl panics when asked for a value beyond its size, and a value's text can be twice its bytes.
+// Tcl panics when asked for a value beyond its size.
 Tcl_Size checked_length(std::size_t length, std::string_view what) {
     constexpr auto longest = static_cast<std::size_t>(std::numeric_limits<Tcl_Size>::max()) - 64;
     if (length > longest) {
@@ -23,19 +25,76 @@ bool has_type(const Tcl_Obj* object, std::string_view name) {
     return object->typePtr != nullptr && object->typePtr->name == name;
 }
 
+// Tcl panics when it finds no memory for a value, too.
+void check_room(std::size_t bytes) {
+    constexpr std::size_t least_checked = 1 << 20;
+    if (bytes < least_checked) {
+        return;
+    }
+    void* trial = bytes <= physical_memory() ? Tcl_AttemptAlloc(bytes) : nullptr;
+    if (trial == nullptr) {
+        throw Error({"MEMORY"}, "out of memory on the host for a Tcl value of {} bytes", bytes);
+    }
+    Tcl_Free(static_cast<char*>(trial));
+}
+
+bool is_abstract_list([[maybe_unused]] const Tcl_Obj* object) {
+#if TCL_MAJOR_VERSION >= 9
+    const Tcl_ObjType* type = object->typePtr;
+    return type != nullptr && type->version > offsetof(Tcl_ObjType, indexProc) &&
+           type->indexProc != nullptr;
+#else
+    return false;
+#endif
+}
+
+/// An abstract list of any length costs nothing, until Tcl must make its items or its text.
+void check_expansion(Tcl_Obj* object) {
+    Tcl_Size length = 0;
+    if (is_abstract_list(object) && Tcl_ListObjLength(nullptr, object, &length) == TCL_OK &&
+        static_cast<std::size_t>(length) > most_values()) {
+        throw Error({"LIMIT", "SIZE"}, "a list of {} items is too long to expand: the limit is {}",
+                    length, most_values());
+    }
+}
+
+bool is_virtual_path(Tcl_Obj* path) {
+    const Tcl_Filesystem* system = Tcl_FSGetFileSystemForPath(path);
+    return system != nullptr && std::string_view(system->typeName) != "native";
+}
+
 }  // namespace
 
+bool is_cached_integer(const Tcl_Obj* object) {
+    // These differ in Tcl 8.6 where a long has 32 bits.
+    static const Tcl_ObjType* const narrow = make_integer(0).get()->typePtr;
+    static const Tcl_ObjType* const wide = make_integer(INT64_MAX).get()->typePtr;
+    return object->typePtr == narrow || object->typePtr == wide;
+}
+
+bool is_cached_list(const Tcl_Obj* object) {
+    static const Tcl_ObjType* const list = Tcl_GetObjType("list");
+    return object->typePtr == list || is_abstract_list(object);
+}
+
+std::size_t most_values() {
+    constexpr std::size_t bytes_per_value = 128;
+    constexpr std::size_t longest_list = std::size_t{1} << 27;
+    return std::min(physical_memory() / bytes_per_value, longest_list);
+}
+
 std::string_view text_of(Tcl_Obj* object) {
+    check_expansion(object);
     Tcl_Size length = 0;
     const char* text = Tcl_GetStringFromObj(object, &length);
     return {text, static_cast<std::size_t>(length)};
 }
 
 std::int64_t integer_of(Tcl_Obj* object) {
-    static const Tcl_ObjType* const plain_integer = make_integer(0).get()->typePtr;
-    if (sizeof(long) == sizeof(std::int64_t) && object->typePtr == plain_integer) {
+    if (sizeof(long) == sizeof(std::int64_t) && is_cached_integer(object)) {
         return object->internalRep.longValue;
     }
+    check_expansion(object);
     Tcl_WideInt value = 0;
     if (Tcl_GetWideIntFromObj(nullptr, object, &value) == TCL_OK && !has_type(object, "bignum")) {
         return value;
@@ -49,6 +108,7 @@ std::int64_t integer_of(Tcl_Obj* object) {
 }
 
 double real_of(Tcl_Obj* object) {
+    check_expansion(object);
     double value = 0;
     if (Tcl_GetDoubleFromObj(nullptr, object, &value) == TCL_OK) {
         return value;
@@ -62,6 +122,7 @@ double real_of(Tcl_Obj* object) {
 }
 
 bool boolean_of(Tcl_Obj* object) {
+    check_expansion(object);
     int value = 0;
     if (Tcl_GetBooleanFromObj(nullptr, object, &value) != TCL_OK) {
         throw Error({"VALUE", "BOOLEAN"}, "expected boolean value but got {}",
@@ -71,6 +132,7 @@ bool boolean_of(Tcl_Obj* object) {
 }
 
 Words items_of(Tcl_Obj* object) {
+    check_expansion(object);
     Tcl_Size count = 0;
     Tcl_Obj** items = nullptr;
     if (Tcl_ListObjGetElements(nullptr, object, &count, &items) != TCL_OK) {
@@ -80,16 +142,17 @@ Words items_of(Tcl_Obj* object) {
 }
 
 std::span<const std::byte> bytes_of(Tcl_Obj* object) {
-    if (object->bytes != nullptr || !has_type(object, "bytearray")) {
-        // In UTF-8, the characters up to 255 use no byte above 0xC3.
-        const std::string_view text = text_of(object);
-        if (std::any_of(text.begin(), text.end(), [](unsigned char c) { return c > 0xC3; })) {
-            throw Error({"VALUE", "BYTES"},
-                        "expected bytes but got text with a character above 255");
-        }
-    }
+    // Tcl 8.6 would drop each character's high bits, where Tcl 9 gives null. In UTF-8, the
+    // characters up to 255 use no byte above 0xC3.
+    const bool is_pure = object->bytes == nullptr && has_type(object, "bytearray");
+    const std::string_view text = is_pure ? "" : text_of(object);
+    const bool fits =
+        std::all_of(text.begin(), text.end(), [](unsigned char c) { return c <= 0xC3; });
     Tcl_Size length = 0;
-    const unsigned char* bytes = Tcl_GetByteArrayFromObj(object, &length);
+    const unsigned char* bytes = fits ? Tcl_GetByteArrayFromObj(object, &length) : nullptr;
+    if (bytes == nullptr) {
+        throw Error({"VALUE", "BYTES"}, "expected bytes but got text with a character above 255");
+    }
     return {reinterpret_cast<const std::byte*>(bytes), static_cast<std::size_t>(length)};
 }
 
@@ -98,7 +161,8 @@ std::string native_path_of(Tcl_Obj* object) {
     const Obj path = make_text(text_of(object));
     const void* native = text_of(object).empty() ? nullptr : Tcl_FSGetNativePath(path.get());
     if (native == nullptr) {
-        throw Error({"FILE", "PATH"}, "bad file name {}", quote(text_of(object)));
+        throw Error({"FILE", "PATH"}, "bad file name {}{}", quote(text_of(object)),
+                    is_virtual_path(path.get()) ? ": it is in a virtual file system" : "");
     }
     return path_string(static_cast<const std::filesystem::path::value_type*>(native));
 }
@@ -131,8 +195,9 @@ Obj make_list(std::span<const Obj> items) {
 }
 
 Obj make_bytes(std::size_t size, std::byte*& bytes) {
-    Obj object = Tcl_NewByteArrayObj(nullptr, checked_length(size, "a byte array"));
-    Tcl_Size length = 0;
+    Tcl_Size length = checked_length(size, "a byte array");
+    check_room(size);
+    Obj object = Tcl_NewByteArrayObj(nullptr, length);
     bytes = reinterpret_cast<std::byte*>(Tcl_GetByteArrayFromObj(object.get(), &length));
     return object;
 }

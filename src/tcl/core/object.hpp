@@ -57,6 +57,15 @@ std::int64_t integer_of(Tcl_Obj* object);
 double real_of(Tcl_Obj* object);
 bool boolean_of(Tcl_Obj* object);
 
+/// Whether the value's internal form is an integer of 64 bits or fewer.
+bool is_cached_integer(const Tcl_Obj* object);
+
+/// Whether the value's internal form is a list, or one of Tcl 9's abstract lists, as from `lseq`.
+bool is_cached_list(const Tcl_Obj* object);
+
+/// The most values that one call may have Tcl make: it ends the process when memory runs out.
+std::size_t most_values();
+
 /// The items last until the value is changed or is used as something other than a list.
 Words items_of(Tcl_Obj* object);
 

@@ -5,10 +5,11 @@
 
 #include "runtime/current_device.hpp"
 #include "runtime/program_cache.hpp"
+#include "tcl/core/encoding.hpp"
+#include "tcl/core/interp_data.hpp"
 #include "tcl/opencl/array_arguments.hpp"
 #include "tcl/opencl/contents.hpp"
 #include "tcl/opencl/declaration.hpp"
-#include "tcl/opencl/interp_data.hpp"
 #include "tcl/opencl/queue.hpp"
 #include "tcl/opencl/work_sizes.hpp"
 
@@ -221,8 +222,8 @@ int run_kernel(ClientData data, Tcl_Interp* interp, int count, Tcl_Obj* const* w
 void define_kernel(Tcl_Interp* interp, std::string_view name, std::string_view parameters,
                    std::string_view body, const Options& options) {
     const std::string_view helpers = options.get<std::string_view>("-helpers").value_or("");
-    auto kernel =
-        std::make_unique<Ref<ArrayKernel>>(make_ref<ArrayKernel>(name, parameters, body, helpers));
+    auto kernel = std::make_unique<Ref<ArrayKernel>>(
+        make_ref<ArrayKernel>(name, parameters, utf8_of(body), utf8_of(helpers)));
     const std::string full_name =
         name.starts_with("::")
             ? std::string(name)

@@ -1,8 +1,10 @@
 // Building, compiling and linking programs.
 
 #include <algorithm>
+#include <list>
 
 #include "runtime/program_cache.hpp"
+#include "tcl/core/encoding.hpp"
 #include "tcl/opencl/compiler_options.hpp"
 #include "tcl/opencl/program.hpp"
 
@@ -167,6 +169,7 @@ void compile(Tcl_Interp* interp, Program& program, Words words) {
     }
     std::vector<Handle<cl_program>> owners;
     std::vector<cl_program> headers;
+    std::list<std::string> name_texts;
     std::vector<const char*> names;
     for (std::size_t i = 0; i < pairs.size(); i += 2) {
         // Drivers write each header to a file of that name.
@@ -178,9 +181,9 @@ void compile(Tcl_Interp* interp, Program& program, Words words) {
                         quote(name));
         }
         owners.push_back(
-            program_from_source(*program.context, std::string(text_of(pairs[i + 1])) + "\n"));
+            program_from_source(*program.context, utf8_of(text_of(pairs[i + 1])) + "\n"));
         headers.push_back(owners.back().get());
-        names.push_back(Tcl_GetString(pairs[i]));
+        names.push_back(name_texts.emplace_back(utf8_of(name)).c_str());
     }
     start_again(program, call);
     program.targets = request.devices;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "tcl/core/encoding.hpp"
 
 namespace pinion::tcl::opencl {
 namespace {
@@ -51,7 +52,7 @@ void CompilerOptions::add_option(std::string_view option) {
     } else if (whole.starts_with("-I")) {
         add_folder(std::string_view(whole).substr(2));
     } else {
-        append(whole);
+        append(utf8_of(whole));
     }
 }
 
@@ -59,7 +60,7 @@ void CompilerOptions::add_folder(std::string_view folder) {
     if (folder.size() >= 2 && folder.starts_with('"') && folder.ends_with('"')) {
         folder = folder.substr(1, folder.size() - 2);
     }
-    const std::string path(folder);
+    const std::string path = path_bytes_of(folder);
     const bool is_plain = path.find_first_of(" \t\r\n\"") == std::string::npos;
     append("-I" + (is_plain ? path : aliases_.emplace_back(path).name()));
 }

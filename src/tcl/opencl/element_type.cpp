@@ -5,7 +5,7 @@
 #include <map>
 
 #include "base/arithmetic.hpp"
-#include "tcl/opencl/interp_data.hpp"
+#include "tcl/core/interp_data.hpp"
 #include "tcl/opencl/tables.hpp"
 
 namespace pinion::tcl::opencl {

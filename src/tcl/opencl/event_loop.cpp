@@ -4,6 +4,8 @@
 #include <map>
 #include <mutex>
 
+#include "tcl/core/encoding.hpp"
+
 namespace pinion::tcl::opencl {
 namespace {
 
@@ -97,7 +99,7 @@ void deliver_one() {
 
 // Each script is a Tcl event of its own, so that one may `vwait` for the next.
 void schedule(const Script& script, std::string_view argument) {
-    subscriptions.due.push_back({script, make_text(argument)});
+    subscriptions.due.push_back({script, make_text_from_utf8(argument)});
     Tcl_QueueEvent(new_tcl_event<deliver_one>(), TCL_QUEUE_TAIL);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "tcl/core/encoding.hpp"
+
 namespace pinion::tcl::opencl {
 namespace {
 
@@ -35,7 +37,7 @@ Obj decode(const InfoKey& key, std::string_view bytes) {
         case As::number:
             return make_unsigned(number_in(bytes));
         case As::text:
-            return make_text(text_in(bytes));
+            return make_text_from_utf8(text_in(bytes));
         case As::bytes:
             return byte_array_of(bytes);
         case As::word:

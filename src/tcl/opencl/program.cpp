@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/program_cache.hpp"
+#include "tcl/core/encoding.hpp"
 #include "tcl/opencl/contents.hpp"
 #include "tcl/opencl/info.hpp"
 #include "tcl/opencl/tables.hpp"
@@ -13,7 +14,7 @@ namespace {
 constexpr std::string_view binary_call = "clCreateProgramWithBinary";
 
 Obj create_with_source(Tcl_Interp* interp, const Ref<Context>& context, std::string_view text) {
-    std::string source(text);
+    std::string source = utf8_of(text);
     const auto program =
         make_ref<Program>(context, context->devices, program_from_source(*context, source));
     program->source = std::move(source);
@@ -151,6 +152,10 @@ Obj binary(Program& program, const Ref<DeviceObject>& device) {
     return sealed_binary(program, *device);
 }
 
+Obj source_text(const Program& program) {
+    return make_text_from_utf8(program.source);
+}
+
 std::size_t program_device_count(const Program& program) {
     return program.devices.size();
 }
@@ -163,7 +168,7 @@ constexpr InfoKey program_keys[] = {
     known<Program, &Program::context>("context"),
     known<Program, &Program::devices>("devices"),
     known<Program, program_device_count>("num_devices"),
-    known<Program, &Program::source>("source"),
+    known<Program, source_text>("source"),
     known<Program, &Program::kernel_names>("kernel_names"),
     known<Program, kernel_count>("num_kernels"),
     {"scope_global_ctors_present", CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT},

@@ -5,11 +5,6 @@
 namespace pinion::tcl::opencl {
 namespace {
 
-bool is_integer(const Tcl_Obj* word) {
-    static const Tcl_ObjType* const integer = make_integer(0).get()->typePtr;
-    return word->typePtr == integer;
-}
-
 Sizes origin_of(Tcl_Obj* word, const Sizes& extent) {
     return word != nullptr ? sizes_of(word, extent.count, "the origin") : Sizes{extent.count};
 }
@@ -114,7 +109,7 @@ void Sizes::require_count(std::size_t wanted, std::string_view what) const {
 
 Sizes sizes_of(Tcl_Obj* word) {
     // A launch in a loop must not turn its count into a list and back each time.
-    if (is_integer(word)) {
+    if (is_cached_integer(word)) {
         return {1, {count_of(word)}};
     }
     const Words items = items_of(word);

@@ -5,6 +5,7 @@
 #include "runtime/device_scope.hpp"
 #include "runtime/settings.hpp"
 #include "tcl/core/command.hpp"
+#include "tcl/core/encoding.hpp"
 #include "tcl/core/registry.hpp"
 
 namespace pinion::tcl {
@@ -13,12 +14,12 @@ namespace {
 Obj describe_as_dict(const DeviceInfo& device) {
     return ListBuilder()
         .put("index", result_of(&device - all_devices().data()))
-        .put("name", make_text(device.name))
+        .put("name", make_text_from_utf8(device.name))
         .put("type", make_text(device.type_name()))
-        .put("vendor", make_text(device.vendor))
-        .put("platform", make_text(device.platform_name))
-        .put("version", make_text(device.version))
-        .put("driver_version", make_text(device.driver_version))
+        .put("vendor", make_text_from_utf8(device.vendor))
+        .put("platform", make_text_from_utf8(device.platform_name))
+        .put("version", make_text_from_utf8(device.version))
+        .put("driver_version", make_text_from_utf8(device.driver_version))
         .put("compute_units", result_of(device.compute_units))
         .put("memory", result_of(device.memory))
         .put("max_allocation", result_of(device.max_allocation))
@@ -76,11 +77,7 @@ Obj read_setting(const Setting& setting) {
     if (setting.count != nullptr) {
         return make_integer(settings().*setting.count);
     }
-    Tcl_DString text;
-    Obj folder =
-        make_text(Tcl_ExternalToUtfDString(nullptr, settings().cache_folder.c_str(), -1, &text));
-    Tcl_DStringFree(&text);
-    return folder;
+    return make_text_from_path(settings().cache_folder);
 }
 
 void write_setting(Settings& changed, const Setting& setting, Tcl_Obj* value) {

@@ -7,6 +7,7 @@
 #include "io/dicom/dicom.hpp"
 #include "io/image_file.hpp"
 #include "lang/function.hpp"
+#include "tcl/core/encoding.hpp"
 #include "tcl/core/object.hpp"
 #include "tcl/pinion/file_series.hpp"
 
@@ -23,16 +24,6 @@ bool same_name(const std::string& a, const std::string& b) {
     const Tcl_Size length = Tcl_NumUtfChars(a.c_str(), -1);
     return length == Tcl_NumUtfChars(b.c_str(), -1) &&
            Tcl_UtfNcasecmp(a.c_str(), b.c_str(), length) == 0;
-}
-
-/// The text in true UTF-8, which Tcl's own encoding is not.
-std::string utf8_of(const std::string& text) {
-    Tcl_Encoding utf8 = Tcl_GetEncoding(nullptr, "utf-8");
-    Tcl_DString buffer;
-    std::string result = Tcl_UtfToExternalDString(utf8, text.c_str(), -1, &buffer);
-    Tcl_DStringFree(&buffer);
-    Tcl_FreeEncoding(utf8);
-    return result;
 }
 
 /// The items of a list, which may be given as text.

@@ -40,11 +40,12 @@ Foreign foreign_text(std::string_view text) {
 
 Ref<Script> script_of(Tcl_Obj* source, Scope scope) {
     if (source->typePtr != &script_type || parsed_in(source)->scope != scope) {
-        Ref<Script> script = parse(text_of(source), scope, function_table(), foreign_text);
+        auto* parsed =
+            new Parsed{parse(text_of(source), scope, function_table(), foreign_text), scope};
         if (source->typePtr != nullptr && source->typePtr->freeIntRepProc != nullptr) {
             source->typePtr->freeIntRepProc(source);
         }
-        parsed_in(source) = new Parsed{std::move(script), scope};
+        parsed_in(source) = parsed;
         source->typePtr = &script_type;
     }
     return parsed_in(source)->script;

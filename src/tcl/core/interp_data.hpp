@@ -2,7 +2,7 @@
 
 #include <tcl.h>
 
-namespace pinion::tcl::opencl {
+namespace pinion::tcl {
 
 /// The interpreter's own T, which is made on first use and deleted with the interpreter.
 template <class T>
@@ -16,4 +16,4 @@ T& interp_data(Tcl_Interp* interp, const char* key) {
     return *static_cast<T*>(data);
 }
 
-}  // namespace pinion::tcl::opencl
+}  // namespace pinion::tcl
