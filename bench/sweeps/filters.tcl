@@ -20,3 +20,9 @@ foreach {name body} {
     }
     sweep window-$name $body $windows
 }
+
+set windows {}
+foreach size {5 3 7 11 15 31 63} {
+    lappend windows $size "a = noise(\"float32\", n, n); w = to_host(rand($size, $size))"
+}
+sweep window-correlate {r = correlate(a, w)} $windows

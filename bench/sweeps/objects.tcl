@@ -5,9 +5,13 @@ foreach {title shape} {
     blobs  {n, n}
     odd    {n - 1, n + 17}
     tall   {n * n / 5, 5}
+    wide   {5, n * n / 5}
     volume {n / 32, n / 16, 512}
 } {
     lappend masks $title "a = gaussian(noise(\"float32\", $shape), 6) > 0.5"
+}
+foreach {title view} {offset {[1:, 1:]} transposed '} {
+    lappend masks $title "[dict get $masks blobs]; a = to_device(a)$view"
 }
 set coordinates {x = stretch(int32(linspace(0, n - 1, n)), n, n); y = x'}
 foreach {title pattern} {
