@@ -6,7 +6,7 @@
 namespace eval ::bench {
     variable peer_titles {
         cupy CuPy  torch.compile torch.compile  npp NPP  numpy NumPy  scipy SciPy  opencv OpenCV
-        skimage scikit-image  vectcl VecTcl
+        skimage scikit-image  torch PyTorch  vectcl VecTcl
     }
 }
 
@@ -59,7 +59,7 @@ proc ::bench::PeerTitle {peer} {
     dict get $peer_titles $peer
 }
 
-# A bar for each row, to its speed over its first peer, and a dot for each other peer.
+# A bar for each row, to its speed over its fastest peer, and a dot for each other peer.
 proc ::bench::Chart {device results} {
     set shown [lmap result $results {
         expr {[dict size [speedups $result]] > 0 ? $result : [continue]}
@@ -73,7 +73,7 @@ proc ::bench::Chart {device results} {
             viewBox='-50 0 950 $height' font-family='sans-serif' font-size='12'>" \
         "<rect x='-50' width='950' height='$height' fill='white'/>" \
         [Label 10 22 start "Pinion's speed over its peers' on $device" font-size='15'] \
-        [Label 10 42 start "Bars compare with the first peer of a row, and dots with the others.\
+        [Label 10 42 start "Bars compare with the fastest peer of a row, and dots with the others.\
             Left of 1\u00d7, Pinion is slower." fill='#555']]
     foreach tick {0.25 0.5 1 2 4 8 16 32 64} {
         set x [ChartX $tick]
@@ -90,12 +90,12 @@ proc ::bench::Chart {device results} {
 }
 
 proc ::bench::ChartRow {y title speedups} {
-    set others [lassign $speedups - first]
-    set colour [expr {$first < 1 ? "#d95f02" : "#2c7fb8"}]
+    set others [lassign [lsort -real -stride 2 -index 1 $speedups] - least]
+    set colour [expr {$least < 1 ? "#d95f02" : "#2c7fb8"}]
     set notes [lmap {peer speedup} $speedups {format "%.1f\u00d7 %s" $speedup [PeerTitle $peer]}]
     set baseline [expr {$y + 4}]
     set parts [list [Label 290 $baseline end $title] \
-        "<path d='M[ChartX 1] ${y}H[ChartX $first]' stroke='$colour' stroke-width='12'/>" \
+        "<path d='M[ChartX 1] ${y}H[ChartX $least]' stroke='$colour' stroke-width='12'/>" \
         [Label 640 $baseline start [join $notes ", "] font-size='11']]
     foreach {- speedup} $others {
         lappend parts "<circle cx='[ChartX $speedup]' cy='$y' r='3.5' fill='white' stroke='#222'/>"
