@@ -6,7 +6,7 @@ set hills {
     }
 }
 
-# The check is that another conditional step changes nothing, and that the marker did rise.
+# The check is that another conditional step changes nothing, and that no peak has grown.
 row reconstruct -title {reconstruct from 40 below, $n² uint8} \
     -gpu {n 4096 peers {}} \
     -cpu {n 2048 peers skimage} \

@@ -1,3 +1,4 @@
+import importlib
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,9 @@ def fft(library: Library, n: int) -> Case:
         wanted = complex(sums[0] - sums[2], sums[3] - sums[1])
         expect(wanted / size, complex(library.to_host(result[n // 4])) / size, 1e-3)
 
-    return Case(lambda: library.xp.fft.fft(a), check)
+    # NumPy's own would compute in complex128.
+    module = importlib.import_module("scipy.fft") if library.name == "scipy" else library.xp.fft
+    return Case(lambda: module.fft(a), check)
 
 
 def product(library: Library, n: int, dtype: str) -> Case:

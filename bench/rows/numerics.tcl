@@ -13,7 +13,7 @@ row random -title {uniform random, $n $dtype} \
 row fft -title {fft, $n complex64} \
     -bytes {16 * $n} \
     -gpu {n 2^24 target 0.45} \
-    -cpu {n 2^20} \
+    -cpu {n 2^20 peers scipy} \
     -setup {vexpr {x = rand(n, type="float32") - 0.5; a = complex64(x)}} \
     -body {vexpr {r = fft(a)}} \
     -check {

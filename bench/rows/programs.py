@@ -52,7 +52,10 @@ def option_pricing(library: Library, n: int) -> Case:
     def run() -> tuple[float, float]:
         final = spot * xp.exp(rate - volatility**2 / 2 + volatility * generator.standard_normal(n))
         payoff = math.exp(-rate) * xp.maximum(final - strike, 0)
-        return float(payoff.mean()), float(payoff.std(ddof=1)) / math.sqrt(n)
+        # CuPy's `std` runs on a single block of threads, but its `sum` uses the whole GPU.
+        price = float(payoff.sum()) / n
+        variance = float(((payoff - price) ** 2).sum()) / (n - 1)
+        return price, math.sqrt(variance / n)
 
     return Case(run, lambda result: expect(8.0214, result[0], 5 * result[1] / 8))
 
@@ -70,7 +73,10 @@ def k_means(library: Library, n: int) -> Case:
             centres = (sums / xp.bincount(labels, minlength=k)[:, None]).astype("float32")
         return centres
 
-    return Case(run, lambda centres: expect(10 * np.arange(k), library.to_host(centres[:, 5]), 0.1))
+    def check(centres: Any) -> None:
+        expect(np.zeros(k), library.to_host(centres[:, 5]) - 10 * np.arange(k), 0.1)
+
+    return Case(run, check)
 
 
 def around(u: Any) -> Any:
@@ -97,6 +103,7 @@ def conjugate_gradients(library: Library, n: int) -> Case:
         u, residual = result
         left_over = load[5, 9] - 4 * u[5, 9] + around(u[4:7, 8:11])[0, 0]
         expect(float(left_over), float(residual[5, 9]), 1e-9)
+        expect(0, float((residual * load).sum() / (load**2).sum()), 1e-6)
 
     return Case(run, check)
 

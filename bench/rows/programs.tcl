@@ -1,4 +1,4 @@
-# Whole programs. programs.py has the same ones, statement for statement.
+# Whole programs. programs.py has the same ones, step for step.
 
 set photograph [file join $folder .. examples data coins.png]
 
@@ -54,9 +54,10 @@ row k-means -title {k-means, 10 steps, $n x 8 float32, k = 16} -memory 1 \
         vexpr {points = randn(n, 8, type="float32") + float32(reshape(10 * (arange(n) % 16), n, 1))}
     } \
     -body {set centres [k_means $points 16]} \
-    -check {expect [vexpr {10 * arange(16)}] [vexpr {tolist(flat(centres[:, 5]))}] 0.1}
+    -check {expect 0 [vexpr {max(abs(flat(centres[:, 5]) - 10 * arange(16)))}] 0.1}
 
-# Conjugate gradients keep the residual equal to what the equation leaves over.
+# Conjugate gradients keep the residual equal to what the equation leaves over, and make it
+# orthogonal to the first one.
 row conjugate-gradients -title {conjugate gradients, 100 steps, ${n}x$n float64} -memory 1 \
     -gpu {n 4096 target {3 cupy}} \
     -cpu {n 512} \
@@ -85,6 +86,7 @@ row conjugate-gradients -title {conjugate gradients, 100 steps, ${n}x$n float64}
     -check {
         expect [vexpr {load[5, 9] - 4 * u[5, 9] + u[4, 9] + u[6, 9] + u[5, 8] + u[5, 10]}] \
             [vexpr {residual[5, 9]}] 1e-9
+        expect 0 [vexpr {sum(flat(residual .* load)) / sum(flat(load.^2))}] 1e-6
     }
 
 # A mode of the grid shrinks by one factor at each step.

@@ -39,8 +39,9 @@ def sum_rows(library: Library, n: int, dtype: str) -> Case:
 
 def cumsum(library: Library, n: int, dtype: str) -> Case:
     a = library.uniform((n,), dtype)
+    options = {"dim": 0} if library.name == "torch" else {}
     return Case(
-        lambda: library.xp.cumsum(a),
+        lambda: library.xp.cumsum(a, **options),
         lambda result: expect(float(a.sum()), float(result[-1]), 1e-3),
     )
 
@@ -82,6 +83,4 @@ def histogram(library: Library, n: int) -> Case:
         import cv2
 
         return Case(lambda: cv2.calcHist([image], [0], None, [256], [0, 256]), check)
-    if library.name == "scipy":
-        return Case(lambda: library.ndimage.histogram(image, 0, 256, 256), check)
     return Case(lambda: library.xp.bincount(image.ravel(), minlength=256), check)

@@ -50,7 +50,7 @@ row sum-rows -title {sum along axis 1, ${n}x$n $dtype} \
 
 row cumsum -title {cumsum, $n $dtype} \
     -bytes {2 * $n * $width} \
-    -gpu {n 2^28 dtype float32 target 1.0} \
+    -gpu {n 2^28 dtype float32 target 1.0 peers {cupy torch}} \
     -cpu {n 2^22 dtype float32} \
     -setup $vector \
     -body {vexpr {r = cumsum(a)}} \
@@ -87,7 +87,7 @@ row sort -title {sort, $n $dtype} \
 row histogram -title {histogram, ${n}x$n uint8} \
     -bytes {$n**2} \
     -gpu {n 8192 target 0.045 peers {cupy npp opencv}} \
-    -cpu {n 4096 peers {scipy opencv}} \
+    -cpu {n 4096 peers {numpy opencv}} \
     -setup {vexpr {a = uint8(256 * rand(n, n, type="float32"))}} \
     -body {vexpr {r = histogram(a)}} \
     -check {

@@ -98,7 +98,7 @@ class CuPy(Library):
         return int(max(used))
 
 
-class TorchCompile(Library):
+class Torch(Library):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.xp = importlib.import_module("torch")
@@ -109,10 +109,6 @@ class TorchCompile(Library):
     def to_host(self, array: Any) -> Any:
         return array.cpu().numpy()
 
-    def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        compiled: Callable[..., Any] = self.xp.compile(function, dynamic=False)
-        return compiled
-
     def drain(self) -> None:
         self.xp.cuda.synchronize()
 
@@ -120,9 +116,20 @@ class TorchCompile(Library):
         self.xp.cuda.empty_cache()
 
 
+class TorchCompile(Torch):
+    def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        compiled: Callable[..., Any] = self.xp.compile(function, dynamic=False)
+        return compiled
+
+
 def open_library(name: str) -> Library:
     """NPP works on CuPy's arrays, and any other peer, such as scipy or opencv, on NumPy's."""
-    kinds: dict[str, type[Library]] = {"cupy": CuPy, "npp": CuPy, "torch.compile": TorchCompile}
+    kinds: dict[str, type[Library]] = {
+        "cupy": CuPy,
+        "npp": CuPy,
+        "torch": Torch,
+        "torch.compile": TorchCompile,
+    }
     return kinds.get(name, Library)(name)
 
 
