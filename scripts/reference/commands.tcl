@@ -156,11 +156,11 @@ namespace eval ::reference {
                 "A program to build."
         }
         vectcl {
-            {vectcl::vexpr script} language
+            {vectcl::vexpr script} migrating
                 "The same as pinion::vexpr."
-            {vectcl::vproc name args body} language
+            {vectcl::vproc name args body} migrating
                 "The same as pinion::vproc."
-            {numarray subcommand ?arg ...?} language
+            {numarray subcommand ?arg ...?} migrating
                 "VecTcl's functions, as an ensemble."
         }
     }

@@ -59,7 +59,7 @@ proc ::manual::blocks {page} {
         } elseif {[info exists block]} {
             dict append block code $line\n
         }
-        set previous $line
+        set previous [string trim $line]
     }
     return $blocks
 }
