@@ -5,7 +5,7 @@ source [project_file tests support language.tcl]
 # Integers overflow 8 bits, so that many of those samples are at either end of their range.
 proc noise {type shape} {
     set scale [expr {[string match float* $type] ? 1 : 400}]
-    with_settings [list -hostlimit [expr {1 << 62}]] {
+    on_host {
         vexpr {saturate(scale * (rand(shape) - 0.3), type)}
     }
 }

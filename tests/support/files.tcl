@@ -79,12 +79,9 @@ proc ::support::failures_when_cut {bytes {signature 4}} {
 # Gives the command that runs a script of tests/io with a Python that has the modules, and sets the
 # constraint `oracle`.
 proc ::support::image_oracle {script modules} {
-    set probe "import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv\[1:\])))"
-    foreach python {/usr/bin/python3 python3} {
-        if {[testConstraint oracle [expr {![catch {exec $python -c $probe {*}$modules}]}]]} {
-            return [list $python -B [project_file tests io $script]]
-        }
-    }
+    set python [find_python $modules]
+    testConstraint oracle [expr {$python ne ""}]
+    list $python -B [project_file tests io $script]
 }
 
 # Those of an oracle's files that do not decode to the array in NAME.npy. `listing` has each name,

@@ -24,11 +24,3 @@ if {![catch {package require pinion::gl; exec pkg-config --exists egl gl}]} {
     load $application Application
     testConstraint gl [app::use 1]
 }
-
-# The error code of a script, without PINION.
-proc code_of {script} {
-    if {[catch {uplevel 1 $script} - options] == 0} {
-        return "no error"
-    }
-    lrange [dict get $options -errorcode] 1 end
-}

@@ -8,11 +8,3 @@ namespace import pinion::vexpr
 proc cases {all {few {}}} {
     expr {$::where eq "device" && ![device_is_gpu] ? $few : $all}
 }
-
-# A test for each name, `vexpr` program and end of an error code in `rows`.
-proc refusals {prefix rows} {
-    foreach {name call code} $rows {
-        test $prefix-$name "$call is refused" -body [list vexpr $call] \
-            -returnCodes error -errorCode [list PINION {*}$code] -match glob -result *
-    }
-}

@@ -1,16 +1,15 @@
 # For the tests of several devices, tiles and ranks, and for the scripts that those tests start.
 
+source [file join [file dirname [info script]] scripts.tcl]
+
 package require pinion
 namespace import pinion::*
 
 # Made on the host, and alike in every process.
 proc noise {rows columns {type float32}} {
-    set saved [pinion::configure -hostlimit]
-    pinion::configure -hostlimit [expr {1 << 62}]
-    vexpr {values = reshape(arange(rows * columns) * 7919 % 65521 % 256, rows, columns)}
-    set values [pinion::$type $values]
-    pinion::configure -hostlimit $saved
-    return $values
+    on_host {
+        pinion::$type [vexpr {reshape(arange(rows * columns) * 7919 % 65521 % 256, rows, columns)}]
+    }
 }
 
 # Whether two arrays have one type, one shape and the same bits. It builds no kernel.

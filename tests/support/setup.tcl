@@ -4,9 +4,11 @@ package require tcltest 2.5
 namespace import ::tcltest::*
 ::tcltest::configure {*}$argv
 
+source [file join [file dirname [info script]] scripts.tcl]
+
 namespace eval ::support {
     namespace export on_host_and_device close_to run_script run_tcl data_file project_file
-    namespace export start_numpy device_is_gpu types_on
+    namespace export find_python start_numpy device_is_gpu types_on test_refusals
 
     variable root [file dirname [file dirname [file dirname [file normalize [info script]]]]]
 }
@@ -76,6 +78,14 @@ proc ::support::SameNumber {tolerance want got} {
 customMatch float64 {::support::close_to 1e-12}
 customMatch float32 {::support::close_to 1e-5}
 
+# A test for each name, `vexpr` program and end of an error code in `rows`.
+proc ::support::test_refusals {prefix rows} {
+    foreach {name call code} $rows {
+        uplevel 1 [list test $prefix-$name "$call is refused" -body [list pinion::vexpr $call] \
+            -returnCodes error -errorCode [list PINION {*}$code] -match glob -result *]
+    }
+}
+
 # Runs a script file in a new process, with extra environment variables, and gives its output.
 proc ::support::run_script {path {arguments {}} {environment {}}} {
     set settings [lmap {name value} $environment {string cat $name = $value}]
@@ -94,14 +104,23 @@ proc ::support::run_tcl {script {environment {}}} {
     }
 }
 
+# A Python that has the modules, or nothing.
+proc ::support::find_python {modules} {
+    set probe {import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv[1:])))}
+    foreach python {/usr/bin/python3 python3} {
+        if {![catch {exec $python -c $probe {*}$modules}]} {
+            return $python
+        }
+    }
+}
+
 # Starts a Python script that needs NumPy, and gives a channel to it. Sets the constraint `numpy`.
 proc ::support::start_numpy {script} {
-    foreach python {python3 /usr/bin/python3} {
-        if {[testConstraint numpy [expr {![catch {exec $python -c "import numpy"}]}]]} {
-            set channel [open |[list $python -B $script 2>@stderr] r+]
-            chan configure $channel -buffering line
-            return $channel
-        }
+    set python [find_python numpy]
+    if {[testConstraint numpy [expr {$python ne ""}]]} {
+        set channel [open |[list $python -B $script 2>@stderr] r+]
+        chan configure $channel -buffering line
+        return $channel
     }
 }
 

@@ -15,14 +15,6 @@ if {[testConstraint tk [expr {![catch {package require Tk}]}]]} {
     }
 }
 
-# The error code of a script, without PINION.
-proc code_of {script} {
-    if {[catch {uplevel 1 $script} - options] == 0} {
-        return "no error"
-    }
-    lrange [dict get $options -errorcode] 1 end
-}
-
 # An error in a binding or an idle script fails the file.
 interp bgerror {} {apply {{message options} {
     puts stderr [dict get $options -errorinfo]
