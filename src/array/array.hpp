@@ -96,4 +96,13 @@ private:
     bool has_channels_ = false;
 };
 
+/// The axes of an array but for its channels.
+inline std::size_t spatial_rank(const Array& array) {
+    return array.rank() - (array.has_channels() ? 1 : 0);
+}
+
+inline std::int64_t channel_count(const Array& array) {
+    return array.has_channels() ? array.shape().back() : 1;
+}
+
 }  // namespace pinion

@@ -1,6 +1,7 @@
 #include "array/dtype.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/error.hpp"
 
@@ -17,6 +18,24 @@ DType promote_integers(DType a, DType b) {
         return DType::float64;
     }
     return integer_type(std::max(size_of(with_sign), 2 * size_of(without_sign)), true);
+}
+
+std::optional<DType> find_dtype(std::string_view name) {
+    for (std::size_t i = 0; i < dtype_count; ++i) {
+        if (dtype_table[i].name == name) {
+            return static_cast<DType>(i);
+        }
+    }
+    if (name == "int") {
+        return DType::int64;
+    }
+    if (name == "double") {
+        return DType::float64;
+    }
+    if (name == "complex") {
+        return DType::complex128;
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -44,24 +63,6 @@ DType promote_with_number(DType array, Kind number) {
         return DType::int64;
     }
     return number == Kind::real ? inexact_type(array) : complex_type(array);
-}
-
-std::optional<DType> find_dtype(std::string_view name) {
-    for (std::size_t i = 0; i < dtype_count; ++i) {
-        if (dtype_table[i].name == name) {
-            return static_cast<DType>(i);
-        }
-    }
-    if (name == "int") {
-        return DType::int64;
-    }
-    if (name == "double") {
-        return DType::float64;
-    }
-    if (name == "complex") {
-        return DType::complex128;
-    }
-    return std::nullopt;
 }
 
 DType parse_dtype(std::string_view name) {

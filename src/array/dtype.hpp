@@ -137,7 +137,6 @@ DType promote(DType a, DType b);
 DType promote_with_number(DType array, Kind number);
 
 /// Also takes VecTcl's names: int, double and complex.
-std::optional<DType> find_dtype(std::string_view name);
 DType parse_dtype(std::string_view name);
 
 /// The DType of a C++ arithmetic type or `std::complex`.

@@ -63,15 +63,6 @@ void check_data(Requirement requirement, const Array& second) {
     }
 }
 
-// The type that holds both integers exactly. It is float64 if no integer type does.
-DType type_to_compare(const Array& a, const Array& b) {
-    const DType common = common_type(a, b);
-    const auto overflows = [&](const Array& operand) {
-        return operand.is_number() && !operand.item().fits(common);
-    };
-    return overflows(a) || overflows(b) ? promote(a.type(), b.type()) : common;
-}
-
 // Compares a signed integer with a uint64, in either order, without rounding either.
 Array compare_across_signs(const Operation& operation, const Array& a, const Array& b) {
     const bool first_is_signed = is_signed(a.type());
@@ -191,6 +182,14 @@ DType common_type(const Array& a, const Array& b) {
                          : promote_with_number(a.type(), kind_of(b.type()));
 }
 
+DType type_to_compare(const Array& a, const Array& b) {
+    const DType common = common_type(a, b);
+    const auto overflows = [&](const Array& operand) {
+        return is_exact(common) && operand.is_number() && !operand.item().fits(common);
+    };
+    return overflows(a) || overflows(b) ? promote(a.type(), b.type()) : common;
+}
+
 Array apply(const Operation& operation, Operands operands) {
     if (compares_integers(operation, operands)) {
         const DType type = type_to_compare(*operands[0], *operands[1]);
@@ -302,6 +301,11 @@ Array gather(const Array& source, const Array& offsets) {
         return defer_gather(source, wide_offsets);
     }
     return gather_on_host(source, wide_offsets);
+}
+
+Array elements_at(const Array& vector, const Array& indices) {
+    const std::int64_t stride = vector.strides()[0];
+    return gather(vector, stride == 1 ? indices : indices * stride);
 }
 
 }  // namespace pinion

@@ -25,6 +25,10 @@ Scalar apply(const Operation& operation, const Scalar& a, const Scalar& b);
 /// The type that holds both operands, where a plain number adopts the other's width.
 DType common_type(const Array& a, const Array& b);
 
+/// The same, but widened for a plain integer that would not fit: to float64, if no integer type
+/// holds both.
+DType type_to_compare(const Array& a, const Array& b);
+
 /// Converts as `convert` does, but refuses to drop imaginary parts. The array itself if it has the
 /// type already.
 Array cast(const Array& array, DType type);
@@ -47,6 +51,9 @@ Array positions(std::int64_t count);
 /// For each of `offsets`, the element at that position of `source`'s storage, counted from its
 /// first element. The caller has checked the positions.
 Array gather(const Array& source, const Array& offsets);
+
+/// The elements of a vector at `indices`, which the caller has checked. This fuses.
+Array elements_at(const Array& vector, const Array& indices);
 
 // All of these are elementwise, and `/` truncates integers.
 Array operator+(const Array& a, const Array& b);

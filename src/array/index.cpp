@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "array/compact.hpp"
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/reduce.hpp"
+#include "array/scan/compact.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
 

@@ -7,6 +7,7 @@
 #include "array/placement.hpp"
 #include "array/store.hpp"
 #include "array/views.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 
 namespace pinion {
@@ -41,9 +42,7 @@ Array fold_back(const Array& index, std::int64_t extent, Border border) {
 Shape padded_shape(const Array& array, const Dims& before, const Dims& after) {
     Shape shape = array.shape();
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        if (before[axis] < 0 || after[axis] < 0) {
-            throw Error({"VALUE", "RANGE"}, "the width of a margin must be 0 or more");
-        }
+        check_at_least("width", std::min(before[axis], after[axis]), 0);
         shape[axis] += checked_size({before[axis]}) + checked_size({after[axis]});
     }
     return shape;

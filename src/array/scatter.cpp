@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/launching.hpp"
 #include "array/placement.hpp"
 #include "array/scatter.cl.hpp"
 #include "array/store.hpp"
@@ -24,9 +25,8 @@ void scatter_on_host(const Array& target, const Array& offsets, const Array& val
 
 void scatter_on_device(Device& device, const Array& target, const Array& offsets,
                        const Array& values, bool may_repeat) {
-    const std::size_t size = size_of(target.type());
     Defines defines;
-    defines.add("T", size == 16 ? "ulong2" : opencl_name(integer_type(size, false)));
+    defines.add("T", bits_name(target.type()));
     const auto run = [&](std::string_view name, std::size_t count,
                          std::initializer_list<KernelArg> arguments) {
         device.launch(device.kernel(scatter_cl, name, defines),

@@ -17,10 +17,6 @@ Array is_nan(const Array& array) {
     return apply(op::is_nan, array);
 }
 
-Array replace_nan(const Array& array, double value) {
-    return is_exact(array.type()) ? array : where(is_nan(array), value, array);
-}
-
 // The index of the first true element, or `count` if there is none.
 Array first_true(const Array& mask, const Axes& axes, std::int64_t count) {
     Layout layout{mask.shape(), Strides::filled(mask.rank(), 0), 0};
@@ -74,6 +70,21 @@ Array root_of(const Array& total, double order) {
 }
 
 }  // namespace
+
+Array replace_nan(const Array& array, double value) {
+    return is_exact(array.type()) ? array : where(is_nan(array), value, array);
+}
+
+Extremes finite_extremes(const Array& values, const Axes& axes) {
+    if (is_exact(values.type())) {
+        return {reduce(Reduction::minimum, values, axes), reduce(Reduction::maximum, values, axes)};
+    }
+    const auto finite_or = [&](double other) {
+        return where(apply(op::is_finite, values), values, other);
+    };
+    return {reduce(Reduction::minimum, finite_or(infinity), axes),
+            reduce(Reduction::maximum, finite_or(-infinity), axes)};
+}
 
 Array argmin(const Array& array, const Axes& axes) {
     return index_of_extreme(Reduction::minimum, array, axes);

@@ -28,4 +28,15 @@ Array nan_argmax(const Array& array, const Axes& axes);
 Array nan_mean(const Array& array, const Axes& axes);
 Array nan_variance(const Array& array, const Axes& axes, std::int64_t correction);
 
+/// With `value` in place of each NaN.
+Array replace_nan(const Array& array, double value);
+
+struct Extremes {
+    Array least;
+    Array greatest;
+};
+
+/// Along `axes`, which must not be empty. Where nothing is finite, `least` is the greater.
+Extremes finite_extremes(const Array& values, const Axes& axes);
+
 }  // namespace pinion

@@ -146,4 +146,12 @@ Array along_axis(const Array& vector, std::size_t axis, const Shape& shape) {
     return vector.view(layout);
 }
 
+Array as_vector(const Array& array, std::string_view what) {
+    if (without_ones(array.shape()).size() > 1) {
+        throw Error({"VALUE", "SHAPE"}, "{} must be a vector, but has shape {}", what,
+                    describe(array.shape()));
+    }
+    return flat(array);
+}
+
 }  // namespace pinion

@@ -39,4 +39,7 @@ Array squeeze(const Array& array);
 /// A vector laid along one axis of `shape`, and repeated along the others.
 Array along_axis(const Array& vector, std::size_t axis, const Shape& shape);
 
+/// A vector, or a single row or column, as a vector. `what` names anything else in the error.
+Array as_vector(const Array& array, std::string_view what);
+
 }  // namespace pinion

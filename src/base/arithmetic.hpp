@@ -1,15 +1,17 @@
 #pragma once
 
+#include <concepts>
+
 namespace pinion {
 
 /// The number of steps that cover `count`, which is not negative.
-template <class T>
-constexpr T divide_up(T count, T step) {
+template <std::integral Count, std::integral Step>
+constexpr auto divide_up(Count count, Step step) {
     return (count + step - 1) / step;
 }
 
-template <class T>
-constexpr T round_up(T count, T step) {
+template <std::integral Count, std::integral Step>
+constexpr auto round_up(Count count, Step step) {
     return divide_up(count, step) * step;
 }
 

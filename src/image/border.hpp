@@ -11,6 +11,9 @@ struct Boundary {
     /// Every sample beyond a constant border.
     double value = 0;
 
+    /// `value` as a sample of `type`, rounded and saturated as a result is.
+    Scalar sample(DType type) const;
+
     /// The border as kernels take it.
     std::int32_t code() const { return static_cast<std::int32_t>(border); }
 };

@@ -1,5 +1,6 @@
 #include "image/checks.hpp"
 
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
 
@@ -21,12 +22,21 @@ void check_same_shape(const Array& image, const Array& other, std::string_view w
 
 void check_repeat(std::int64_t repeat, std::int64_t least) {
     constexpr std::int64_t most_repeats = std::int64_t{1} << 16;
-    if (repeat < least) {
-        throw Error({"VALUE", "RANGE"}, "bad repeat {}: must be {} or more", repeat, least);
-    }
+    check_at_least("repeat", repeat, least);
     if (repeat > most_repeats) {
         throw Error({"LIMIT", "SIZE"}, "a repeat of {} is over the limit of {}", repeat,
                     most_repeats);
+    }
+}
+
+void check_window_cells(const Shape& shape) {
+    double cells = 1;
+    for (const std::int64_t extent : shape) {
+        cells *= static_cast<double>(extent);
+    }
+    if (cells > most_window_cells) {
+        throw Error({"LIMIT", "SIZE"}, "a window of {} has over the limit of {} cells",
+                    describe(shape), most_window_cells);
     }
 }
 

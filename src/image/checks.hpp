@@ -17,4 +17,7 @@ void check_same_shape(const Array& image, const Array& other, std::string_view w
 /// Refuses a count that is below `least` or over the limit.
 void check_repeat(std::int64_t repeat, std::int64_t least = 0);
 
+/// Refuses a window of more than `most_window_cells`.
+void check_window_cells(const Shape& shape);
+
 }  // namespace pinion

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "array/create.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 
 namespace pinion {
@@ -55,6 +57,10 @@ Array new_image_like(const Array& image, DType type) {
     return Array(type, image.shape()).with_channels(image.has_channels());
 }
 
+Array black_image_like(const Array& image, DType type, const Shape& shape) {
+    return full(Scalar(type), shape).with_channels(image.has_channels());
+}
+
 Dims per_axis(const Dims& values, const Array& image, std::string_view what) {
     return spread_over_axes(values, image, what);
 }
@@ -66,9 +72,7 @@ std::vector<double> per_axis(const std::vector<double>& values, const Array& ima
 
 Dims window_size(const Dims& size, const Array& image) {
     for (const std::int64_t extent : size) {
-        if (extent < 1) {
-            throw Error({"VALUE", "RANGE"}, "bad size {}: must be 1 or more", extent);
-        }
+        check_at_least("size", extent, 1);
         if (extent > most_window_extent) {
             throw Error({"LIMIT", "SIZE"}, "a window of size {} is over the limit of {}", extent,
                         most_window_extent);
@@ -80,7 +84,7 @@ Dims window_size(const Dims& size, const Array& image) {
 std::vector<double> pixel_spacing(const std::vector<double>& spacing, const Array& image) {
     for (const double step : spacing) {
         if (!std::isfinite(step) || step <= 0) {
-            throw Error({"VALUE", "RANGE"}, "bad spacing {}: must be finite and above 0", step);
+            throw Error({"VALUE", "RANGE"}, "bad spacing \"{}\": must be finite and above 0", step);
         }
     }
     return per_axis(spacing, image, "spacing");
@@ -90,7 +94,7 @@ void check_connectivity(std::int64_t connectivity, const Array& image) {
     const auto rank = static_cast<std::int64_t>(spatial_rank(image));
     if (connectivity < 1 || connectivity > rank) {
         throw Error({"VALUE", "RANGE"},
-                    "bad connectivity {}: must be from 1 to {}, the number of spatial axes",
+                    "bad connectivity \"{}\": must be from 1 to {}, the number of spatial axes",
                     connectivity, rank);
     }
 }

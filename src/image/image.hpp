@@ -13,14 +13,6 @@ namespace pinion {
 inline constexpr std::int64_t most_window_extent = std::int64_t{1} << 20;
 inline constexpr std::int64_t most_window_cells = std::int64_t{1} << 24;
 
-inline std::size_t spatial_rank(const Array& image) {
-    return image.rank() - (image.has_channels() ? 1 : 0);
-}
-
-inline std::int64_t channel_count(const Array& image) {
-    return image.has_channels() ? image.shape().back() : 1;
-}
-
 Shape spatial_shape(const Array& image);
 
 /// Refuses complex samples, and a single pixel's channels, which have no spatial axis.
@@ -36,6 +28,9 @@ constexpr DType working_type(DType type) {
 
 /// A new array with the image's shape and channel mark, whose elements the caller must set.
 Array new_image_like(const Array& image, DType type);
+
+/// Zeros of any shape, with the image's channel mark.
+Array black_image_like(const Array& image, DType type, const Shape& shape);
 
 /// One value for each spatial axis, from one for all or one for each. `what` names them in errors.
 Dims per_axis(const Dims& values, const Array& image, std::string_view what);

@@ -5,10 +5,7 @@
 //          WIDTH        the lanes of a vector: 2, 4, 8 or 16
 //          OUT_IS_REAL  0 or 1
 //          OUT_MIN, OUT_MAX  the range of OUT, if it has at most 16 bits and REAL is float
-
-#define INLINE __attribute__((always_inline))
-#define JOIN_NOW(a, b) a##b
-#define JOIN(a, b) JOIN_NOW(a, b)
+// Needs:   macros.cl
 
 typedef JOIN(IN, WIDTH) Ins;
 typedef JOIN(OUT, WIDTH) Outs;

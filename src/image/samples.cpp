@@ -1,6 +1,7 @@
 #include "image/samples.hpp"
 
 #include "array/elementwise.hpp"
+#include "array/macros.cl.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/sample_lanes.cl.hpp"
@@ -37,8 +38,12 @@ Defines sample_defines(DType in, DType real, DType out, std::size_t width) {
         const auto greatest = full_scale(out).as<std::int64_t>();
         defines.add("OUT_MIN", is_signed(out) ? -greatest - 1 : 0).add("OUT_MAX", greatest);
     }
-    defines.add(sample_lanes_cl);
+    defines.add(macros_cl).add(sample_lanes_cl);
     return defines;
+}
+
+Array upturned(const Array& samples) {
+    return is_exact(samples.type()) ? apply(op::bit_not, samples) : -samples;
 }
 
 }  // namespace pinion

@@ -25,4 +25,7 @@ constexpr DType stored_type(DType type, DType real) {
 /// sample_lanes.cl, for vectors of `width` lanes.
 Defines sample_defines(DType in, DType real, DType out, std::size_t width);
 
+/// The samples in the opposite order, exactly, so that the least becomes the greatest.
+Array upturned(const Array& samples);
+
 }  // namespace pinion

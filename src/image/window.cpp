@@ -5,6 +5,7 @@
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
 #include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/window.cl.hpp"
 
@@ -40,17 +41,6 @@ struct Table {
     std::size_t rank;
 };
 
-void check_cell_count(const Shape& shape) {
-    double cells = 1;
-    for (const std::int64_t extent : shape) {
-        cells *= static_cast<double>(extent);
-    }
-    if (cells > most_window_cells) {
-        throw Error({"LIMIT", "SIZE"}, "a window of {} has over the limit of {} cells",
-                    describe(shape), most_window_cells);
-    }
-}
-
 }  // namespace
 
 Window::Window(const Shape& shape, const double* weights) : rank_(shape.size()) {
@@ -78,7 +68,7 @@ Window Window::of(const Array& weights, const Array& image) {
     if (weights.size() == 0) {
         throw Error({"VALUE", "EMPTY"}, "a window needs at least one cell");
     }
-    check_cell_count(weights.shape());
+    check_window_cells(weights.shape());
     Shape shape = weights.shape();
     while (shape.size() < spatial_rank(image)) {
         shape.insert(0, 1);
@@ -88,7 +78,7 @@ Window Window::of(const Array& weights, const Array& image) {
 }
 
 Window Window::box(const Dims& size) {
-    check_cell_count(size);
+    check_window_cells(size);
     return {size, nullptr};
 }
 

@@ -6,7 +6,9 @@
 #include <span>
 
 #include "base/arithmetic.hpp"
+#include "io/raster.hpp"
 #include "io/samples.hpp"
+#include "io/slabs.hpp"
 
 namespace pinion {
 namespace {
@@ -29,12 +31,8 @@ using Masks = std::array<std::uint32_t, 4>;
 constexpr Masks byte_masks{0xff0000, 0xff00, 0xff, 0};
 constexpr Masks five_bit_masks{0x7c00, 0x3e0, 0x1f, 0};
 
-Error damaged(std::string_view cause) {
-    return Error({"FILE", "DAMAGED"}, "damaged BMP: {}", cause);
-}
-
 std::size_t padded_row_bytes(std::size_t width, std::size_t bits) {
-    return divide_up<std::size_t>(width * bits, 32) * 4;
+    return divide_up(width * bits, 32) * 4;
 }
 
 struct BmpHeader {
@@ -80,7 +78,8 @@ Compression checked_compression(std::uint32_t code, const BmpHeader& header) {
             break;
     }
     if (!fits) {
-        throw damaged(fmt::format("compression {} can't have {} bits a pixel", code, bits));
+        throw damaged_file("BMP",
+                           fmt::format("compression {} can't have {} bits a pixel", code, bits));
     }
     return compression;
 }
@@ -98,7 +97,7 @@ BmpHeader read_bmp_header(InputFile& file) {
     file.read(bytes.data(), 4);
     header.size = field(0);
     if (header.size < core_header_size || header.size > v5_header_size) {
-        throw damaged(fmt::format("its header claims {} bytes", header.size));
+        throw damaged_file("BMP", fmt::format("its header claims {} bytes", header.size));
     }
     file.read(&bytes[4], header.size - 4);
 
@@ -111,7 +110,8 @@ BmpHeader read_bmp_header(InputFile& file) {
     header.compression = checked_compression(field(16), header);
     header.colours = field(32);
     if (header.width <= 0 || header.height == 0) {
-        throw damaged(fmt::format("it claims to be {}x{}", header.height, header.width));
+        throw damaged_file("BMP",
+                           fmt::format("it claims to be {}x{}", header.height, header.width));
     }
 
     header.masks = header.bits == 16 ? five_bit_masks : byte_masks;
@@ -125,7 +125,7 @@ BmpHeader read_bmp_header(InputFile& file) {
         header.masks = {field(40), field(44), field(48), field(52)};
     }
     if (header.pixels_offset < file.position()) {
-        throw damaged("its pixels start inside its header");
+        throw damaged_file("BMP", "its pixels start inside its header");
     }
     return header;
 }
@@ -198,7 +198,7 @@ private:
     void put(std::uint8_t* row, std::size_t width, std::size_t count, const Index& index) {
         // Some writers encode a row's padding too.
         if (column_ + count > padded_row_bytes(width, bits_) * 8 / bits_) {
-            throw damaged("a run passes the end of its row");
+            throw damaged_file("BMP", "a run passes the end of its row");
         }
         for (std::size_t i = 0; i < count && column_ + i < width; ++i) {
             row[column_ + i] = index(i);
@@ -218,8 +218,8 @@ void look_up(const std::uint8_t* row, int bits, const std::vector<Colour>& palet
     for (std::size_t x = 0; x < samples.size() / channels; ++x) {
         const std::size_t index = bits == 8 ? row[x] : packed_field(row, x, bits);
         if (index >= palette.size()) {
-            throw damaged(
-                fmt::format("a pixel has colour {} of a palette of {}", index, palette.size()));
+            throw damaged_file("BMP", fmt::format("a pixel has colour {} of a palette of {}", index,
+                                                  palette.size()));
         }
         for (std::size_t channel = 0; channel < channels; ++channel) {
             samples[x * channels + channel] = palette[index][channel];

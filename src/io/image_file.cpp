@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/bounds.hpp"
 #include "io/bmp.hpp"
 #include "io/dicom/dicom.hpp"
 #include "io/extension.hpp"
@@ -10,6 +11,7 @@
 #include "io/png.hpp"
 #include "io/pnm.hpp"
 #include "io/samples.hpp"
+#include "io/slabs.hpp"
 
 namespace pinion {
 namespace {
@@ -86,9 +88,7 @@ void encode_pnm(AtomicFile& file, const Array& image, const WriteOptions& /*opti
 
 void encode_jpeg(AtomicFile& file, const Array& image, const WriteOptions& options) {
     const std::int64_t quality = options.quality.value_or(90);
-    if (quality < 1 || quality > 100) {
-        throw Error({"VALUE", "RANGE"}, "bad quality \"{}\": must be from 1 to 100", quality);
-    }
+    check_between("quality", quality, 1, 100);
     write_jpeg(file, image, static_cast<int>(quality));
 }
 

@@ -117,6 +117,10 @@ Error InputFile::read_error() const {
     return Error({"FILE", "DAMAGED"}, "the file ends before its data does");
 }
 
+Error damaged_file(std::string_view format, std::string_view cause) {
+    return Error({"FILE", "DAMAGED"}, "damaged {}: {}", format, cause);
+}
+
 std::size_t decoded_bytes(DType type, const Shape& shape) {
     if (shape.contains(0)) {
         return 0;

@@ -54,6 +54,9 @@ private:
     int failure_ = 0;
 };
 
+/// As in `damaged PNG: cause`.
+Error damaged_file(std::string_view format, std::string_view cause);
+
 /// The bytes of an array that a file describes; an error if they pass the file limit.
 std::size_t decoded_bytes(DType type, const Shape& shape);
 

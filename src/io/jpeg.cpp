@@ -11,7 +11,10 @@
 #include <libexif/exif-data.h>
 
 #include "base/scope_exit.hpp"
+#include "io/orientation.hpp"
+#include "io/raster.hpp"
 #include "io/samples.hpp"
+#include "io/slabs.hpp"
 
 namespace pinion {
 namespace {
@@ -126,7 +129,7 @@ private:
                 throw Error({"FILE", "FORMAT"}, "only lossy 8-bit JPEG is supported: {}",
                             trap_.message.data());
             default:
-                throw Error({"FILE", "DAMAGED"}, "damaged JPEG: {}", trap_.message.data());
+                throw damaged_file("JPEG", trap_.message.data());
         }
     }
 

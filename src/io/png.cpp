@@ -6,7 +6,9 @@
 #include <csetjmp>
 
 #include "base/scope_exit.hpp"
+#include "io/raster.hpp"
 #include "io/samples.hpp"
+#include "io/slabs.hpp"
 
 namespace pinion {
 namespace {
@@ -71,9 +73,7 @@ private:
     template <class Calls>
     void run(const Calls& calls) {
         if (!codec_.attempt(calls)) {
-            throw came_up_short_
-                ? file_.read_error()
-                : Error({"FILE", "DAMAGED"}, "damaged PNG: {}", codec_.message.data());
+            throw came_up_short_ ? file_.read_error() : damaged_file("PNG", codec_.message.data());
         }
     }
 

@@ -5,16 +5,14 @@
 
 #include "array/placement.hpp"
 #include "base/arithmetic.hpp"
+#include "io/raster.hpp"
 #include "io/samples.hpp"
+#include "io/slabs.hpp"
 
 namespace pinion {
 namespace {
 
 constexpr std::int64_t longest_side = std::numeric_limits<std::int32_t>::max();
-
-Error damaged_pnm(std::string_view cause) {
-    return Error({"FILE", "DAMAGED"}, "damaged PNM: {}", cause);
-}
 
 bool is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
@@ -46,7 +44,8 @@ public:
             value = value * 10 + (c - '0');
         }
         if (!is_space(c) || value < least || value > most) {
-            throw damaged_pnm(fmt::format("{} must be a number from {} to {}", what, least, most));
+            throw damaged_file("PNM",
+                               fmt::format("{} must be a number from {} to {}", what, least, most));
         }
         return value;
     }
@@ -76,7 +75,7 @@ void read_plain_bits(Scanner& scanner, const Array& image) {
     std::generate_n(image.writable_host_data<std::uint8_t>(), image.size(), [&] {
         const char bit = scanner.symbol();
         if (bit != '0' && bit != '1') {
-            throw damaged_pnm("a bit must be 0 or 1");
+            throw damaged_file("PNM", "a bit must be 0 or 1");
         }
         return bit == '0' ? 255 : 0;
     });
@@ -84,7 +83,7 @@ void read_plain_bits(Scanner& scanner, const Array& image) {
 
 void read_packed_bits(InputFile& file, const Array& image) {
     const std::size_t width = image.extent(1);
-    std::vector<std::uint8_t> row(divide_up<std::size_t>(width, 8));
+    std::vector<std::uint8_t> row(divide_up(width, 8));
     auto* sample = image.writable_host_data<std::uint8_t>();
     for (std::int64_t y = 0; y < image.extent(0); ++y) {
         file.read(row.data(), row.size());
@@ -108,7 +107,7 @@ void read_samples(InputFile& file, const Array& image, bool is_plain, std::int64
         swap_byte_order(image);
     }
     if (top < std::numeric_limits<T>::max() && *std::max_element(first, last) > top) {
-        throw damaged_pnm(fmt::format("a sample must be a number from 0 to {}", top));
+        throw damaged_file("PNM", fmt::format("a sample must be a number from 0 to {}", top));
     }
 }
 
@@ -116,7 +115,7 @@ void write_bitmap(AtomicFile& file, const Raster& raster) {
     file.write(fmt::format("P4\n{} {}\n", raster.width, raster.height));
     for (std::size_t y = 0; y < raster.height; ++y) {
         const std::uint8_t* const samples = raster.row(y);
-        std::string row(divide_up<std::size_t>(raster.width, 8), 0);
+        std::string row(divide_up(raster.width, 8), 0);
         for (std::size_t x = 0; x < raster.width; ++x) {
             if (samples[x] == 0) {
                 row[x / 8] = static_cast<char>(row[x / 8] | 0x80 >> x % 8);

@@ -1,23 +1,14 @@
 #pragma once
 
-// What several formats do to their samples.
+// The encodings of samples that several formats share.
 
 #include <bit>
 
-#include "io/slabs.hpp"
+#include "array/array.hpp"
 
 namespace pinion {
 
 inline constexpr bool host_is_little_endian = std::endian::native == std::endian::little;
-
-/// Rows by columns, and by marked channels if there are several.
-ArrayForm image_form(DType type, std::int64_t height, std::int64_t width, std::int64_t channels);
-
-/// That of `count` arrays along a new first axis.
-ArrayForm stack_form(ArrayForm form, std::int64_t count);
-
-/// A new array. Its size is not checked against the file limit.
-Array allocate(const ArrayForm& form);
 
 /// Reverses the bytes of each number in a dense host array.
 void swap_byte_order(const Array& array);
@@ -83,49 +74,5 @@ float from_half(std::uint16_t bits);
 
 /// If `is_inverted`, as in Adobe's JPEG files, 0 stands for full ink.
 void cmyk_to_rgb(const std::uint8_t* cmyk, std::uint8_t* rgb, std::size_t pixels, bool is_inverted);
-
-/// How stored rows and columns become a picture: first the swap, then the flips.
-struct Orientation {
-    bool swaps_axes = false;
-    bool flips_rows = false;
-    bool flips_columns = false;
-
-    /// From the tag of TIFF and EXIF. Any code but 2 to 8 changes nothing.
-    static Orientation from_code(int code);
-
-    /// Turns a dense host image, whose rows are axis `row_axis`, into another.
-    Array applied_to(Array image, std::size_t row_axis) const;
-
-    bool operator==(const Orientation& other) const = default;
-};
-
-/// A `bool` array as uint8 values of 0 and 255; any other array as it is. Dense on the host.
-Array visible_samples(const Array& image);
-
-/// What a format of one picture can hold.
-struct RasterLimits {
-    std::string_view format;
-    std::int64_t longest_side;
-    std::initializer_list<std::int64_t> channel_counts;
-    bool has_16_bits;
-};
-
-/// A picture that is ready to be written.
-struct Raster {
-    /// Takes a vector as a column and a third axis as channels. `bool` becomes 0 and 255, and other
-    /// integers, except a uint16 that the format has, must lie from 0 to 255.
-    Raster(const Array& image, const RasterLimits& limits);
-
-    const std::uint8_t* row(std::size_t index) const {
-        return samples.host_data<std::uint8_t>() + index * row_bytes();
-    }
-    std::size_t row_bytes() const { return samples.bytes() / height; }
-
-    /// Dense uint8 or uint16 on the host.
-    Array samples;
-    std::size_t height;
-    std::size_t width;
-    std::size_t channels;
-};
 
 }  // namespace pinion

@@ -1,6 +1,9 @@
 #include "io/slab_file.hpp"
 
+#include <filesystem>
+
 #include "array/placement.hpp"
+#include "base/system_files.hpp"
 #include "io/extension.hpp"
 #include "io/npy.hpp"
 #include "io/tiff/tiff.hpp"
@@ -35,6 +38,9 @@ Array SlabReader::read(std::int64_t first, std::int64_t count) {
 }
 
 void SlabWriter::check_name(const std::string& path) {
+    if (std::error_code unknown; std::filesystem::is_directory(system_path(path), unknown)) {
+        throw Error({"FILE", "ACCESS"}, "couldn't write \"{}\": it is a directory", path);
+    }
     const std::string extension = extension_of(path);
     if (extension != ".npy" && extension != ".tif" && extension != ".tiff") {
         throw unknown_extension(path, {".npy", ".tif", ".tiff"});

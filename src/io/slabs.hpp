@@ -30,6 +30,15 @@ struct ArrayForm {
 /// As in "2x3 uint8 with 4 channels", for messages.
 std::string describe(const ArrayForm& form);
 
+/// Rows by columns, and by marked channels if there are several.
+ArrayForm image_form(DType type, std::int64_t height, std::int64_t width, std::int64_t channels);
+
+/// That of `count` arrays along a new first axis.
+ArrayForm stack_form(ArrayForm form, std::int64_t count);
+
+/// A new array. Its size is not checked against the file limit.
+Array allocate(const ArrayForm& form);
+
 class SlabSource {
 public:
     virtual ~SlabSource() = default;

@@ -23,7 +23,7 @@ Scalar from_value(const Value& value) {
 
 template <>
 std::int64_t from_value(const Value& value) {
-    return value.integer();
+    return value.whole_number();
 }
 
 template <>
@@ -57,7 +57,7 @@ DType from_value(const Value& value) {
 
 template <>
 Dims from_value(const Value& value) {
-    return value.integers();
+    return value.whole_numbers();
 }
 
 template <>

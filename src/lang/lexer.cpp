@@ -29,6 +29,17 @@ bool is_letter(char c) {
            static_cast<unsigned char>(c) >= 0x80;
 }
 
+char unescaped(char after_backslash) {
+    switch (after_backslash) {
+        case 'n':
+            return '\n';
+        case 't':
+            return '\t';
+        default:
+            return after_backslash;
+    }
+}
+
 class Lexer {
 public:
     explicit Lexer(std::string_view source) : source_(source) {}
@@ -182,8 +193,7 @@ std::string parse_string(std::string_view text) {
     for (std::size_t i = 1; i + 1 < text.size(); ++i) {
         // Any other backslash stays, as in a Windows path.
         if (text[i] == '\\' && is_one_of(text[i + 1], "\\\"nt")) {
-            const char escaped = text[++i];
-            value += is_one_of(escaped, "nt") ? (escaped == 'n' ? '\n' : '\t') : escaped;
+            value += unescaped(text[++i]);
         } else {
             value += text[i];
         }

@@ -1,5 +1,7 @@
 #include "lang/value.hpp"
 
+#include <cmath>
+
 #include "array/elementwise.hpp"
 #include "array/join.hpp"
 #include "array/placement.hpp"
@@ -22,14 +24,32 @@ std::string spell(const Scalar& number) {
     return fmt::format("{:#}", number.as<double>());
 }
 
+Error not_an_integer(const Scalar& number) {
+    return Error({"VALUE", "INTEGER"}, "expected integer but got \"{}\"", spell(number));
+}
+
 std::int64_t integer_from(const Scalar& number) {
     if (!is_exact(number.type())) {
-        throw Error({"VALUE", "INTEGER"}, "expected integer but got \"{}\"", spell(number));
+        throw not_an_integer(number);
     }
     if (number.type() == DType::uint64 && !number.fits(DType::int64)) {
         throw Error({"VALUE", "RANGE"}, "integer {} is too large", spell(number));
     }
     return number.as<std::int64_t>();
+}
+
+std::int64_t whole_number_from(const Scalar& number) {
+    if (kind_of(number.type()) != Kind::real) {
+        return integer_from(number);
+    }
+    const auto real = number.as<double>();
+    if (!std::isfinite(real) || real != std::trunc(real)) {
+        throw not_an_integer(number);
+    }
+    if (real < -0x1p63 || real >= 0x1p63) {
+        throw Error({"VALUE", "RANGE"}, "integer {} is too large", real);
+    }
+    return static_cast<std::int64_t>(real);
 }
 
 Array array_from(const List& items) {
@@ -101,6 +121,10 @@ std::int64_t Value::integer() const {
     return integer_from(number());
 }
 
+std::int64_t Value::whole_number() const {
+    return whole_number_from(number());
+}
+
 double Value::real() const {
     const Scalar value = number();
     if (is_complex(value.type())) {
@@ -109,20 +133,20 @@ double Value::real() const {
     return value.as<double>();
 }
 
-Dims Value::integers() const {
+Dims Value::whole_numbers() const {
     Dims values;
     if (const auto* list = get_if<List>()) {
         for (const Value& item : *list) {
-            for (const std::int64_t value : item.integers()) {
+            for (const std::int64_t value : item.whole_numbers()) {
                 values.push_back(value);
             }
         }
     } else if (const auto* scalar = get_if<Scalar>()) {
-        values.push_back(integer_from(*scalar));
+        values.push_back(whole_number_from(*scalar));
     } else {
         const Array vector = flat(array());
         for (std::int64_t i = 0; i < vector.size(); ++i) {
-            values.push_back(integer_from(layer(vector, 0, i).item()));
+            values.push_back(whole_number_from(layer(vector, 0, i).item()));
         }
     }
     return values;

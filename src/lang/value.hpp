@@ -90,8 +90,11 @@ public:
     std::int64_t integer() const;
     double real() const;
 
-    /// One integer or several; in a list, each item may be a vector.
-    Dims integers() const;
+    /// An integer, or a real with no fraction, such as `1e6`.
+    std::int64_t whole_number() const;
+
+    /// One of those or several; in a list, each item may be a vector.
+    Dims whole_numbers() const;
 
     /// The text of a string or a number.
     std::string text() const;

@@ -70,6 +70,14 @@ std::string call_text(std::string_view name, int root, Halo halo) {
     return fmt::format("{} -root {} -halo {} -wrap {:d}", name, root, halo.rows, halo.wraps);
 }
 
+/// A rank's share of `total` rows. The first ranks have one more, if they do not divide evenly.
+Rows share_of(std::int64_t total, int rank, int ranks) {
+    const auto start = [&](std::int64_t one) {
+        return one * (total / ranks) + std::min(one, total % ranks);
+    };
+    return {start(rank), start(rank + 1)};
+}
+
 }  // namespace
 
 void require_alike(const World::Forms& forms, Likeness likeness) {
@@ -83,13 +91,6 @@ void require_alike(const World::Forms& forms, Likeness likeness) {
                                     describe(first), rank, describe(form)));
         }
     }
-}
-
-Rows share_of(std::int64_t total, int rank, int ranks) {
-    const auto start = [&](std::int64_t one) {
-        return one * (total / ranks) + std::min(one, total % ranks);
-    };
-    return {start(rank), start(rank + 1)};
 }
 
 Array broadcast(World& world, const std::optional<Array>& array, int root) {

@@ -23,9 +23,6 @@ enum class Likeness : std::uint8_t { whole, rows };
 /// Throws a SharedError unless each form that an agreement gave is like that of rank 0.
 void require_alike(const World::Forms& forms, Likeness likeness);
 
-/// A rank's share of `total` rows. The first ranks have one more, if they do not divide evenly.
-Rows share_of(std::int64_t total, int rank, int ranks);
-
 Array broadcast(World& world, const std::optional<Array>& array, int root);
 
 /// Combines the elements at each position. Sums and products of integers are 64-bit.

@@ -135,7 +135,7 @@ std::optional<std::int64_t> Pipeline::start(Worker& worker, Source& source, Rows
             throw error.within(fmt::format("even a slab of {} rows does not fit", wide.count()));
         }
         worker.is_cramped = rows.count() <= 1;
-        worker.slab_rows = divide_up<std::int64_t>(rows.count(), 2);
+        worker.slab_rows = divide_up(rows.count(), 2);
         return std::nullopt;
     }
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "array/placement.hpp"
+#include "base/bounds.hpp"
 
 namespace pinion::scale {
 
@@ -83,9 +84,7 @@ World::World(std::unique_ptr<Transport> transport)
 World::~World() = default;
 
 int World::checked_rank(std::int64_t rank) const {
-    if (rank < 0 || rank >= size()) {
-        throw Error({"VALUE", "RANGE"}, "bad rank \"{}\": must be from 0 to {}", rank, size() - 1);
-    }
+    check_between("rank", rank, 0, size() - 1);
     return static_cast<int>(rank);
 }
 

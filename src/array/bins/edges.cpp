@@ -8,7 +8,7 @@ namespace {
 
 // The least value of T that is not below `edge`, if there is one.
 template <class T>
-std::optional<T> round_up(double edge) {
+std::optional<T> least_from(double edge) {
     using Limits = std::numeric_limits<T>;
     if constexpr (std::is_floating_point_v<T>) {
         const auto nearest = static_cast<T>(edge);
@@ -21,7 +21,7 @@ std::optional<T> round_up(double edge) {
 
 // The greatest value of T that is not above `edge`, if there is one.
 template <class T>
-std::optional<T> round_down(double edge) {
+std::optional<T> greatest_up_to(double edge) {
     using Limits = std::numeric_limits<T>;
     if constexpr (std::is_floating_point_v<T>) {
         const auto nearest = static_cast<T>(edge);
@@ -34,10 +34,10 @@ std::optional<T> round_down(double edge) {
 
 template <class T>
 std::vector<T> thresholds_of(const std::vector<double>& edges) {
-    const std::optional<T> greatest = round_down<T>(edges.back());
+    const std::optional<T> greatest = greatest_up_to<T>(edges.back());
     std::vector<T> result;
     for (std::size_t bin = 0; greatest && bin + 1 < edges.size(); ++bin) {
-        const std::optional<T> least = round_up<T>(edges[bin]);
+        const std::optional<T> least = least_from<T>(edges[bin]);
         if (!least || *least > *greatest) {
             break;
         }

@@ -7,11 +7,13 @@
 #include "array/bins/histogram.cl.hpp"
 #include "array/dispatch.hpp"
 #include "array/elementwise.hpp"
+#include "array/launching.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
-#include "array/scan/support.hpp"
 #include "array/sort/key.hpp"
 #include "array/views.hpp"
+#include "base/arithmetic.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 
 namespace pinion {
@@ -28,10 +30,6 @@ struct Bins {
 
     std::int64_t reachable() const { return thresholds ? thresholds->size() - 1 : count; }
 };
-
-std::int64_t channel_count(const Array& array) {
-    return array.has_channels() ? array.shape().back() : 1;
-}
 
 template <class T>
 void count_elements(const Array& elements, const Bins& bins, std::int64_t channels,
@@ -75,7 +73,7 @@ std::size_t fast_counter_bytes(const Device& device) {
 std::int64_t counter_windows(const Device& device, std::int64_t slots) {
     constexpr std::int64_t most_windows = 32;
     const auto fitting = static_cast<std::int64_t>(fast_counter_bytes(device) / sizeof(cl_uint));
-    const std::int64_t windows = pieces(slots, fitting);
+    const std::int64_t windows = divide_up(slots, fitting);
     return device.is_cpu() || windows > most_windows ? 1 : windows;
 }
 
@@ -108,13 +106,13 @@ std::int64_t group_span(const Device& device, std::int64_t size, std::int64_t co
     const std::int64_t spans = std::max<std::int64_t>(groups / windows, 1);
     constexpr std::int64_t step = 4096;
     constexpr std::int64_t longest = std::int64_t{1} << 30;
-    return pieces(std::min(std::max(pieces(size, spans), counters), longest), step) * step;
+    return divide_up(std::min(std::max(divide_up(size, spans), counters), longest), step) * step;
 }
 
 void count_on_device(Device& device, const Array& elements, const Bins& bins, const Array& result) {
     const std::int64_t slots = bins.reachable() * channel_count(elements);
     const std::int64_t windows = counter_windows(device, slots);
-    const std::int64_t window = pieces(slots, windows);
+    const std::int64_t window = divide_up(slots, windows);
     const std::int64_t copies = counter_copies(device, window);
     const std::int64_t span = group_span(device, elements.size(), slots * copies, windows);
     const std::int64_t group = counting_group_size(device);
@@ -137,7 +135,7 @@ void count_on_device(Device& device, const Array& elements, const Bins& bins, co
     const double slope = static_cast<double>(bins.count) / (bins.range.high - bins.range.low);
     const double least = bins.thresholds ? bins.thresholds->item().as<double>() : 0;
     const Array input = dense_on_device(elements, device);
-    const std::int64_t groups = pieces(input.size(), span);
+    const std::int64_t groups = divide_up(input.size(), span);
     const Array tables = copies > 0 ? Array(DType::uint32, {groups, slots}) : result;
     if (copies == 0) {
         clear_on_device(result, device);
@@ -153,7 +151,7 @@ void count_on_device(Device& device, const Array& elements, const Bins& bins, co
     if (copies > 0) {
         device.launch(
             device.kernel(histogram_cl, "merge_tables", defines),
-            group_range(pieces(result.size(), merge_width), merge_group),
+            group_range(divide_up(result.size(), merge_width), merge_group),
             {result.output(device), static_cast<cl_uint>(result.size()), tables.input(device),
              static_cast<cl_uint>(groups), static_cast<cl_uint>(slots)});
     }
@@ -193,13 +191,7 @@ Array count_between(const Array& array, const std::vector<double>& edges) {
 
 void check_bins(const Array& array, std::int64_t bins) {
     require_order(array.type(), "make a histogram of");
-    if (bins < 1) {
-        throw Error({"VALUE", "RANGE"}, "bad number of bins \"{}\": must be 1 or more", bins);
-    }
-    if (bins > most_bins / std::max<std::int64_t>(channel_count(array), 1)) {
-        throw Error({"LIMIT", "SIZE"}, "too many bins: a histogram has at most {} counts",
-                    most_bins);
-    }
+    check_bin_count(bins, most_bins / std::max<std::int64_t>(channel_count(array), 1));
 }
 
 Interval default_range(const Array& array) {
@@ -250,7 +242,10 @@ Array count_values(const Array& array, std::int64_t bins) {
 
 Array histogram_between(const Array& array, const Array& edges) {
     const Array vector = as_vector(edges, "the array of edges");
-    check_bins(array, std::max<std::int64_t>(vector.size() - 1, 0));
+    if (vector.size() < 2) {
+        throw Error({"VALUE", "SHAPE"}, "bins need 2 edges or more, but got {}", vector.size());
+    }
+    check_bins(array, vector.size() - 1);
     const Array values = dense_on_host(cast(vector, DType::float64));
     const auto* const first = values.host_data<double>();
     const auto* const end = first + values.size();
@@ -258,6 +253,13 @@ Array histogram_between(const Array& array, const Array& edges) {
         throw Error({"VALUE", "RANGE"}, "the edges of bins must be in rising order");
     }
     return count_between(array, {first, end});
+}
+
+void check_bin_count(std::int64_t bins, std::int64_t most) {
+    check_at_least("number of bins", bins, 1);
+    if (bins > most) {
+        throw Error({"LIMIT", "SIZE"}, "too many bins: {} is over the limit of {}", bins, most);
+    }
 }
 
 }  // namespace pinion

@@ -30,4 +30,7 @@ Array count_values(const Array& array, std::int64_t bins);
 /// With a bin between each two of `edges`, which must not fall.
 Array histogram_between(const Array& array, const Array& edges);
 
+/// Checks a number of bins from a user.
+void check_bin_count(std::int64_t bins, std::int64_t most = most_bins);
+
 }  // namespace pinion

@@ -7,12 +7,15 @@
 #include "array/create.hpp"
 #include "array/dispatch.hpp"
 #include "array/elementwise.hpp"
+#include "array/launching.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
-#include "array/scan/support.hpp"
+#include "array/scan/accumulation.hpp"
 #include "array/sort/search.hpp"
 #include "array/sort/sort.hpp"
 #include "array/views.hpp"
+#include "base/arithmetic.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 
 namespace pinion {
@@ -67,7 +70,7 @@ const Kernel& find_kernel(Device& device, std::string_view name, const KeyedRows
 
 Array sum_in_tables(Device& device, const KeyedRows& input) {
     const std::int64_t share = device.is_cpu() ? 2048 : std::max<std::int64_t>(8 * input.count, 64);
-    const std::int64_t tables = pieces(input.rows(), share);
+    const std::int64_t tables = divide_up(input.rows(), share);
     const std::int64_t items = device.is_cpu() ? tables : tables * input.columns();
     const Array keys = dense_on_device(input.keys, device);
     const Array values = dense_on_device(input.values, device);
@@ -124,9 +127,7 @@ Array sum_rows(const KeyedRows& input) {
 
 // Checks that every key has a place among the sums, and gives the number of those.
 std::int64_t checked_count(const Array& keys, std::optional<std::int64_t> count) {
-    if (count && *count < 0) {
-        throw Error({"VALUE", "RANGE"}, "bad count \"{}\": must be 0 or more", *count);
-    }
+    check_at_least("count", count.value_or(0), 0);
     if (keys.size() == 0) {
         return count.value_or(0);
     }

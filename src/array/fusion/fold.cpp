@@ -9,6 +9,7 @@
 #include "array/fusion/launch.hpp"
 #include "array/fusion/spelling.hpp"
 #include "array/host/fold.hpp"
+#include "base/arithmetic.hpp"
 
 namespace pinion {
 namespace {
@@ -62,6 +63,12 @@ Division divide(const Device& device, std::int64_t results, std::int64_t work,
     return division;
 }
 
+// The largest team that leaves a group enough work-items side by side along a row of `slots`.
+std::int64_t team_across(std::int64_t group, std::int64_t slots) {
+    const std::int64_t side_by_side = std::min(gpu_neighbours, floor_to_power(2 * slots - 1));
+    return std::max<std::int64_t>(group / side_by_side, 1);
+}
+
 // The bytes that a step along `axis` brings into the cache.
 std::int64_t step_cost(const Program& program, std::int64_t axis) {
     constexpr std::int64_t cache_line = 128;
@@ -96,10 +103,7 @@ public:
         const Division division =
             along_rows_
                 ? divide(device_, units, middles * slots, group, longest_run)
-                : divide(device_, units, middles,
-                         std::max<std::int64_t>(
-                             group / std::min(gpu_neighbours, floor_to_power(2 * slots - 1)), 1),
-                         cpu_rows_at_once);
+                : divide(device_, units, middles, team_across(group, slots), cpu_rows_at_once);
 
         const Array partial(fold_.identity.type(), along_rows_ ? Shape{results, division.parts}
                                                                : Shape{division.parts, results});

@@ -9,6 +9,7 @@
 #include "array/fusion/launch.hpp"
 #include "array/fusion/map.cl.hpp"
 #include "array/placement.hpp"
+#include "base/arithmetic.hpp"
 #include "runtime/current_device.hpp"
 
 namespace pinion {

@@ -5,11 +5,8 @@
 //          ALIGNED    whether slots with stride 1 may be accessed as vectors
 //          INDEX      int, or long when a position needs it
 //          COUNT      the unsigned type of that size
+// Needs:   macros.cl
 
-#define INLINE __attribute__((always_inline))
-
-#define JOIN_NOW(a, b) a##b
-#define JOIN(a, b) JOIN_NOW(a, b)
 #define WITH_WIDTH(name) JOIN(name, WIDTH)
 
 // A vector comparison gives -1 for true. Oclgrind miscomputes its negation, so mask it instead.

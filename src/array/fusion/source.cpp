@@ -6,6 +6,7 @@
 #include "array/fusion/lanes.cl.hpp"
 #include "array/fusion/slots.cl.hpp"
 #include "array/fusion/spelling.hpp"
+#include "array/macros.cl.hpp"
 
 namespace pinion {
 namespace {
@@ -25,6 +26,7 @@ public:
             .add("ALIGNED", traversal_.is_aligned ? 1 : 0)
             .add("INDEX", traversal_.is_long ? "long" : "int")
             .add("COUNT", traversal_.is_long ? "ulong" : "uint")
+            .add(macros_cl)
             .add(slots_cl);
 
         // The parameters are declared in the order in which Launch binds them.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/arithmetic.hpp"
+
 namespace pinion {
 namespace {
 

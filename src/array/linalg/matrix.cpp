@@ -9,8 +9,7 @@ namespace {
 // The largest workspace, that of the SVD, is seven times the matrix.
 constexpr std::int64_t most_elements = std::int64_t{1} << 28;
 
-}  // namespace
-
+/// Refuses a size past what LAPACK's 32-bit workspace sizes allow.
 MatrixSize checked_matrix_size(std::int64_t rows, std::int64_t columns) {
     if (rows > most_elements / columns) {
         throw Error({"LIMIT", "SIZE"},
@@ -19,6 +18,8 @@ MatrixSize checked_matrix_size(std::int64_t rows, std::int64_t columns) {
     }
     return {static_cast<int>(rows), static_cast<int>(columns)};
 }
+
+}  // namespace
 
 MatrixSize matrix_size(const Array& array) {
     if (array.rank() > 2) {

@@ -19,9 +19,6 @@ struct MatrixSize {
     int columns;
 };
 
-/// Refuses a size past what LAPACK's 32-bit workspace sizes allow.
-MatrixSize checked_matrix_size(std::int64_t rows, std::int64_t columns);
-
 /// Refuses empty arrays, and those of more than two axes.
 MatrixSize matrix_size(const Array& array);
 

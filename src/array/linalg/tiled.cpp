@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
+#include "array/launching.hpp"
 #include "array/linalg/tiled.cl.hpp"
 #include "array/reduce.hpp"
 #include "base/arithmetic.hpp"
-
-// After the runtime's headers, which set the version of OpenCL.
-#include <CL/cl_ext.h>
 
 namespace pinion {
 namespace {
@@ -59,20 +57,13 @@ DType real_type(DType type) {
     return is_exact(type) ? DType::uint64 : part_type(type);
 }
 
-bool has_float64_tensor_cores(const DeviceInfo& info) {
-    constexpr cl_uint hopper = 9;
-    return info.has_extension("cl_nv_device_attribute_query") &&
-           query<cl_uint>("clGetDeviceInfo", clGetDeviceInfo, info.id,
-                          CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= hopper;
-}
-
 /// Each of these stages `staged_bytes`. Wide elements gain more from depth than from a large tile.
 Schedule group_schedule(const Device& device, DType type) {
     const DType real = real_type(type);
     if (real == DType::float32) {
         return {real, 4, 128, 128, 16, 16};
     }
-    if (real == DType::float64 && has_float64_tensor_cores(device.info())) {
+    if (real == DType::float64 && runs_hopper_ptx(device)) {
         return {real, 2, 128, 128, 8, 16, true};
     }
     return {real, 2, 64, 64, 16, 8};

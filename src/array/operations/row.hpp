@@ -14,9 +14,6 @@ template <class T>
 concept Ordered = !ComplexElement<T>;
 
 template <class T>
-concept Inexact = !std::is_integral_v<T>;
-
-template <class T>
 bool is_not_a_number(T value) {
     if constexpr (std::is_integral_v<T>) {
         return false;

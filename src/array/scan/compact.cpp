@@ -1,13 +1,16 @@
-#include "array/compact.hpp"
+#include "array/scan/compact.hpp"
 
 #include <algorithm>
 #include <cstring>
 
 #include "array/elementwise.hpp"
+#include "array/launching.hpp"
 #include "array/placement.hpp"
+#include "array/scan/accumulation.hpp"
 #include "array/scan/compact.cl.hpp"
 #include "array/scan/device_scan.hpp"
 #include "array/views.hpp"
+#include "base/arithmetic.hpp"
 
 namespace pinion {
 namespace {
@@ -43,7 +46,7 @@ Array select_on_host(const Array* source, const Array& mask) {
 Array select_on_device(Device& device, const Array* source, const Array& mask) {
     const std::int64_t group = tile_group_size(device);
     const std::int64_t run = group == 1 ? 16384 : 32;
-    const std::int64_t tiles = pieces(mask.size(), group * run);
+    const std::int64_t tiles = divide_up(mask.size(), group * run);
     const Range range = group_range(tiles, group);
     Defines defines = group_scan_defines(Accumulation::sum, DType::uint32, group);
     defines.add("RUN", run);

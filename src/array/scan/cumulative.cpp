@@ -5,9 +5,12 @@
 
 #include "array/dispatch.hpp"
 #include "array/elementwise.hpp"
+#include "array/lines.hpp"
 #include "array/placement.hpp"
+#include "array/scan/accumulation.hpp"
 #include "array/scan/device_scan.hpp"
 #include "array/views.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 
 namespace pinion {
@@ -79,9 +82,7 @@ Array cumulative_product(const Array& array, std::int64_t axis) {
 
 Array difference(const Array& array, std::int64_t order, std::int64_t axis) {
     const std::size_t along = resolve_axis(axis, array.rank());
-    if (order < 0) {
-        throw Error({"VALUE", "RANGE"}, "bad order of difference \"{}\": must be 0 or more", order);
-    }
+    check_at_least("number of differences", order, 0);
     // Past the length of the axis nothing is left, and one step gives the type.
     const bool leaves_none = order >= array.extent(along) || array.size() == 0;
     Array result = array;

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "array/launching.hpp"
+#include "array/scan/accumulation.hpp"
 #include "array/scan/look_back.cl.hpp"
 #include "array/scan/scan_rows.cl.hpp"
 #include "array/scan/scan_segments.cl.hpp"
+#include "base/arithmetic.hpp"
 
 namespace pinion {
 namespace {
@@ -20,9 +23,7 @@ constexpr std::int64_t longest_serial_row = 8;
 // OpenCL does not promise that a work-group keeps running while another waits for it. NVIDIA's
 // GPUs never set a started group aside, and PoCL runs each on a thread of the operating system.
 bool groups_can_wait(const Device& device) {
-    const DeviceInfo& info = device.info();
-    return runs_ptx(device) ||
-           (info.platform_name == "Portable Computing Language" && info.type_name() == "cpu");
+    return runs_ptx(device) || (is_pocl(device) && device.info().type_name() == "cpu");
 }
 
 class Scan {
@@ -54,7 +55,7 @@ private:
         return 96 / static_cast<std::int64_t>(size_of(result_.type())) - 1;
     }
     std::int64_t tile_length() const { return group_ * run_length(); }
-    std::int64_t tiles() const { return pieces(lines_.length, tile_length()); }
+    std::int64_t tiles() const { return divide_up(lines_.length, tile_length()); }
     Range tile_range() const { return group_range(lines_.outer * tiles(), group_); }
 
     bool can_look_back() const {
@@ -74,9 +75,9 @@ private:
     }
 
     void by_short_rows() const {
-        const std::int64_t team = pieces(lines_.length, run_length());
+        const std::int64_t team = divide_up(lines_.length, run_length());
         device_.launch(row_kernel("scan_short_rows"),
-                       group_range(pieces(lines_.outer, group_ / team), group_),
+                       group_range(divide_up(lines_.outer, group_ / team), group_),
                        {result_.output(device_), input_.input(device_), lines_.outer,
                         static_cast<cl_uint>(lines_.length), static_cast<cl_uint>(team)});
     }
@@ -114,8 +115,8 @@ private:
 
     void by_segments() const {
         const std::int64_t strip = device_.is_cpu() && lines_.inner > 1 ? 512 : 1;
-        const std::int64_t segments = pieces(lines_.length, segment_length());
-        const std::int64_t items = lines_.outer * segments * pieces(lines_.inner, strip);
+        const std::int64_t segments = divide_up(lines_.length, segment_length());
+        const std::int64_t items = lines_.outer * segments * divide_up(lines_.inner, strip);
         const auto length = static_cast<cl_uint>(segment_length());
         const std::size_t cpu_group = strip == 1 ? 16 : 1;
         const Range range = Range::covering(static_cast<std::size_t>(items),

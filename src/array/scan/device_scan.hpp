@@ -1,6 +1,7 @@
 #pragma once
 
-#include "array/scan/support.hpp"
+#include "array/lines.hpp"
+#include "array/scan/accumulation.hpp"
 
 namespace pinion {
 

@@ -5,7 +5,9 @@
 #include <limits>
 
 #include "array/elementwise.hpp"
+#include "array/launching.hpp"
 #include "array/reduce.hpp"
+#include "array/scan/accumulation.hpp"
 #include "array/scan/device_scan.hpp"
 #include "array/sort/key.hpp"
 #include "array/sort/network_group.cl.hpp"
@@ -13,6 +15,7 @@
 #include "array/sort/radix.cl.hpp"
 #include "array/sort/radix_group.cl.hpp"
 #include "array/sort/radix_serial.cl.hpp"
+#include "base/arithmetic.hpp"
 
 namespace pinion {
 namespace {
@@ -54,7 +57,7 @@ Array sort_short_rows(Device& device, const Array& input, SortResult wanted) {
     const std::int64_t group_rows = device.is_cpu() ? network_lanes : network_tile >> row_bits;
     device.launch(
         device.kernel(source, "sort_short_rows", defines),
-        group_range(pieces(rows, group_rows), group),
+        group_range(divide_up(rows, group_rows), group),
         {result.output(device), input.input(device), rows, static_cast<cl_uint>(length), row_bits});
     return result;
 }
@@ -128,7 +131,7 @@ private:
 
     void pass(const Defines& macros, std::uint64_t least, cl_uint shift) {
         const KernelSource& source = group_ == 1 ? radix_serial_cl : radix_group_cl;
-        const std::int64_t tiles = pieces(length_, group_ * run_length());
+        const std::int64_t tiles = divide_up(length_, group_ * run_length());
         const Range range = group_range(rows_ * tiles, group_);
 
         const Array counts(DType::uint16, {rows_, tiles, digits});

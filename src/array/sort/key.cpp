@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "array/dispatch.hpp"
+#include "array/launching.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
 #include "array/sort/key.cl.hpp"
 #include "base/error.hpp"
 

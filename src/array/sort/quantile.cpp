@@ -6,11 +6,11 @@
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
-#include "array/scan/support.hpp"
 #include "array/sort/key.hpp"
 #include "array/sort/sort.hpp"
 #include "array/statistics.hpp"
 #include "array/views.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 
 namespace pinion {
@@ -83,9 +83,7 @@ Array checked_fractions(const Array& fractions) {
         dense_on_host(cast(as_vector(fractions, "the array of quantiles"), DType::float64));
     for (std::int64_t i = 0; i < result.size(); ++i) {
         const double fraction = result.host_data<double>()[i];
-        if (std::isnan(fraction) || fraction < 0 || fraction > 1) {
-            throw Error({"VALUE", "RANGE"}, "bad quantile \"{}\": must be from 0 to 1", fraction);
-        }
+        check_between("quantile", fraction, 0, 1);
     }
     return result;
 }

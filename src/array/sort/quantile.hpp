@@ -10,11 +10,10 @@ namespace pinion {
 /// Where NaNs are skipped, a result is NaN only if all its elements are.
 enum class Nans : std::uint8_t { propagate, skip };
 
-Array median(const Array& array, const Axes& axes, Nans nans = Nans::propagate);
+Array median(const Array& array, const Axes& axes, Nans nans);
 
 /// Interpolates linearly between the sorted elements: the least is at 0 and the greatest at 1.
 /// Several `fractions` give the result a first axis with a position for each.
-Array quantile(const Array& array, const Array& fractions, const Axes& axes,
-               Nans nans = Nans::propagate);
+Array quantile(const Array& array, const Array& fractions, const Axes& axes, Nans nans);
 
 }  // namespace pinion

@@ -5,7 +5,6 @@
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
-#include "array/scan/support.hpp"
 #include "array/sort/key.hpp"
 #include "array/sort/search.cl.hpp"
 #include "array/views.hpp"
@@ -13,15 +12,6 @@
 
 namespace pinion {
 namespace {
-
-// The type in which `<` compares the two.
-DType comparison_type(const Array& sorted, const Array& values) {
-    const DType type = common_type(sorted, values);
-    const auto overflows = [&](const Array& operand) {
-        return is_exact(type) && operand.is_number() && !operand.item().fits(type);
-    };
-    return overflows(sorted) || overflows(values) ? promote(sorted.type(), values.type()) : type;
-}
 
 Array search_on_host(const Array& sorted, const Array& values, Side side) {
     const Array table = dense_on_host(sorted);
@@ -70,7 +60,7 @@ void check_points(const Array& xs, const Array& ys) {
 }  // namespace
 
 Array search_sorted(const Array& sorted, const Array& values, Side side) {
-    const DType type = comparison_type(sorted, values);
+    const DType type = type_to_compare(sorted, values);
     require_order(type, "search");
     const Array table = cast(as_vector(sorted, "the sorted array"), type);
     const Array wanted = cast(values, type);

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "array/compact.hpp"
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
+#include "array/scan/compact.hpp"
 #include "array/sort/device_sort.hpp"
 #include "array/sort/key.hpp"
 #include "array/views.hpp"

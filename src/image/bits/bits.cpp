@@ -59,7 +59,7 @@ Array Bits::clean_words() const {
 
 DType word_type(std::int64_t bits) {
     if (bits != 8 && bits != 32 && bits != 64) {
-        throw Error({"VALUE", "CHOICE"}, "bad word size {}: must be 8, 32, or 64", bits);
+        throw Error({"VALUE", "CHOICE"}, "bad word size \"{}\": must be 8, 32, or 64", bits);
     }
     return integer_type(static_cast<std::size_t>(bits / 8), false);
 }

@@ -2,13 +2,14 @@
 
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
+#include "array/launching.hpp"
 #include "array/placement.hpp"
 #include "array/views.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "image/bits/words.cl.hpp"
+#include "image/channels.hpp"
 #include "image/image.hpp"
-#include "image/planar.hpp"
 
 namespace pinion {
 namespace {
@@ -45,10 +46,6 @@ std::int64_t row_count(const Shape& shape) {
 
 std::int64_t row_bytes(const Array& words) {
     return words.shape().back() * static_cast<std::int64_t>(size_of(words.type()));
-}
-
-std::uint32_t word_of(bool bit) {
-    return bit ? ~0U : 0U;
 }
 
 }  // namespace
@@ -116,10 +113,13 @@ Canvas::Canvas(const Bits& image, const Dims& before, const Dims& after)
     for (std::size_t i = shape_.size(); i-- > 0;) {
         const bool is_row = i + 1 == shape_.size();
         const std::int64_t extent = is_row ? width_ : shape_[i];
-        const std::int64_t lead = i >= first_spatial ? before[i - first_spatial] : 0;
-        const std::int64_t padded =
-            lead + extent + (i >= first_spatial ? after[i - first_spatial] : 0);
-        row_words_ = is_row ? divide_up<std::int64_t>(padded, 32) : row_words_;
+        const bool is_spatial = i >= first_spatial;
+        const std::int64_t lead = is_spatial ? before[i - first_spatial] : 0;
+        const std::int64_t trail = is_spatial ? after[i - first_spatial] : 0;
+        const std::int64_t padded = lead + extent + trail;
+        if (is_row) {
+            row_words_ = divide_up(padded, 32);
+        }
         strides_[i] = used_;
         used_ *= is_row ? row_words_ : padded;
         check_packed_size(width_, 4 * static_cast<double>(used_));
@@ -138,11 +138,11 @@ std::int64_t Canvas::lanes() const {
 Array Canvas::extend(const Bits& image, const Boundary& boundary, bool flip) const {
     const std::int64_t rows = divide_up(used_ + 2 * cpu_lanes + 2, row_words_);
     const Array source = dense_rows(image.words, device_);
-    const bool beyond = boundary.value != 0;
+    const bool beyond = boundary.sample(DType::boolean).as<bool>();
     Array words(DType::uint32, {rows * row_words_});
     program_.run("extend", &WordKernels::extend, rows * divide_up(row_words_, lanes()), words,
-                 source, axes_, shape_.size(), row_bytes(source), boundary.code(), word_of(beyond),
-                 word_of(flip));
+                 source, axes_, shape_.size(), row_bytes(source), boundary.code(),
+                 in_every_bit(beyond), in_every_bit(flip));
     return words;
 }
 
@@ -150,7 +150,7 @@ Bits Canvas::trim(const Array& words, std::int64_t origin, bool flip) const {
     const Array result(type_, shape_);
     const std::int64_t shares = divide_up(row_bytes(result), 4 * lanes());
     program_.run("trim", &WordKernels::trim, row_count(shape_) * shares, result, words, axes_,
-                 shape_.size(), row_bytes(result), origin, word_of(flip));
+                 shape_.size(), row_bytes(result), origin, in_every_bit(flip));
     return {from_planes(result, has_channels_), width_};
 }
 

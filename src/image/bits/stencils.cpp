@@ -2,8 +2,8 @@
 
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
+#include "array/launching.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
 #include "base/arithmetic.hpp"
 #include "image/bits/canvas.hpp"
 #include "image/checks.hpp"

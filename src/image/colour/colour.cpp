@@ -4,7 +4,7 @@
 #include "array/rearrange.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
-#include "image/intensity/channels.hpp"
+#include "image/channels.hpp"
 #include "image/samples.hpp"
 
 namespace pinion {

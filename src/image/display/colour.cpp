@@ -5,8 +5,9 @@
 
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
 #include "array/views.hpp"
+#include "base/arithmetic.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/display/colour_labels.cl.hpp"
 #include "image/display/colour_map.cl.hpp"
@@ -41,7 +42,7 @@ Defines pixel_defines(std::int64_t channels) {
 }
 
 Range pixel_range(const Device& device, std::int64_t count) {
-    return Range::covering(static_cast<std::size_t>(pieces(count, 4)), device.group_size(256));
+    return Range::covering(static_cast<std::size_t>(divide_up(count, 4)), device.group_size(256));
 }
 
 /// The table that a device used last. Frame after frame uses one, and an upload would wait.
@@ -198,9 +199,7 @@ Array colour_labels(const Array& labels, const std::optional<Array>& background,
     if (!is_exact(labels.type())) {
         throw Error({"VALUE", "TYPE"}, "labels are integers, not {}", name_of(labels.type()));
     }
-    if (!(opacity >= 0 && opacity <= 1)) {
-        throw Error({"VALUE", "RANGE"}, "bad opacity \"{}\": must be from 0 to 1", opacity);
-    }
+    check_between("opacity", opacity, 0, 1);
     const Array numbers = single_channel(labels);
     Array result = new_pixels(numbers.shape(), 3);
     const Ground ground = background ? ground_of(*background, numbers.shape(), opacity, contrast)

@@ -7,8 +7,10 @@
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
+#include "array/statistics.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
+#include "image/channels.hpp"
 #include "image/image.hpp"
 
 namespace pinion::display {
@@ -37,10 +39,6 @@ ValueRange automatic_range(const Array& values) {
         return {std::min(least, 0.0), std::max(least, 0.0)};
     }
     return {};
-}
-
-bool has_alpha(const Array& image) {
-    return channel_count(image) == 2 || channel_count(image) == 4;
 }
 
 Array levels(const Array& values, const ValueRange& range) {
@@ -90,18 +88,6 @@ ValueRange Contrast::range_for(const Array& values) const {
     }
 }
 
-Extremes finite_extremes(const Array& values, const Axes& axes) {
-    if (is_exact(values.type())) {
-        return {reduce(Reduction::minimum, values, axes), reduce(Reduction::maximum, values, axes)};
-    }
-    constexpr double infinity = std::numeric_limits<double>::infinity();
-    const auto finite_or = [&](double other) {
-        return where(apply(op::is_finite, values), values, other);
-    };
-    return {reduce(Reduction::minimum, finite_or(infinity), axes),
-            reduce(Reduction::maximum, finite_or(-infinity), axes)};
-}
-
 DType level_type(DType type) {
     if (is_complex(type)) {
         throw Error({"VALUE", "TYPE"}, "can't show {} values: take abs(), arg() or real() first",
@@ -125,12 +111,8 @@ Array as_picture(const Array& image) {
     return picture.with_channels(true);
 }
 
-Array colour_channels(const Array& image) {
-    return has_alpha(image) ? narrow(image, image.rank() - 1, 0, channel_count(image) - 1) : image;
-}
-
 Array to_eight_bits(const Array& picture, const Contrast& contrast) {
-    const ValueRange range = contrast.range_for(colour_channels(picture));
+    const ValueRange range = contrast.range_for(without_alpha(picture));
     const ValueRange full = full_range(picture.type());
     if (!has_alpha(picture) || range == full) {
         return levels(picture, range);

@@ -38,22 +38,11 @@ struct Contrast {
     ValueRange range_for(const Array& values) const;
 };
 
-struct Extremes {
-    Array least;
-    Array greatest;
-};
-
-/// Along `axes`, which must not be empty. Where nothing is finite, `least` is the greater.
-Extremes finite_extremes(const Array& values, const Axes& axes);
-
 /// The real type in which levels are computed from `type`. Complex is refused.
 DType level_type(DType type);
 
 /// The image as rows, columns and 1 to 4 channels, which are marked. A vector is a column.
 Array as_picture(const Array& image);
-
-/// An image without its alpha, which is the last of 2 or 4 channels.
-Array colour_channels(const Array& image);
 
 /// A picture as uint8. The contrast is not applied to alpha. This fuses.
 Array to_eight_bits(const Array& picture, const Contrast& contrast);

@@ -6,8 +6,8 @@
 
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
 #include "array/views.hpp"
+#include "base/arithmetic.hpp"
 #include "image/image.hpp"
 
 namespace pinion::display {
@@ -77,7 +77,7 @@ Array thinned(const Array& array, std::int64_t most) {
             break;
         }
         steps[longest] = (steps[longest] * 3 / 2 + 1) | 1;
-        kept[longest] = pieces(array.extent(longest), steps[longest]);
+        kept[longest] = divide_up(array.extent(longest), steps[longest]);
     }
     Array view = array;
     for (std::size_t axis = 0; axis < axes; ++axis) {

@@ -1,5 +1,6 @@
+#include "array/launching.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
+#include "base/arithmetic.hpp"
 #include "image/distance/column_search.cl.hpp"
 #include "image/distance/nearest.hpp"
 #include "image/distance/row_search.cl.hpp"
@@ -31,12 +32,12 @@ NearestSites search_rows(Device& device, const SiteSearch& search) {
     const auto size = static_cast<cl_int>(mask.size());
     const Range over_words = group_range(schedule.word_tiles(size), schedule.group);
 
-    const Array words(DType::uint32, {pieces(size, 32)});
+    const Array words(DType::uint32, {divide_up(size, 32)});
     Array bounds(DType::int32, {words.size(), 2});
     device.launch(device.kernel(row_search_cl, "pack_sites", defines), over_words,
                   {words.output(device), bounds.output(device), mask.input(device), size,
                    in_every_bit(!search.site)});
-    for (std::int64_t reach = 1; reach < pieces(pass.length, 32); reach *= fan) {
+    for (std::int64_t reach = 1; reach < divide_up(pass.length, 32); reach *= fan) {
         const Array wider(DType::int32, bounds.shape());
         device.launch(
             device.kernel(row_search_cl, "widen_bounds", defines), over_words,
@@ -65,15 +66,16 @@ NearestSites search_columns(Device& device, const SiteSearch& search, const Axis
 
     const std::int64_t slabs = search.mask.size() / (pass.length * pass.stride);
     const auto tasks = [&](std::int64_t step) {
-        return static_cast<cl_int>(slabs * pieces(pass.length, step) * pieces(pass.stride, lanes));
+        return static_cast<cl_int>(slabs * divide_up(pass.length, step) *
+                                   divide_up(pass.stride, lanes));
     };
     const auto range = [&](std::int64_t step) {
-        return group_range(pieces(tasks(step), group * span), group);
+        return group_range(divide_up(tasks(step), group * span), group);
     };
     const auto length = static_cast<cl_int>(pass.length);
     const auto stride = static_cast<cl_int>(pass.stride);
 
-    const Array samples(DType::int32, {slabs, pieces(pass.length, block), pass.stride});
+    const Array samples(DType::int32, {slabs, divide_up(pass.length, block), pass.stride});
     std::int64_t coarsest = block;
     while (coarsest * most_coarsest_samples < pass.length) {
         coarsest *= radix;

@@ -7,6 +7,7 @@
 #include "array/placement.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
+#include "image/channels.hpp"
 #include "image/distance/nearest.hpp"
 #include "image/image.hpp"
 #include "image/label/planes.hpp"
@@ -98,7 +99,7 @@ Array distance(const Array& mask, const std::vector<double>& spacing) {
 
 Array expand_labels(const Array& labels, double reach, const std::vector<double>& spacing) {
     if (std::isnan(reach) || reach < 0) {
-        throw Error({"VALUE", "RANGE"}, "bad distance {}: must be 0 or more", reach);
+        throw Error({"VALUE", "RANGE"}, "bad distance \"{}\": must be 0 or more", reach);
     }
     return by_turned_planes(
         labels, labels.type(), spacing, [&](const Array& pixels, const std::vector<double>& steps) {

@@ -3,33 +3,25 @@
 #include <limits>
 #include <unordered_map>
 
-#include "array/compact.hpp"
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
-#include "array/scan/support.hpp"
+#include "array/scan/compact.hpp"
 #include "array/sort/sort.hpp"
+#include "array/statistics.hpp"
 #include "array/views.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/features/features.hpp"
 #include "image/image.hpp"
 #include "image/morphology/grey.hpp"
+#include "image/samples.hpp"
 
 namespace pinion {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-void check_at_least(std::int64_t value, std::int64_t least, std::string_view what) {
-    if (value < least) {
-        throw Error({"VALUE", "RANGE"}, "bad {} {}: must be {} or more", what, value, least);
-    }
-}
-
-Array without_nan(const Array& image, double instead) {
-    return is_exact(image.type()) ? image : where(apply(op::is_nan, image), instead, image);
-}
 
 Array over_channel(Reduction reduction, const Array& image) {
     const Axes axes = all_axes(spatial_rank(image));
@@ -103,10 +95,10 @@ Array peaks(const Array& image, std::int64_t distance, std::optional<double> thr
             std::optional<double> relative, const std::optional<Dims>& margin,
             std::optional<std::int64_t> count) {
     check_image(image);
-    check_at_least(distance, 1, "distance");
-    check_at_least(count.value_or(0), 0, "count");
+    check_at_least("distance", distance, 1);
+    check_at_least("count", count.value_or(0), 0);
     const Dims margins = per_axis(margin.value_or(Dims{distance}), image, "margin");
-    check_at_least(*std::min_element(margins.begin(), margins.end()), 0, "margin");
+    check_at_least("margin", *std::min_element(margins.begin(), margins.end()), 0);
     if (std::isnan(threshold.value_or(0)) || std::isnan(relative.value_or(0))) {
         throw Error({"VALUE", "RANGE"}, "the threshold of peaks cannot be NaN");
     }
@@ -117,10 +109,10 @@ Array peaks(const Array& image, std::int64_t distance, std::optional<double> thr
         return none;
     }
 
-    const Array samples = without_nan(image, -infinity);
+    const Array samples = replace_nan(image, -infinity);
     const Array greatest_near = dilate(samples, window);
     Array is_peak = samples == greatest_near &&
-                    samples > over_channel(Reduction::minimum, without_nan(image, infinity));
+                    samples > over_channel(Reduction::minimum, replace_nan(image, infinity));
     if (threshold) {
         is_peak = is_peak && samples > *threshold;
     }
@@ -140,7 +132,7 @@ Array peaks(const Array& image, std::int64_t distance, std::optional<double> thr
     }
 
     const Array heights = elements_at(flat(greatest_near), found);
-    const Array order = argsort(is_exact(image.type()) ? apply(op::bit_not, heights) : -heights, 0);
+    const Array order = argsort(upturned(heights), 0);
     const std::int64_t wanted = std::min(found.size(), count.value_or(found.size()));
     return coordinates_of(elements_at(found, narrow(order, 0, 0, wanted)), image.shape());
 }

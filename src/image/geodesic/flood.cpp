@@ -3,6 +3,7 @@
 
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
+#include "array/macros.cl.hpp"
 #include "array/placement.hpp"
 #include "base/error.hpp"
 #include "image/geodesic/flow.cl.hpp"
@@ -138,13 +139,13 @@ void Lattice::flood_on_device(const Array& state, const Array& ceiling, Flow flo
     Defines defines = uses_sweeps_ ? sweep_defines() : Defines();
     defines.add("T", opencl_name(state.type()))
         .add("FLOW", static_cast<int>(flow))
+        .add(macros_cl)
         .add(flow_cl)
         .add(lattice_cl);
     const Kernel& kernel = uses_sweeps_ ? device.kernel(sweeps_cl, "flood_by_sweeps", defines)
                                         : device.kernel(rasters_cl, "flood_by_rasters", defines);
-    const auto group = uses_sweeps_      ? static_cast<std::size_t>(sweep_group_size())
-                       : device.is_cpu() ? 1
-                                         : device.group_size(32);
+    const std::size_t raster_group = device.is_cpu() ? 1 : device.group_size(32);
+    const auto group = uses_sweeps_ ? static_cast<std::size_t>(sweep_group_size()) : raster_group;
 
     const std::vector<std::size_t> counts = tiles_by_colour(axes_);
     std::int64_t tiles = 1;

@@ -169,7 +169,7 @@ void Lattice::lay_out() {
     for (std::size_t i = axes_.size(); i-- > 0;) {
         Axis& axis = axes_[i];
         const auto source = static_cast<std::size_t>(sources_[i]);
-        const auto tiles = divide_up<std::int64_t>(interior_.shape[source], axis.tile);
+        const auto tiles = divide_up(interior_.shape[source], axis.tile);
         axis.tiles = static_cast<std::int32_t>(tiles);
         axis.stride = static_cast<std::int32_t>(stride);
         interior_.strides[source] = stride;

@@ -1,13 +1,11 @@
 // Floods tiles of any rank by any links: one work-item scans a tile forwards and backwards until a
 // scan changes nothing.
 //
-// Needs:  flow.cl, lattice.cl; tiles that are a multiple of 16 cells wide
+// Needs:  macros.cl, flow.cl, lattice.cl; tiles that are a multiple of 16 cells wide
 // Launch: 1-D, at least `tile_count` items
 
 #define LANES 16
-#define JOINED(a, b) a##b
-#define VECTOR_OF(type) JOINED(type, 16)
-typedef VECTOR_OF(T) Vector;
+typedef JOIN(T, LANES) Vector;
 
 // A vector step moves values only one cell along a row. This carries them across the vector.
 void carry_along_row(global T* state, global const T* ceiling, int offset, int shift) {

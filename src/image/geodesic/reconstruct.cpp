@@ -7,20 +7,17 @@
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
+#include "array/statistics.hpp"
 #include "base/error.hpp"
 #include "image/checks.hpp"
 #include "image/geodesic/lattice.hpp"
 #include "image/image.hpp"
+#include "image/samples.hpp"
 
 namespace pinion {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-// The samples in the opposite order, exactly, so that an erosion becomes a dilation.
-Array upturned(const Array& samples) {
-    return is_exact(samples.type()) ? apply(op::bit_not, samples) : -samples;
-}
 
 Array rise_under(const Array& marker, const Array& mask, std::vector<Link> links) {
     const DType type = mask.type();
@@ -79,7 +76,7 @@ Array h_maxima(const Array& image, const Scalar& height, const Window& element) 
     const Array samples = is_integer ? as_unsigned(image) : image;
     if (image.size() == 0 ||
         (is_integer && real_height > full_scale(samples.type()).as<double>())) {
-        return full(Scalar(false), image.shape()).with_channels(image.has_channels());
+        return black_image_like(image, DType::boolean, image.shape());
     }
     const bool rounds_up = is_integer && !is_exact(height.type());
     const Array drop((rounds_up ? Scalar(std::ceil(real_height)) : height).cast(samples.type()));
@@ -90,7 +87,7 @@ Array h_maxima(const Array& image, const Scalar& height, const Window& element) 
     // Nothing is higher than the highest maximum, which must instead stand out from the least
     // pixel.
     const Axes axes = all_axes(spatial_rank(image));
-    const Array numbers = is_integer ? samples : where(apply(op::is_nan, image), infinity, image);
+    const Array numbers = replace_nan(samples, infinity);
     const Array least = reduce(Reduction::minimum, numbers, axes);
     return (is_summit && samples - spread(least, image.shape(), axes) >= drop)
         .with_channels(image.has_channels());

@@ -4,7 +4,6 @@
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
 #include "array/sort/search.hpp"
 #include "array/sort/sort.hpp"
 #include "array/views.hpp"

@@ -3,10 +3,12 @@
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/join.hpp"
+#include "array/lines.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
-#include "array/scan/support.hpp"
 #include "array/views.hpp"
+#include "base/arithmetic.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/geometry/blocks.cl.hpp"
 #include "image/image.hpp"
@@ -95,8 +97,8 @@ Array reduce_small_blocks(Device& device, const Array& image, Dims size, const S
 
     const Array input = dense_on_device(image, device);
     Array result(stored, shape);
-    const std::int64_t row_length = pieces(extents[2], size[2]) * channel_count(image);
-    const std::int64_t items = pieces(row_length, span);
+    const std::int64_t row_length = divide_up(extents[2], size[2]) * channel_count(image);
+    const std::int64_t items = divide_up(row_length, span);
     device.launch(device.kernel(blocks_cl, "reduce_blocks", defines),
                   Range::covering(static_cast<std::size_t>(result.size() / row_length * items),
                                   device.group_size(device.is_cpu() ? 16 : 256)),
@@ -116,14 +118,12 @@ Array block_reduce(const Array& image, const Dims& size, BlockMethod method,
     Dims block = per_axis(size, image, "size");
     Shape shape = image.shape();
     for (std::size_t axis = 0; axis < block.size(); ++axis) {
-        if (block[axis] < 1) {
-            throw Error({"VALUE", "RANGE"}, "bad size {}: must be 1 or more", block[axis]);
-        }
+        check_at_least("size", block[axis], 1);
         block[axis] = std::min(block[axis], std::max<std::int64_t>(shape[axis], 1));
-        shape[axis] = pieces(shape[axis], block[axis]);
+        shape[axis] = divide_up(shape[axis], block[axis]);
     }
     if (image.size() == 0) {
-        return full(Scalar(result_type), shape).with_channels(image.has_channels());
+        return black_image_like(image, result_type, shape);
     }
     const bool may_overflow = method == BlockMethod::mean && size_of(image.type()) == 8;
     const Array samples = may_overflow ? cast(image, DType::float64) : image;

@@ -5,9 +5,10 @@
 
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
+#include "array/lines.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
 #include "array/views.hpp"
+#include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "image/geometry/resize.cl.hpp"
 #include "image/image.hpp"
@@ -52,8 +53,9 @@ std::vector<double> padded_bell(double sigma, std::int64_t radius, std::int64_t 
     double total = 0;
     for (std::int64_t step = -radius; step <= radius; ++step) {
         const double distance = step == 0 ? 0 : static_cast<double>(step) / sigma;
-        total += bell[static_cast<std::size_t>(padding + radius + step)] =
-            std::exp(-0.5 * distance * distance);
+        const double height = std::exp(-0.5 * distance * distance);
+        bell[static_cast<std::size_t>(padding + radius + step)] = height;
+        total += height;
     }
     for (double& weight : bell) {
         weight /= total;
@@ -121,9 +123,9 @@ void resample_on_device(Device& device, const Array& result, const Array& image,
     const std::int64_t length = table.sources.extent(1);
     const std::int64_t width = device.is_cpu() && has_rows ? 16 : 8;
     const std::int64_t span = device.is_cpu() ? 64 : 1;
-    const std::int64_t rows = has_rows ? lines.outer * length : pieces(lines.outer, width);
-    const std::int64_t slots = has_rows ? pieces(lines.inner, width) : length * lines.inner;
-    const std::int64_t items = pieces(slots, span);
+    const std::int64_t rows = has_rows ? lines.outer * length : divide_up(lines.outer, width);
+    const std::int64_t slots = has_rows ? divide_up(lines.inner, width) : length * lines.inner;
+    const std::int64_t items = divide_up(slots, span);
 
     Defines defines =
         sample_defines(image.type(), fill.type(), result.type(), static_cast<std::size_t>(width));
@@ -239,7 +241,7 @@ Array resize(const Array& image, const Dims& shape, const Interpolation& how,
     const Shape target = with_channel_axis(per_axis(shape, image, "extent"), image);
     check_sampling(image, target, how);
     if (target.product() == 0) {
-        return full(Scalar(how.type), target).with_channels(image.has_channels());
+        return black_image_like(image, how.type, target);
     }
     const std::vector<Scaling> scalings = passes(image.shape(), target);
     if (scalings.empty()) {

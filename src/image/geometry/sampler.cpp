@@ -7,9 +7,11 @@
 
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
+#include "array/launching.hpp"
+#include "array/lines.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
 #include "array/views.hpp"
+#include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "image/border.cl.hpp"
 #include "image/geometry/sampler.cl.hpp"
@@ -49,7 +51,7 @@ struct Source {
 
     // Order 0 only moves samples, and so is exact for every type.
     DType value_type() const { return how.order == 0 ? how.type : real; }
-    Scalar fill() const { return round_to(how.boundary.value, value_type()).item(); }
+    Scalar fill() const { return how.boundary.sample(value_type()); }
 
     Interpolation how;
     std::size_t rank;
@@ -168,8 +170,8 @@ Array sample_on_device(Device& device, const Source& source, const Shape& shape,
     const std::int64_t group_columns = is_one_row ? group : std::min<std::int64_t>(group, 16);
     const std::int64_t tile_columns = is_one_row ? 1024 : 32;
     const std::int64_t tile_rows = is_one_row ? 1 : 32;
-    const std::int64_t across = pieces(positions.columns, tile_columns);
-    const std::int64_t down = pieces(positions.rows, tile_rows);
+    const std::int64_t across = divide_up(positions.columns, tile_columns);
+    const std::int64_t down = divide_up(positions.rows, tile_rows);
 
     const bool moves_bits = source.how.order == 0;
     Defines defines = sample_defines(

@@ -60,7 +60,7 @@ std::pair<double, double> direction(double degrees) {
 
 AffineMap rotation(double degrees, const Shape& plane, bool expand) {
     if (!std::isfinite(degrees)) {
-        throw Error({"VALUE", "RANGE"}, "bad angle {}: must be finite", degrees);
+        throw Error({"VALUE", "RANGE"}, "bad angle \"{}\": must be finite", degrees);
     }
     const auto [cosine, sine] = direction(degrees);
     const auto height = static_cast<double>(plane[0]);

@@ -7,7 +7,7 @@
 #include "array/views.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
-#include "image/intensity/channels.hpp"
+#include "image/channels.hpp"
 #include "image/intensity/levels.hpp"
 #include "image/samples.hpp"
 
@@ -115,12 +115,9 @@ Dims tile_counts(const Array& image, const std::optional<Dims>& size) {
 Array clahe(const Array& image, const std::optional<Dims>& size, double clip, std::int64_t bins) {
     check_image(image);
     if (!(clip > 0 && clip <= 1)) {
-        throw Error({"VALUE", "RANGE"}, "bad clip {}: must be above 0 and at most 1", clip);
+        throw Error({"VALUE", "RANGE"}, "bad clip \"{}\": must be above 0 and at most 1", clip);
     }
-    if (bins < 1 || bins > most_tile_bins) {
-        throw Error({"VALUE", "RANGE"}, "bad number of bins \"{}\": must be from 1 to {}", bins,
-                    most_tile_bins);
-    }
+    check_bin_count(bins, most_tile_bins);
     if (spatial_rank(image) > most_axes) {
         throw Error({"LIMIT", "RANK"}, "clahe takes at most {} spatial axes", most_axes);
     }

@@ -5,7 +5,7 @@
 #include "array/reduce.hpp"
 #include "array/scan/cumulative.hpp"
 #include "array/views.hpp"
-#include "image/intensity/channels.hpp"
+#include "image/channels.hpp"
 #include "image/intensity/levels.hpp"
 #include "image/intensity/points.hpp"
 #include "image/samples.hpp"
@@ -45,6 +45,7 @@ Array normalised_cumulative(const Array& counts, DType type) {
 
 Array equalize(const Array& image, std::int64_t bins) {
     check_image(image);
+    check_bin_count(bins);
     if (image.size() == 0) {
         return image;
     }

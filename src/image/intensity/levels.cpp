@@ -6,6 +6,7 @@
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
+#include "array/statistics.hpp"
 #include "base/error.hpp"
 
 namespace pinion {
@@ -15,14 +16,8 @@ std::optional<Interval> finite_range(const Array& image) {
         return std::nullopt;
     }
     evaluate(image);
-    const auto extreme = [&](Reduction which, double neutral) {
-        const Array samples =
-            is_exact(image.type()) ? image : where(apply(op::is_finite, image), image, neutral);
-        return reduce_all(which, samples).as<double>();
-    };
-    constexpr double infinity = std::numeric_limits<double>::infinity();
-    const Interval range{extreme(Reduction::minimum, infinity),
-                         extreme(Reduction::maximum, -infinity)};
+    const Extremes extremes = finite_extremes(image, all_axes(image.rank()));
+    const Interval range{extremes.least.item().as<double>(), extremes.greatest.item().as<double>()};
     if (range.low > range.high) {
         return std::nullopt;
     }

@@ -9,7 +9,7 @@
 #include "array/reduce.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
-#include "image/intensity/channels.hpp"
+#include "image/channels.hpp"
 #include "image/intensity/levels.hpp"
 #include "image/samples.hpp"
 

@@ -9,9 +9,9 @@
 #include "array/placement.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
+#include "image/channels.hpp"
 #include "image/image.hpp"
 #include "image/intensity/levels.hpp"
-#include "image/label/planes.hpp"
 
 namespace pinion {
 namespace {
@@ -130,6 +130,7 @@ double threshold_of_plane(const Array& plane, ThresholdMethod method, std::int64
 
 Array choose_threshold(const Array& image, ThresholdMethod method, std::int64_t bins) {
     check_image(image);
+    check_bin_count(bins);
     if (image.size() == 0) {
         refuse_empty();
     }

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "array/launching.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
+#include "array/scan/accumulation.hpp"
+#include "base/arithmetic.hpp"
 #include "image/label/components.hpp"
 #include "image/label/forest.cl.hpp"
 #include "image/label/paint.cl.hpp"
@@ -26,7 +28,7 @@ public:
           pixels_(dense_on_device(components.pixels, device)),
           size_(static_cast<cl_int>(grid_.size)),
           width_(static_cast<cl_int>(grid_.width)),
-          words_(DType::uint32, {pieces(size_, 32), 4}),
+          words_(DType::uint32, {divide_up(size_, 32), 4}),
           tiles_(schedule_.word_tiles(size_)),
           runs_before_(DType::uint32, {tiles_ + 1}) {
         std::copy(grid_.extents.begin(), grid_.extents.end(), extents_.begin());
@@ -39,7 +41,7 @@ public:
     }
 
     Array label() const {
-        const std::int64_t tiles = pieces(most_runs_, schedule_.group * ranked());
+        const std::int64_t tiles = divide_up(most_runs_, schedule_.group * ranked());
         const Array roots_before(DType::uint32, {tiles + 1});
         launch(paint_kernel("rank_roots"), tiles,
                {forest(), roots_before.output(device_), runs_before_.input(device_),
@@ -80,7 +82,7 @@ private:
     }
 
     void plant() {
-        most_runs_ = is_mask() ? size_ / width_ * pieces(width_, 2) : size_;
+        most_runs_ = is_mask() ? size_ / width_ * divide_up(width_, 2) : size_;
         std::int64_t capacity = most_runs_;
         if (most_runs_ > most_runs_without_counting) {
             const auto runs = std::max(runs_before_.storage().read(tiles_).as<cl_uint>(), 1U);

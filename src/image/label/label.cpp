@@ -4,7 +4,9 @@
 
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
+#include "image/channels.hpp"
 #include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/label/components.hpp"
@@ -138,9 +140,7 @@ Array fill_holes(const Array& mask, std::int64_t connectivity) {
 }
 
 Array remove_small(const Array& image, std::int64_t least, std::int64_t connectivity) {
-    if (least < 0) {
-        throw Error({"VALUE", "RANGE"}, "bad number of pixels {}: must be 0 or more", least);
-    }
+    check_at_least("number of pixels", least, 0);
     return sift_objects(image, connectivity,
                         {.least_heavy = std::min(least, most_plane_pixels + 1), .heavy = true});
 }

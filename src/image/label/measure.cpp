@@ -4,12 +4,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "array/compact.hpp"
 #include "array/elementwise.hpp"
 #include "array/index.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
-#include "array/scan/support.hpp"
+#include "array/scan/compact.hpp"
 #include "array/sort/search.hpp"
 #include "array/sort/sort.hpp"
 #include "array/views.hpp"
@@ -47,7 +46,7 @@ Numbering renumber(const Array& labels) {
     const auto greatest = static_cast<std::int64_t>(
         reduce_all(Reduction::maximum, cast(labels, DType::uint64)).as<std::uint64_t>());
     if (greatest < 0) {
-        throw Error({"VALUE", "RANGE"}, "bad label {}: must be from 0 to {}",
+        throw Error({"VALUE", "RANGE"}, "bad label \"{}\": must be from 0 to {}",
                     is_signed(labels.type()) ? std::to_string(greatest)
                                              : std::to_string(static_cast<std::uint64_t>(greatest)),
                     INT64_MAX);

@@ -18,15 +18,11 @@ void check_planes(const Array& image) {
     }
 }
 
-Array plane(const Array& image, std::int64_t channel) {
-    return image.has_channels() ? layer(image, image.rank() - 1, channel) : image;
-}
-
 Array by_planes(const Array& image, DType type,
                 const std::function<Array(std::int64_t channel)>& compute) {
     check_planes(image);
     if (image.size() == 0) {
-        return full(Scalar(type), image.shape()).with_channels(image.has_channels());
+        return black_image_like(image, type, image.shape());
     }
     if (!image.has_channels()) {
         return compute(0);

@@ -14,9 +14,6 @@ inline constexpr std::int64_t most_plane_pixels = 2'000'000'000;
 /// As `check_image`, and refuses a channel of more than `most_plane_pixels`.
 void check_planes(const Array& image);
 
-/// One channel, without that axis. An image without channels is its own plane 0.
-Array plane(const Array& image, std::int64_t channel);
-
 /// The image of `type` whose planes `compute` gives. That is not called for an empty image.
 Array by_planes(const Array& image, DType type,
                 const std::function<Array(std::int64_t channel)>& compute);

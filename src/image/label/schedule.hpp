@@ -1,6 +1,7 @@
 #pragma once
 
-#include "array/scan/support.hpp"
+#include "array/launching.hpp"
+#include "base/arithmetic.hpp"
 #include "image/label/bits.cl.hpp"
 #include "image/label/plane_vectors.cl.hpp"
 
@@ -15,9 +16,9 @@ struct PlaneSchedule {
           lanes(device.is_cpu() ? 16 : 4),
           stores(device.is_cpu() ? 2048 : 4) {}
 
-    std::int64_t word_tiles(std::int64_t size) const { return pieces(size, 32 * span * group); }
+    std::int64_t word_tiles(std::int64_t size) const { return divide_up(size, 32 * span * group); }
     std::int64_t vector_tiles(std::int64_t size) const {
-        return pieces(size, lanes * stores * group);
+        return divide_up(size, lanes * stores * group);
     }
 
     /// Adds SPAN, the words for each work-item, and bits.cl and plane_vectors.cl. GROUP must come
@@ -32,9 +33,5 @@ struct PlaneSchedule {
     std::int64_t lanes;
     std::int64_t stores;
 };
-
-inline cl_uint in_every_bit(bool value) {
-    return value ? ~0U : 0U;
-}
 
 }  // namespace pinion

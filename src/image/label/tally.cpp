@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "array/elementwise.hpp"
+#include "array/launching.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
+#include "array/scan/accumulation.hpp"
+#include "base/arithmetic.hpp"
 #include "image/label/bits.cl.hpp"
 #include "image/label/tally.cl.hpp"
 #include "image/label/tally_samples.cl.hpp"
@@ -47,8 +49,8 @@ public:
             sums.output(device_), maxes.output(device_), labels_.input(device_),
             static_cast<cl_int>(labels_.size()), static_cast<cl_uint>(pitch_)};
         arguments.insert(arguments.end(), source);
-        const std::int64_t items = pieces(labels_.size(), chunk * steps_ * pitch_) * pitch_;
-        device_.launch(kernel, group_range(pieces(items, group_), group_), arguments);
+        const std::int64_t items = divide_up(labels_.size(), chunk * steps_ * pitch_) * pitch_;
+        device_.launch(kernel, group_range(divide_up(items, group_), group_), arguments);
     }
 
 private:

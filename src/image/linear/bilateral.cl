@@ -5,7 +5,7 @@
 //          LANES     the results of a work-item
 //          SPREAD    the distance between them: 1 on a CPU. On a GPU, LANES is 4, and SPREAD
 //                    neighbouring items read neighbouring samples
-// Needs:   samples.cl
+// Needs:   rounding.cl
 // Launch:  1-D, any group size, with items for `count` rounded up to a multiple of LANES * SPREAD
 // Memory:  both buffers have room for so many
 

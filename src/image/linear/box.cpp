@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "array/elementwise.hpp"
+#include "array/lines.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
 #include "array/views.hpp"
 #include "base/arithmetic.hpp"
 #include "image/image.hpp"

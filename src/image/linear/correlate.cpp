@@ -4,13 +4,14 @@
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/fft/fft.hpp"
+#include "array/lines.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
+#include "image/channels.hpp"
+#include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/linear/tiles.hpp"
-#include "image/planar.hpp"
 #include "image/samples.hpp"
 
 namespace pinion {
@@ -40,10 +41,7 @@ Array checked_weights(const Array& weights, const Array& image) {
 }
 
 Stencil stencil_of(const Array& weights) {
-    if (weights.size() > most_window_cells) {
-        throw Error({"LIMIT", "SIZE"}, "a window of {} has over the limit of {} cells",
-                    describe(weights.shape()), most_window_cells);
-    }
+    check_window_cells(weights.shape());
     const Array cells = dense_on_host(weights);
     Stencil stencil{weights.shape(), Taps(static_cast<std::size_t>(weights.size()))};
     const std::byte* cell = cells.host_bytes();
@@ -129,7 +127,7 @@ Array correlate_about(const Array& image, const Array& weights, const Dims& cent
         }
     }
     if (shape.product() == 0) {
-        return full(Scalar(type), shape).with_channels(image.has_channels());
+        return black_image_like(image, type, shape);
     }
 
     if (summation == Summation::fft ||

@@ -5,6 +5,7 @@
 
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/linear/pass.hpp"
@@ -28,11 +29,9 @@ double hermite(std::int64_t order, double x) {
 
 Taps gaussian_taps(double sigma, std::int64_t order, double spacing) {
     if (!(sigma >= 0)) {
-        throw Error({"VALUE", "RANGE"}, "bad sigma {}: must be 0 or more", sigma);
+        throw Error({"VALUE", "RANGE"}, "bad sigma \"{}\": must be 0 or more", sigma);
     }
-    if (order < 0 || order > most_order) {
-        throw Error({"VALUE", "RANGE"}, "bad order {}: must be from 0 to {}", order, most_order);
-    }
+    check_between("order", order, 0, most_order);
     const double pixels = sigma / spacing;
     const double radius = std::floor(radius_in_sigmas * pixels + 0.5);
     if (2 * radius + 1 > most_window_extent) {
@@ -40,8 +39,8 @@ Taps gaussian_taps(double sigma, std::int64_t order, double spacing) {
                     pixels, most_window_extent);
     }
     if (radius == 0 && order > 0) {
-        throw Error({"VALUE", "RANGE"}, "bad sigma {}: a derivative needs 1/8 of a pixel or more",
-                    sigma);
+        throw Error({"VALUE", "RANGE"},
+                    "bad sigma \"{}\": a derivative needs 1/8 of a pixel or more", sigma);
     }
     if (radius == 0) {
         return {1};

@@ -10,9 +10,9 @@
 #include "array/scan/cumulative.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
+#include "image/channels.hpp"
 #include "image/checks.hpp"
 #include "image/image.hpp"
-#include "image/label/planes.hpp"
 
 namespace pinion {
 namespace {
@@ -47,6 +47,15 @@ Array window_means(const Array& samples, const Shape& size) {
         means = narrow(means, axis, size[axis] / 2, means.extent(axis) - size[axis] + 1);
     }
     return means;
+}
+
+// Reals count as running from -1 to 1.
+double half_range(DType type) {
+    if (!is_exact(type)) {
+        return 1;
+    }
+    const auto white = full_scale(type).as<double>();
+    return is_signed(type) ? white + 0.5 : white / 2;
 }
 
 }  // namespace
@@ -110,21 +119,34 @@ Array match_template(const Array& image, const Array& pattern, Coverage coverage
     return cast(where(variance <= power * noise || spread == 0, 0, coefficients), real);
 }
 
+Array threshold_local(const Array& image, const Dims& size, double offset, LocalMean method,
+                      Boundary boundary) {
+    const DType real = working_type(image.type());
+    if (method == LocalMean::box) {
+        return box_filter(image, size, boundary, real) - offset;
+    }
+    check_image(image);
+    // The window spans three deviations either way.
+    std::vector<double> sigma;
+    for (const std::int64_t extent : window_size(size, image)) {
+        sigma.push_back(static_cast<double>(extent - 1) / 6);
+    }
+    return gaussian(image, sigma, boundary, real) - offset;
+}
+
 Array threshold_sauvola(const Array& image, const Dims& size, double k, std::optional<double> r,
                         Boundary boundary) {
     check_image(image);
     if (r && !(*r > 0)) {
-        throw Error({"VALUE", "RANGE"}, "bad r {}: must be above 0", *r);
+        throw Error({"VALUE", "RANGE"}, "bad r \"{}\": must be above 0", *r);
     }
-    const auto white = full_scale(image.type()).as<double>();
-    const double half_range =
-        !is_exact(image.type()) ? 1 : (is_signed(image.type()) ? white + 0.5 : white / 2);
+
     const DType real = working_type(image.type());
     const Array means = box_filter(image, size, boundary, real);
     const Array power = box_filter(square(cast(image, real)), size,
                                    {boundary.border, boundary.value * boundary.value}, real);
     const Array deviation = apply(op::sqrt, maximum(power - square(means), 0));
-    return means * (1 + k * (deviation / r.value_or(half_range) - 1));
+    return means * (1 + k * (deviation / r.value_or(half_range(image.type())) - 1));
 }
 
 Array harris(const Array& image, const std::vector<double>& sigma, double k, Boundary boundary) {

@@ -17,6 +17,12 @@ Array integral_image(const Array& image);
 Array match_template(const Array& image, const Array& pattern, Coverage coverage,
                      Boundary boundary);
 
+enum class LocalMean : std::uint8_t { box, gaussian };
+
+/// The mean of a window of `size`, less `offset`.
+Array threshold_local(const Array& image, const Dims& size, double offset, LocalMean method,
+                      Boundary boundary);
+
 /// Sauvola's threshold m (1 + k (s / r - 1)), from the mean m and deviation s of a box. `r` is by
 /// default half the range of an integer type, and 1 for reals.
 Array threshold_sauvola(const Array& image, const Dims& size, double k, std::optional<double> r,

@@ -1,6 +1,6 @@
 // Correlates an image of any rank with a window of any shape.
 //
-// Needs:  window.cl, samples.cl
+// Needs:  window.cl, rounding.cl
 // Launch: 1-D, at least `count` items, any group size
 
 kernel void correlate(global OUT* restrict out, global const IN* restrict in,

@@ -4,7 +4,7 @@
 // Defines: GROUP  the work-group's size
 //          RUN    an item's neighbouring results: odd, so that items use different banks
 //          STEP   the taps that serve one reading of a run from local memory
-// Needs:   border.cl, with an INDEX of long; samples.cl
+// Needs:   border.cl, with an INDEX of long; rounding.cl
 // Launch:  1-D, a group for each stretch of each of the `bundles` of `lanes` lines
 // Memory:  `weights` is filled up with zeros to whole steps
 

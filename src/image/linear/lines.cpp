@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "array/lines.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
 #include "base/arithmetic.hpp"
 #include "image/image.hpp"
 #include "image/linear/lines.cl.hpp"
@@ -47,7 +47,7 @@ std::optional<Array> correlate_lines(const Array& image, std::size_t axis, const
     const std::int64_t groups = bundles * divide_up(lines.length, slots * run);
 
     Taps padded = taps;
-    padded.resize(round_up<std::size_t>(taps.size(), tap_step));
+    padded.resize(round_up(taps.size(), tap_step));
     const Array weights = pass.reals(padded);
     Defines defines = pass.defines(image, border_defines(true));
     defines.add("GROUP", static_cast<long long>(group_size)).add("RUN", run).add("STEP", tap_step);

@@ -5,11 +5,12 @@
 
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
+#include "array/macros.cl.hpp"
 #include "array/placement.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/linear/general.cl.hpp"
-#include "image/linear/samples.cl.hpp"
+#include "image/linear/rounding.cl.hpp"
 #include "image/samples.hpp"
 #include "image/window.hpp"
 
@@ -91,7 +92,8 @@ Defines Pass::defines(const Array& image, Defines border) const {
         .add("OUT", opencl_name(result))
         .add("REAL", opencl_name(real))
         .add("ROUNDS", result != real ? 1 : 0)
-        .add(samples_cl);
+        .add(macros_cl)
+        .add(rounding_cl);
     return border;
 }
 

@@ -22,7 +22,7 @@ struct Pass {
     /// Moves on to the pass after one with `taps`, which has filtered a constant border too.
     void follow(const Taps& taps);
 
-    /// border.cl and samples.cl, for a kernel that reads `image`.
+    /// border.cl and rounding.cl, for a kernel that reads `image`.
     Defines defines(const Array& image, Defines border) const;
 
     /// A number as a kernel's argument of type REAL.

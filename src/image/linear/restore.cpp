@@ -10,11 +10,11 @@
 #include "array/views.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
+#include "image/channels.hpp"
 #include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/linear/bilateral.cl.hpp"
 #include "image/linear/pass.hpp"
-#include "image/planar.hpp"
 #include "image/samples.hpp"
 #include "image/window.hpp"
 
@@ -26,7 +26,7 @@ constexpr std::int64_t most_bilateral_channels = 64;
 // A Gaussian of x is exp2(falloff(sigma) * x * x).
 double falloff(double sigma, std::string_view name) {
     if (!(sigma >= 1e-18)) {
-        throw Error({"VALUE", "RANGE"}, "bad {} {}: must be 1e-18 or more", name, sigma);
+        throw Error({"VALUE", "RANGE"}, "bad {} \"{}\": must be 1e-18 or more", name, sigma);
     }
     return -0.5 * std::numbers::log2e / (sigma * sigma);
 }

@@ -6,7 +6,7 @@
 //
 // Defines: SPAN   the adjacent lines of a work-item
 //          BATCH  the positions that it reads before it writes any
-// Needs:   border.cl, with an INDEX of long; samples.cl, with an OUT of REAL
+// Needs:   border.cl, with an INDEX of long; rounding.cl, with an OUT of REAL
 // Launch:  1-D, at least `items` items: one for each block of each span, any group size
 
 kernel void running_sums(global REAL* restrict out, global const IN* restrict in, long size,

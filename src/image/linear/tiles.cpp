@@ -214,7 +214,7 @@ std::optional<CpuBlock> choose_block(const Job& job, std::int64_t lanes) {
     };
     while (strips > 1 && strips * strip > 2 * job.halo() &&
            (reals() > cached_reals || tiles() < least_tiles)) {
-        strips = divide_up<std::int64_t>(strips, 2);
+        strips = divide_up(strips, 2);
     }
     while (reals() > job.local_reals()) {
         if (strips > 1) {

@@ -5,7 +5,7 @@
 // Defines: LANES            the REALs in a vector: 2, 4, 8 or 16
 //          VECTORS          the vectors in a strip, whose sums stay in registers
 //          LEAST, GREATEST  the range of OUT, if it is an integer
-// Needs:   border.cl, samples.cl, tiles.cl
+// Needs:   border.cl, rounding.cl, tiles.cl
 // Launch:  1-D, a group of one item for each tile
 
 typedef JOIN(REAL, LANES) Vector;

@@ -11,7 +11,7 @@
 //          WEIGHTS                 the number of weights
 //          IS_UNROLLED             1 if they are an argument, which instructions read directly
 //          HAS_ZEROS, DIVIDES      whether any weight is 0, and whether the divisor is not 1
-// Needs:   border.cl, samples.cl, tiles.cl
+// Needs:   border.cl, rounding.cl, tiles.cl
 // Launch:  1-D, a group for each tile, of at least ROWS + BAND - 1 items
 
 typedef JOIN(REAL, 4) Quad;

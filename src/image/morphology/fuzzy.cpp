@@ -8,6 +8,7 @@
 
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/morphology/grey.hpp"
@@ -22,7 +23,7 @@ void check_gamma(Conjunction conjunction) {
     const double gamma = conjunction.gamma;
     const bool has_top = conjunction.family == FuzzyFamily::dubois_prade;
     if (!std::isfinite(gamma) || gamma < 0 || (has_top && gamma > 1)) {
-        throw Error({"VALUE", "RANGE"}, "bad gamma {}: must be {}", gamma,
+        throw Error({"VALUE", "RANGE"}, "bad gamma \"{}\": must be {}", gamma,
                     has_top ? "from 0 to 1" : "finite, and 0 or more");
     }
 }
@@ -31,9 +32,7 @@ void check_gamma(Conjunction conjunction) {
 std::vector<double> levels_of(const Window& window) {
     std::vector<double> levels = window.weights();
     for (const double weight : levels) {
-        if (!(weight > 0 && weight <= 1)) {
-            throw Error({"VALUE", "RANGE"}, "bad weight {}: must be from 0 to 1", weight);
-        }
+        check_between("weight", weight, 0, 1);
     }
     std::sort(levels.begin(), levels.end());
     levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
@@ -101,7 +100,7 @@ Array fuzzy_filter(const Array& image, const Array& weights, Conjunction conjunc
         const Array joined =
             erodes ? 1 - conjoin(conjunction, 1 - a, level) : conjoin(conjunction, a, level);
         const Array term = round_to(joined * full_scale(type).as<double>(), type);
-        result = !result ? term : erodes ? minimum(*result, term) : maximum(*result, term);
+        result = result ? apply(erodes ? op::minimum : op::maximum, *result, term) : term;
         evaluate(*result);
     }
     return *result;

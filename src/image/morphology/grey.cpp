@@ -99,7 +99,7 @@ Array conditional_erode(const Array& image, const Array& mask, const Structuring
 Array erosion_distance(const Array& mask, std::int64_t repeat, Boundary boundary) {
     check_image(mask);
     check_repeat(repeat);
-    boundary.value = boundary.value > 0 ? 1 : 0;
+    boundary.value = boundary.sample(mask.type()).as<double>() > 0 ? 1 : 0;
     const std::vector<StructuringElement> cycle = erosion_cycle(mask);
     Array alive = mask.type() == DType::boolean ? mask : mask > 0;
     Array result = cast(alive, DType::int32);

@@ -14,25 +14,25 @@ Array erode(const Array& image, const StructuringElement& element, const Boundar
 Array dilate(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
              std::int64_t repeat = 1);
 
-Array opening(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
-              std::int64_t repeat = 1);
-Array closing(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
-              std::int64_t repeat = 1);
+Array opening(const Array& image, const StructuringElement& element, const Boundary& boundary,
+              std::int64_t repeat);
+Array closing(const Array& image, const StructuringElement& element, const Boundary& boundary,
+              std::int64_t repeat);
 
 /// These three are differences, which saturate.
-Array tophat(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
-             std::int64_t repeat = 1);
-Array blackhat(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
-               std::int64_t repeat = 1);
+Array tophat(const Array& image, const StructuringElement& element, const Boundary& boundary,
+             std::int64_t repeat);
+Array blackhat(const Array& image, const StructuringElement& element, const Boundary& boundary,
+               std::int64_t repeat);
 Array morphological_gradient(const Array& image, const StructuringElement& element,
-                             const Boundary& boundary = {}, std::int64_t repeat = 1);
+                             const Boundary& boundary, std::int64_t repeat);
 
 /// Each dilation is cut down to the mask, and each erosion is raised to it. The result has the
 /// type that holds both arrays.
 Array conditional_dilate(const Array& image, const Array& mask, const StructuringElement& element,
-                         const Boundary& boundary = {}, std::int64_t repeat = 1);
+                         const Boundary& boundary, std::int64_t repeat);
 Array conditional_erode(const Array& image, const Array& mask, const StructuringElement& element,
-                        const Boundary& boundary = {}, std::int64_t repeat = 1);
+                        const Boundary& boundary, std::int64_t repeat);
 
 /// As int32: 1 where the mask is above 0, and 1 more for each of `repeat` erosions survived.
 Array erosion_distance(const Array& mask, std::int64_t repeat, Boundary boundary);

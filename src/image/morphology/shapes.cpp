@@ -4,24 +4,19 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/bounds.hpp"
 #include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/image.hpp"
 
 namespace pinion {
 namespace {
 
 void check_size(const Dims& size) {
-    double cells = 1;
     for (const std::int64_t extent : size) {
-        if (extent < 1) {
-            throw Error({"VALUE", "RANGE"}, "bad size {}: must be 1 or more", extent);
-        }
-        cells *= static_cast<double>(extent);
+        check_at_least("size", extent, 1);
     }
-    if (cells > most_window_cells) {
-        throw Error({"LIMIT", "SIZE"}, "an element of {} has over the limit of {} cells",
-                    describe(size), most_window_cells);
-    }
+    check_window_cells(size);
 }
 
 // From the middle outwards, so that only the tails of a long row underflow.
@@ -96,7 +91,7 @@ Array element_of_kind(ElementKind kind, const Dims& size) {
 Array line_element(std::int64_t length, double degrees) {
     check_size({length});
     if (!std::isfinite(degrees)) {
-        throw Error({"VALUE", "RANGE"}, "bad angle {}: must be finite", degrees);
+        throw Error({"VALUE", "RANGE"}, "bad angle \"{}\": must be finite", degrees);
     }
     const double radians = std::fmod(degrees, 360) * std::numbers::pi / 180;
     const double major = std::max(std::abs(std::sin(radians)), std::abs(std::cos(radians)));

@@ -1,6 +1,7 @@
 #include "image/rank/filters.hpp"
 
 #include "array/placement.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/morphology/extremes.hpp"
 #include "image/rank/selection.hpp"
@@ -15,9 +16,7 @@ Array median_filter(const Array& image, const StructuringElement& element,
 
 Array percentile_filter(const Array& image, double percent, const StructuringElement& element,
                         const Boundary& boundary) {
-    if (!(percent >= 0 && percent <= 100)) {
-        throw Error({"VALUE", "RANGE"}, "bad percentile {}: must be from 0 to 100", percent);
-    }
+    check_between("percentile", percent, 0, 100);
     const Window window = element.window();
     const auto place = static_cast<std::size_t>(static_cast<double>(window.size()) * percent / 100);
     if (place == 0 || place + 1 >= window.size()) {

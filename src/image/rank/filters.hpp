@@ -9,10 +9,10 @@ namespace pinion {
 
 /// Of an even number of samples, the greater of the middle two.
 Array median_filter(const Array& image, const StructuringElement& element,
-                    const Boundary& boundary = {});
+                    const Boundary& boundary);
 
 /// Of n samples, the one at place floor(n * percent / 100), from 0; or the last.
 Array percentile_filter(const Array& image, double percent, const StructuringElement& element,
-                        const Boundary& boundary = {});
+                        const Boundary& boundary);
 
 }  // namespace pinion

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "array/scan/support.hpp"
+#include "array/launching.hpp"
 #include "image/rank/keys.cl.hpp"
 
 namespace pinion {
@@ -34,8 +34,7 @@ void Keys::store(std::uint64_t key, std::byte* sample) const {
 }
 
 std::uint64_t Keys::beyond(const Boundary& boundary) const {
-    const bool rounds = kind_of(type_) == Kind::integer;
-    return of(Scalar(rounds ? std::nearbyint(boundary.value) : boundary.value).cast(type_).data());
+    return of(boundary.sample(type_).data());
 }
 
 void Keys::add_to(Defines& defines) const {

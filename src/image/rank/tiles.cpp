@@ -1,12 +1,12 @@
 #include "image/rank/tiles.hpp"
 
-#include <CL/cl_ext.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "array/launching.hpp"
+#include "array/lines.hpp"
 #include "array/placement.hpp"
-#include "array/scan/support.hpp"
 #include "base/arithmetic.hpp"
 #include "image/image.hpp"
 #include "image/rank/key_tiles.cl.hpp"
@@ -42,17 +42,9 @@ cl_uint reciprocal(std::int64_t divisor) {
 }
 
 // OpenCL's vectors end at 16 lanes, but PoCL takes any of Clang's.
-std::int64_t cpu_word_bytes(const DeviceInfo& info) {
-    const bool is_pocl = info.platform_name == "Portable Computing Language";
-    return is_pocl ? std::clamp<std::int64_t>(static_cast<std::int64_t>(info.vector_bytes), 16, 64)
-                   : 16;
-}
-
-// Hopper has instructions for the minimum and maximum of two 16-bit pairs.
-bool has_paired_minimum(const Device& device) {
-    constexpr cl_uint hopper = 9;
-    return runs_ptx(device) && query<cl_uint>("clGetDeviceInfo", clGetDeviceInfo, device.info().id,
-                                              CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= hopper;
+std::int64_t cpu_word_bytes(const Device& device) {
+    const auto vector_bytes = static_cast<std::int64_t>(device.info().vector_bytes);
+    return is_pocl(device) ? std::clamp<std::int64_t>(vector_bytes, 16, 64) : 16;
 }
 
 // The least multiple of `step` that covers `count` in as few pieces as `most` does.
@@ -130,7 +122,7 @@ Tiles::Tiles(Device& device, const Array& image, const Stack& stack, Order order
       boundary_(boundary),
       sample_bytes_(static_cast<std::int64_t>(size_of(image.type()))) {
     if (device.is_cpu()) {
-        chunk_ = lanes_ = cpu_word_bytes(device.info()) / sample_bytes_;
+        chunk_ = lanes_ = cpu_word_bytes(device) / sample_bytes_;
     } else {
         lanes_ = std::max<std::int64_t>(4 / sample_bytes_, 1);
         chunk_ = 16 / sample_bytes_;
@@ -207,9 +199,10 @@ Defines Tiles::defines(std::int64_t group_size) const {
     if (device_.is_cpu()) {
         defines.add(key_tiles_cpu_cl);
     } else {
+        // Hopper has instructions for the minimum and maximum of two 16-bit pairs.
         defines.add("IS_ALIGNED", is_aligned() ? 1 : 0)
             .add("BATCH", 4)
-            .add("HAS_PAIRED_MINIMUM", has_paired_minimum(device_) ? 1 : 0)
+            .add("HAS_PAIRED_MINIMUM", runs_hopper_ptx(device_) ? 1 : 0)
             .add(key_tiles_gpu_cl);
     }
     return defines;

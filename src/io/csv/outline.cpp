@@ -106,14 +106,16 @@ private:
     std::vector<std::size_t> numeric_columns() const {
         std::vector<std::size_t> columns;
         for (std::size_t column = 0; column < outline_.width; ++column) {
-            std::int64_t lead = 0;
-            bool has_number = false;
+            std::size_t numbers = 0;
+            std::size_t labels = 0;
             for (const Row& row : body_.subspan(body_.size() / 2)) {
-                const bool is_numeric = is_number(row.cell(column));
-                has_number = has_number || is_numeric;
-                lead += is_numeric ? 1 : -static_cast<int>(!is_missing(row.cell(column)));
+                if (is_number(row.cell(column))) {
+                    ++numbers;
+                } else if (!is_missing(row.cell(column))) {
+                    ++labels;
+                }
             }
-            if (has_number && lead >= 0) {
+            if (numbers > 0 && numbers >= labels) {
                 columns.push_back(column);
             }
         }

@@ -145,7 +145,7 @@ private:
         } else if (is_type_name(type)) {
             element.length = little_endian(&bytes[6], 2);
         } else {
-            throw damaged_dicom(fmt::format("{} has no type", name_of(element)));
+            throw damaged_file("DICOM", fmt::format("{} has no type", name_of(element)));
         }
         return element;
     }
@@ -264,7 +264,8 @@ private:
     }
 
     static Error bad_length(const Element& element) {
-        return damaged_dicom(fmt::format("{} claims {} bytes", name_of(element), element.length));
+        return damaged_file("DICOM",
+                            fmt::format("{} claims {} bytes", name_of(element), element.length));
     }
 
     int word(const Element& element) {
@@ -296,8 +297,8 @@ private:
         }
         const std::optional<T> result = dicom_number<T>(value);
         if (!result) {
-            throw damaged_dicom(
-                fmt::format("{} is {}, not a number", name_of(element), quote(value)));
+            throw damaged_file(
+                "DICOM", fmt::format("{} is {}, not a number", name_of(element), quote(value)));
         }
         return result;
     }
@@ -320,10 +321,6 @@ bool is_dicom(std::string_view head) {
 
 DicomHeader read_dicom_header(InputFile& file) {
     return Parser(file).parse();
-}
-
-Error damaged_dicom(std::string_view cause) {
-    return Error({"FILE", "DAMAGED"}, "damaged DICOM: {}", cause);
 }
 
 }  // namespace pinion

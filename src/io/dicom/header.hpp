@@ -52,6 +52,4 @@ std::optional<T> dicom_number(std::string_view text) {
     return is_number ? std::optional(value) : std::nullopt;
 }
 
-Error damaged_dicom(std::string_view cause);
-
 }  // namespace pinion

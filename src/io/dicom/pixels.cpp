@@ -6,6 +6,7 @@
 #include "io/dicom/dicom.hpp"
 #include "io/dicom/header.hpp"
 #include "io/samples.hpp"
+#include "io/slabs.hpp"
 
 namespace pinion {
 namespace {
@@ -28,17 +29,17 @@ void check_layout(const DicomHeader& header) {
                     quote(header.photometric));
     }
     if (header.samples != (is_grey ? 1 : 3)) {
-        throw damaged_dicom(
-            fmt::format("{} can't have {} samples a pixel", header.photometric, header.samples));
+        throw damaged_file("DICOM", fmt::format("{} can't have {} samples a pixel",
+                                                header.photometric, header.samples));
     }
     if (header.rows == 0 || header.columns == 0 || header.frames < 1) {
-        throw damaged_dicom(fmt::format("it claims {} frames of {}x{}", header.frames, header.rows,
-                                        header.columns));
+        throw damaged_file("DICOM", fmt::format("it claims {} frames of {}x{}", header.frames,
+                                                header.rows, header.columns));
     }
     for (const std::size_t count : {header.slopes.size(), header.intercepts.size()}) {
         if (count > 1 && count != static_cast<std::size_t>(header.frames)) {
-            throw damaged_dicom(
-                fmt::format("it has {} rescale values for {} frames", count, header.frames));
+            throw damaged_file("DICOM", fmt::format("it has {} rescale values for {} frames", count,
+                                                    header.frames));
         }
     }
 }
@@ -69,7 +70,7 @@ bool is_rescaled(const DicomHeader& header) {
 void read_bits(InputFile& file, std::size_t first_bit, const Array& stored, bool is_inverted) {
     const std::size_t skipped = first_bit % 8;
     const std::size_t count = stored.size();
-    std::vector<std::uint8_t> bytes(divide_up<std::size_t>(skipped + count, 8));
+    std::vector<std::uint8_t> bytes(divide_up(skipped + count, 8));
     file.read(bytes.data(), bytes.size());
     auto* const samples = stored.writable_host_data<std::uint8_t>();
     for (std::size_t i = 0; i < count; ++i) {
@@ -83,8 +84,8 @@ void extract_stored_bits(const DicomHeader& header, const Array& stored, bool is
     const int bits = header.bits_stored.value_or(header.bits_allocated);
     const int end = header.high_bit.value_or(bits - 1) + 1;
     if (bits == 0 || bits > end || end > header.bits_allocated) {
-        throw damaged_dicom(fmt::format("{} bits that end at bit {} do not fit in {}", bits,
-                                        end - 1, header.bits_allocated));
+        throw damaged_file("DICOM", fmt::format("{} bits that end at bit {} do not fit in {}", bits,
+                                                end - 1, header.bits_allocated));
     }
     if (bits == header.bits_allocated && !is_inverted) {
         return;
@@ -163,9 +164,9 @@ Array read_dicom(InputFile& file, std::optional<std::int64_t> page) {
     const std::int64_t frames_held =
         header.pixel_bytes * 8 / (frame_samples(header) * header.bits_allocated);
     if (frames_held < header.frames) {
-        throw damaged_dicom(fmt::format("its {} bytes of pixels are too few for {} frames of {}x{}",
-                                        header.pixel_bytes, header.frames, header.rows,
-                                        header.columns));
+        throw damaged_file(
+            "DICOM", fmt::format("its {} bytes of pixels are too few for {} frames of {}x{}",
+                                 header.pixel_bytes, header.frames, header.rows, header.columns));
     }
 
     Array pixels = read_frames(file, header, type, frames);

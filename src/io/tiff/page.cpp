@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/error.hpp"
+#include "io/orientation.hpp"
 
 namespace pinion {
 namespace {

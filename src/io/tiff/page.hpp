@@ -6,7 +6,9 @@
 
 #include <vector>
 
+#include "io/orientation.hpp"
 #include "io/samples.hpp"
+#include "io/slabs.hpp"
 
 namespace pinion {
 

@@ -2,6 +2,8 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "io/orientation.hpp"
+#include "io/slabs.hpp"
 #include "io/tiff/handle.hpp"
 #include "io/tiff/page.hpp"
 #include "io/tiff/tiff.hpp"

@@ -3,6 +3,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/system_files.hpp"
+#include "io/raster.hpp"
 #include "io/samples.hpp"
 #include "io/tiff/handle.hpp"
 #include "io/tiff/tiff.hpp"

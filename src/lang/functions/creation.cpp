@@ -76,8 +76,8 @@ constexpr std::array creation_rows{
     function<ones>("ones", "extent..., type=\"float64\"", "An array of ones.", command),
     function<identity>("eye", "m, n=, *, type=\"float64\"",
                        "The m by n identity matrix; a vector if n is 1.", subcommand),
-    function<linspace>("linspace", "a, b, n, *, type=\"float64\"",
-                       "n evenly spaced values from a to b, both included.", command),
+    function<linspace>("linspace", "start, stop, n, *, type=\"float64\"",
+                       "n evenly spaced values from start to stop, both included.", command),
     function<arange>(
         "arange", "start, stop=, step=1, *, type=",
         "start, start + step and so on, short of stop; with one argument, from 0 up to it."),

@@ -38,9 +38,8 @@ Array pad_with(const Array& a, const Array& width, Border border, const Array& v
     // A matrix has a row of before and after for each axis; otherwise both sides are alike.
     const bool has_sides = width.rank() == 2 && width.extent(1) == 2;
     const auto side = [&](std::int64_t which) {
-        const Dims widths = Value(has_sides ? layer(width, 1, which) : width).integers();
-        return widths.size() == 1 ? Dims::filled(a.rank() - (a.has_channels() ? 1 : 0), widths[0])
-                                  : widths;
+        const Dims widths = Value(has_sides ? layer(width, 1, which) : width).whole_numbers();
+        return widths.size() == 1 ? Dims::filled(spatial_rank(a), widths[0]) : widths;
     };
     return pad(a, side(0), side(1), border, value);
 }
@@ -88,7 +87,7 @@ std::vector<Index> slices_from_triples(const Value& triples) {
     }
     std::vector<Index> slices;
     for (std::int64_t row = 0; row < table.extent(0); ++row) {
-        const Dims triple = item_at(table, row).integers();
+        const Dims triple = item_at(table, row).whole_numbers();
         slices.emplace_back(Slice{triple[0], triple[1], triple[2]});
     }
     return slices;

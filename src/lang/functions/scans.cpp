@@ -1,6 +1,6 @@
 #include "array/bins/histogram.hpp"
 #include "array/bins/sum_by_key.hpp"
-#include "array/compact.hpp"
+#include "array/scan/compact.hpp"
 #include "array/scan/cumulative.hpp"
 #include "base/error.hpp"
 #include "lang/functions/interval.hpp"
@@ -16,18 +16,33 @@ Interval from_value(const Value& value) {
     return {ends[0].real(), ends[1].real()};
 }
 
+/// The `bins` of a histogram, which has one of these.
+struct BinsOrEdges {
+    std::optional<std::int64_t> count;
+    std::optional<Array> edges;
+};
+
+template <>
+BinsOrEdges from_value(const Value& value) {
+    const Array numbers = value.array();
+    if (numbers.is_scalar()) {
+        return {.count = value.whole_number()};
+    }
+    return {.edges = numbers};
+}
+
 namespace {
 
-Array count_in_bins(const Array& array, const std::optional<Value>& bins,
+Array count_in_bins(const Array& array, const std::optional<BinsOrEdges>& bins,
                     std::optional<Interval> range, std::optional<bool> channels) {
     const Array elements = array.with_channels(channels.value_or(array.has_channels()));
-    if (!bins || bins->array().is_scalar()) {
-        return histogram(elements, bins ? std::optional(bins->integer()) : std::nullopt, range);
+    if (!bins || !bins->edges) {
+        return histogram(elements, bins ? bins->count : std::nullopt, range);
     }
     if (range) {
         throw Error({"USAGE"}, "a histogram takes either the edges of its bins or a range");
     }
-    return histogram_between(elements, bins->array());
+    return histogram_between(elements, *bins->edges);
 }
 
 constexpr std::array scan_rows{

@@ -4,11 +4,16 @@
 #include "lang/function.hpp"
 
 namespace pinion {
+
+template <>
+Side from_value(const Value& value) {
+    return static_cast<Side>(choose("side", value.text(), {"left", "right"}));
+}
+
 namespace {
 
-Value positions_in(const Array& sorted, const Array& values, const std::string& side) {
-    const Side chosen = choose("side", side, {"left", "right"}) == 0 ? Side::left : Side::right;
-    return plain(search_sorted(sorted, values, chosen));
+Value positions_in(const Array& sorted, const Array& values, Side side) {
+    return plain(search_sorted(sorted, values, side));
 }
 
 Value values_at(const Array& x, const Array& known_x, const Array& known_y,

@@ -3,9 +3,11 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "lang/suggestion.hpp"
 #include "tcl/core/array_value.hpp"
 #include "tcl/core/guard.hpp"
 #include "tcl/opencl/array_kernels.hpp"
+#include "tcl/pinion/function_commands.hpp"
 #include "tcl/pinion/values.hpp"
 
 namespace pinion::tcl {
@@ -35,6 +37,17 @@ int run_words(Tcl_Interp* interp, const std::vector<Obj>& words) {
     }
     return Tcl_EvalObjv(interp, static_cast<Tcl_Size>(objects.size()), objects.data(),
                         TCL_EVAL_NOERR);
+}
+
+// If the failure is Tcl's own for a missing command, adds the functions that may have been meant.
+void add_suggestion(Tcl_Interp* interp, std::string_view name) {
+    const std::string message = fmt::format("invalid command name \"{}\"", name);
+    if (text_of(Tcl_GetObjResult(interp)) != message) {
+        return;
+    }
+    if (const std::string hint = suggest_function(function_table(), name); !hint.empty()) {
+        Tcl_SetObjResult(interp, make_text(fmt::format("{}: {}", message, hint)).get());
+    }
 }
 
 }  // namespace
@@ -108,6 +121,7 @@ Value TclEnvironment::call(const Foreign& name, const List& arguments,
         throw LoopExit{code == TCL_BREAK};
     }
     if (code == TCL_ERROR) {
+        add_suggestion(interp_, text_of(words[0].get()));
         const std::string place = fmt::format("\n    (calling {})", quote(text_of(words[0].get())));
         Tcl_AppendObjToErrorInfo(interp_, make_text(place).get());
     }

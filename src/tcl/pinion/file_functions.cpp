@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "io/array_file.hpp"
 #include "io/dicom/dicom.hpp"
@@ -82,20 +83,13 @@ CsvOptions table_options(const Value& columns, const OptionalText& separator,
     return options;
 }
 
-std::int64_t at_least(std::int64_t least, std::string_view name, std::int64_t value) {
-    if (value < least) {
-        throw Error({"VALUE", "RANGE"}, "bad {} \"{}\": must be {} or more", name, value, least);
-    }
-    return value;
-}
-
 Array load(const std::string& path, const Value& columns, std::optional<DType> type,
            const OptionalText& separator, const OptionalText& decimal, std::int64_t skip,
            std::optional<std::int64_t> rows) {
     CsvOptions options = table_options(columns, separator, decimal);
-    options.skip = at_least(0, "skip", skip);
+    options.skip = check_at_least("skip", skip, 0);
     if (rows) {
-        options.rows = at_least(1, "rows", *rows);
+        options.rows = check_at_least("rows", *rows, 1);
     }
     return load_array(native_path(path), type, options);
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "lang/functions/groups.hpp"
+#include "lang/suggestion.hpp"
 #include "tcl/core/command.hpp"
 #include "tcl/core/list_reader.hpp"
 #include "tcl/pinion/values.hpp"
@@ -68,8 +69,9 @@ std::string help(std::optional<std::string_view> name) {
     if (name) {
         const Builtin* builtin = function_table().find(*name);
         if (builtin == nullptr) {
-            throw Error({"VALUE", "CHOICE"}, "unknown function {}: pinion::help lists them all",
-                        quote(*name));
+            const std::string hint = suggest_function(function_table(), *name);
+            throw Error({"VALUE", "CHOICE"}, "unknown function {}: {}", quote(*name),
+                        hint.empty() ? "pinion::help lists them all" : hint);
         }
         return help_for(*builtin);
     }

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "array/operations.hpp"
+#include "base/bounds.hpp"
 #include "base/scope_exit.hpp"
 #include "runtime/device_scope.hpp"
 #include "scale/collectives.hpp"
@@ -89,7 +90,7 @@ int root_of(const Options& options) {
 }
 
 scale::Halo halo_of(Tcl_Obj* rows, const Options& options) {
-    return {rows != nullptr ? count_from(rows, "halo", 0) : 0,
+    return {rows != nullptr ? check_at_least("halo", integer_of(rows), 0) : 0,
             options.get<bool>("-wrap").value_or(false)};
 }
 
@@ -188,14 +189,6 @@ Obj collectively(Tcl_Interp* interp, const std::function<Obj()>& action) {
         }
         throw Unwind{code};
     }
-}
-
-std::int64_t count_from(Tcl_Obj* word, std::string_view name, std::int64_t least) {
-    const std::int64_t count = integer_of(word);
-    if (count < least) {
-        throw Error({"VALUE", "RANGE"}, "bad {} \"{}\": must be {} or more", name, count, least);
-    }
-    return count;
 }
 
 void install_mpi(Tcl_Interp* interp) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/bounds.hpp"
 #include "base/system_files.hpp"
 #include "runtime/current_device.hpp"
 #include "runtime/device_scope.hpp"
@@ -125,10 +126,10 @@ scale::Job job_of(Tcl_Interp* interp, Tcl_Obj* command, const Options& options) 
         };
     }
     if (Tcl_Obj* word = options.find("-halo")) {
-        job.halo = count_from(word, "-halo", 0);
+        job.halo = check_at_least("-halo", integer_of(word), 0);
     }
     if (Tcl_Obj* word = options.find("-tile")) {
-        job.tile = count_from(word, "-tile", 1);
+        job.tile = check_at_least("-tile", integer_of(word), 1);
     }
     job.devices = devices_of(options.find("-devices"));
     return job;

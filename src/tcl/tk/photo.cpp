@@ -46,7 +46,7 @@ void check_photo_size(std::int64_t width, std::int64_t height) {
 
 /// An option's list of `count` coordinates.
 Dims coordinates_of(Tcl_Obj* word, std::string_view option, std::size_t count) {
-    const Dims values = value_of(word).integers();
+    const Dims values = value_of(word).whole_numbers();
     if (values.size() != count) {
         throw Error({"VALUE", "SHAPE"}, "{} takes {} integers, not {}", option, count,
                     values.size());

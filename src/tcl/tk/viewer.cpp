@@ -2,8 +2,11 @@
 
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
+#include "array/statistics.hpp"
 #include "array/views.hpp"
+#include "base/bounds.hpp"
 #include "base/error.hpp"
+#include "image/channels.hpp"
 #include "image/display/contrast.hpp"
 #include "image/display/viewport.hpp"
 #include "tcl/core/command.hpp"
@@ -55,10 +58,9 @@ Array sample(const Array& image, double x, double y, double step, std::int64_t w
 Obj range(const Array& array, std::string_view rule) {
     const bool is_on_device = array.storage().device() != nullptr;
     const std::int64_t most = std::int64_t{1} << (is_on_device ? 26 : 22);
-    const ValueRange found = rule == "full"
-                                 ? Contrast{}.range_for(array)
-                                 : Contrast{Contrast::Rule::automatic}.range_for(
-                                       magnitudes(colour_channels(thinned(array, most))));
+    const ValueRange found = rule == "full" ? Contrast{}.range_for(array)
+                                            : Contrast{Contrast::Rule::automatic}.range_for(
+                                                  magnitudes(without_alpha(thinned(array, most))));
     return make_list(std::array{make_real(found.low), make_real(found.high)});
 }
 

@@ -25,9 +25,6 @@ Bits from_value(const Value& value) {
 
 namespace {
 
-using Size = std::optional<BoxSize>;
-using Cells = std::optional<Array>;
-
 Value packed(const Bits& bits) {
     return List{"words", bits.words, "width", bits.width};
 }

@@ -10,4 +10,8 @@ struct BoxSize : Dims {};
 template <>
 BoxSize from_value(const Value& value);
 
+// The types of `size=` and `element=`.
+using Size = std::optional<BoxSize>;
+using Cells = std::optional<Array>;
+
 }  // namespace pinion

@@ -21,6 +21,11 @@ Summation from_value(const Value& value) {
     return static_cast<Summation>(choose("method", value.text(), {"auto", "direct", "fft"}));
 }
 
+template <>
+LocalMean from_value(const Value& value) {
+    return static_cast<LocalMean>(choose("method", value.text(), {"mean", "gaussian"}));
+}
+
 namespace {
 
 using Reals = std::vector<double>;
@@ -108,21 +113,6 @@ Array blur_bilateral(const Array& image, const Reals& sigma, double sigma_value,
 Array deconvolve(const Array& image, const Array& psf, std::int64_t repeat, Type type,
                  Boundary boundary) {
     return richardson_lucy(image, psf, repeat, boundary, real_type(image, type));
-}
-
-Array threshold_local(const Array& image, const Dims& size, double offset,
-                      const std::string& method, Boundary boundary) {
-    const DType real = working_type(image.type());
-    if (choose("method", method, {"mean", "gaussian"}) == 0) {
-        return box_filter(image, size, boundary, real) - offset;
-    }
-    check_image(image);
-    // The window spans three deviations either way.
-    Reals sigma;
-    for (const std::int64_t extent : window_size(size, image)) {
-        sigma.push_back(static_cast<double>(extent - 1) / 6);
-    }
-    return gaussian(image, sigma, boundary, real) - offset;
 }
 
 #define BORDER "border=\"nearest\", value=0, channels="

@@ -29,7 +29,6 @@ Window chosen_neighbourhood(const std::optional<Array>& element,
 
 namespace {
 
-using Cells = std::optional<Array>;
 using Connectivity = std::optional<std::int64_t>;
 
 Array reconstruction(const Array& marker, const Array& mask, Growth growth, const Cells& element,
@@ -38,8 +37,8 @@ Array reconstruction(const Array& marker, const Array& mask, Growth growth, cons
 }
 
 template <auto Shrink, Growth Regrowth>
-Array filter_and_regrow(const Array& image, const std::optional<BoxSize>& size,
-                        const Cells& element, Connectivity connectivity, Boundary boundary) {
+Array filter_and_regrow(const Array& image, const Size& size, const Cells& element,
+                        Connectivity connectivity, Boundary boundary) {
     const Window neighbours = chosen_neighbourhood({}, connectivity, image);
     const Array marker =
         Shrink(image, StructuringElement::chosen(size, element, image), boundary, 1);

@@ -44,8 +44,8 @@ constexpr std::array geometry_rows{
         "At each index x, the image at matrix * x + offset."),
     image_function<rotate_image>(
         "rotate",
-        "img, degrees, *, expand=0, axes=, order=1, type=, border=\"nearest\", value=0, channels=",
-        "The image turned anticlockwise about its centre."),
+        "img, angle, *, expand=0, axes=, order=1, type=, border=\"nearest\", value=0, channels=",
+        "The image turned anticlockwise about its centre, by an angle in degrees."),
     image_function<warp_image>(
         "warp", "img, coordinates, *, order=1, type=, border=\"nearest\", value=0, channels=",
         "The image at the given positions, which have a plane for each axis."),

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/morphology/extremes.hpp"
@@ -12,10 +13,16 @@
 #include "lang/functions/image/row.hpp"
 
 namespace pinion {
-namespace {
 
-using Size = std::optional<BoxSize>;
-using Cells = std::optional<Array>;
+template <>
+FuzzyFamily from_value(const Value& value) {
+    return static_cast<FuzzyFamily>(
+        choose("family", value.text(),
+               {"standard", "algebraic", "bounded", "drastic", "geometric", "arithmetic",
+                "dubois_prade", "hamacher"}));
+}
+
+namespace {
 
 Dims extents_of(const std::optional<Dims>& size, const std::optional<Dims>& radius) {
     if (size && radius) {
@@ -26,9 +33,7 @@ Dims extents_of(const std::optional<Dims>& size, const std::optional<Dims>& radi
     }
     Dims extents;
     for (const std::int64_t reach : *radius) {
-        if (reach < 0) {
-            throw Error({"VALUE", "RANGE"}, "bad radius {}: must be 0 or more", reach);
-        }
+        check_at_least("radius", reach, 0);
         extents.push_back(2 * std::min(reach, most_window_cells) + 1);
     }
     return extents;
@@ -53,9 +58,7 @@ Array make_element(const std::string& kind, const std::optional<Dims>& size,
     const auto given = static_cast<std::int64_t>(extents.size());
     const std::int64_t usual = kind == "ball" || kind == "cube" ? 3 : 2;
     const std::int64_t axes = rank.value_or(given == 1 ? usual : given);
-    if (axes < 1 || axes > std::int64_t{max_rank}) {
-        throw Error({"VALUE", "RANGE"}, "bad rank {}: must be from 1 to {}", axes, max_rank);
-    }
+    check_between("rank", axes, 1, max_rank);
     if (given != 1 && given != axes) {
         throw Error({"VALUE", "SHAPE"}, "expected one size, or one for each of {} axes, but got {}",
                     axes, given);
@@ -80,13 +83,9 @@ Array masked_filter(const Array& image, const Array& mask, const Size& size, con
 }
 
 template <auto Filter>
-Array weighted_filter(const Array& image, const Array& weights, const std::string& family,
-                      double gamma, std::optional<DType> type, Boundary boundary) {
-    const auto chosen =
-        static_cast<FuzzyFamily>(choose("family", family,
-                                        {"standard", "algebraic", "bounded", "drastic", "geometric",
-                                         "arithmetic", "dubois_prade", "hamacher"}));
-    return Filter(image, weights, {chosen, gamma}, result_type_for(image, type), boundary);
+Array weighted_filter(const Array& image, const Array& weights, FuzzyFamily family, double gamma,
+                      std::optional<DType> type, Boundary boundary) {
+    return Filter(image, weights, {family, gamma}, result_type_for(image, type), boundary);
 }
 
 template <Order First>

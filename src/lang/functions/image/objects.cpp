@@ -5,12 +5,13 @@
 #include "lang/functions/image/row.hpp"
 
 namespace pinion {
-namespace {
 
-Array outlines_by_mode(const Array& labels, std::int64_t connectivity, const std::string& mode) {
-    return outlines(labels, connectivity,
-                    static_cast<OutlineMode>(choose("mode", mode, {"thick", "inner", "outer"})));
+template <>
+OutlineMode from_value(const Value& value) {
+    return static_cast<OutlineMode>(choose("mode", value.text(), {"thick", "inner", "outer"}));
 }
+
+namespace {
 
 List measure_as_dict(const Array& labels, const std::optional<Array>& image) {
     List dict;
@@ -32,9 +33,8 @@ constexpr std::array object_rows{
                                 "The components in which a marker has a non-zero pixel."),
     image_function<fill_holes>("fill_holes", "mask, connectivity=1, *, channels=",
                                "With the background that does not reach the border filled."),
-    image_function<outlines_by_mode>("outlines",
-                                     R"(labels, connectivity=1, *, mode="thick", channels=)",
-                                     "The pixels that have a neighbour with another label."),
+    image_function<outlines>("outlines", R"(labels, connectivity=1, *, mode="thick", channels=)",
+                             "The pixels that have a neighbour with another label."),
     function<measure_as_dict>(
         "measure", "labels, img=",
         "A dict of columns: the size, place, shape and samples of each labelled object."),

@@ -35,7 +35,7 @@ BoxSize from_value(const Value& value) {
                         describe(cells.shape()), name_of(cells.type()));
         }
     }
-    return {value.integers()};
+    return {value.whole_numbers()};
 }
 
 }  // namespace pinion

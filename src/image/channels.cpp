@@ -1,4 +1,4 @@
-#include "image/intensity/channels.hpp"
+#include "image/channels.hpp"
 
 #include <bit>
 
@@ -8,6 +8,26 @@
 #include "image/samples.hpp"
 
 namespace pinion {
+
+Array plane(const Array& image, std::int64_t channel) {
+    return image.has_channels() ? layer(image, image.rank() - 1, channel) : image;
+}
+
+Array channels_first(const Array& image) {
+    if (!image.has_channels()) {
+        return insert_axis(image, 0);
+    }
+    Axes order = all_axes(image.rank() - 1);
+    order.insert(0, static_cast<std::int64_t>(order.size()));
+    return permute(image, order);
+}
+
+Array channels_last(const Array& planes) {
+    Axes order = all_axes(planes.rank());
+    order.erase(0);
+    order.push_back(0);
+    return permute(planes, order).with_channels(true);
+}
 
 Array without_alpha(const Array& image) {
     return has_alpha(image) ? narrow(image, image.rank() - 1, 0, channel_count(image) - 1) : image;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Treating an image's channels differently. The last of 2 or 4 channels is alpha.
+// Taking an image's channels apart, and treating them differently.
 
 #include <functional>
 
@@ -8,6 +8,16 @@
 
 namespace pinion {
 
+/// One channel, without that axis. An image without channels is its own plane 0.
+Array plane(const Array& image, std::int64_t channel);
+
+/// With the channels as the first axis, which for an image that has none is a new one.
+Array channels_first(const Array& image);
+
+/// With the first axis as the channels.
+Array channels_last(const Array& planes);
+
+/// The last of 2 or 4 channels is alpha.
 inline bool has_alpha(const Array& image) {
     return channel_count(image) == 2 || channel_count(image) == 4;
 }

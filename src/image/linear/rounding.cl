@@ -1,11 +1,9 @@
-// The arithmetic that every linear filter's kernel shares.
+// Rounds the sums of a linear filter to samples.
 //
 // Defines: IN, OUT  the types of the samples read and written
 //          REAL     the type of the sums
 //          ROUNDS   1 if OUT is an integer, 0 if it is REAL
-
-#define JOIN_TOKENS(a, b) a##b
-#define JOIN(a, b) JOIN_TOKENS(a, b)
+// Needs:   macros.cl
 
 OUT rounded(REAL sum) {
 #if ROUNDS

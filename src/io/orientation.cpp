@@ -1,0 +1,64 @@
+#include "io/orientation.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "array/placement.hpp"
+#include "array/rearrange.hpp"
+#include "array/views.hpp"
+#include "io/slabs.hpp"
+
+namespace pinion {
+namespace {
+
+/// A dense copy of a turned photograph of 8-bit RGB. The general copy would take each pixel for a
+/// row, and ten times as long as decoding it. This moves blocks that stay in the cache.
+Array dense_photograph(const Array& view) {
+    constexpr std::int64_t block = 32;
+    const std::int64_t height = view.extent(0);
+    const std::int64_t width = view.extent(1);
+    const std::int64_t row_step = view.strides()[0];
+    const std::int64_t column_step = view.strides()[1];
+    Array dense = allocate(ArrayForm::of(view));
+    const std::byte* const source = view.host_bytes();
+    std::byte* const target = dense.writable_host_bytes();
+    for (std::int64_t top = 0; top < height; top += block) {
+        for (std::int64_t left = 0; left < width; left += block) {
+            for (std::int64_t y = top; y < std::min(top + block, height); ++y) {
+                for (std::int64_t x = left; x < std::min(left + block, width); ++x) {
+                    std::memcpy(target + (y * width + x) * 3,
+                                source + y * row_step + x * column_step, 3);
+                }
+            }
+        }
+    }
+    return dense;
+}
+
+}  // namespace
+
+Orientation Orientation::from_code(int code) {
+    return {
+        .swaps_axes = code >= 5 && code <= 8,
+        .flips_rows = code == 3 || code == 4 || code == 7 || code == 8,
+        .flips_columns = code == 2 || code == 3 || code == 6 || code == 7,
+    };
+}
+
+Array Orientation::applied_to(Array image, std::size_t row_axis) const {
+    if (swaps_axes) {
+        image = swap_axes(image, row_axis, row_axis + 1);
+    }
+    const auto rows = static_cast<std::int64_t>(row_axis);
+    if (flips_rows) {
+        image = flip(image, {rows});
+    }
+    if (flips_columns) {
+        image = flip(image, {rows + 1});
+    }
+    const bool is_photograph = image.type() == DType::uint8 && image.has_channels() &&
+                               image.rank() == 3 && image.extent(2) == 3;
+    return is_photograph && !image.is_dense() ? dense_photograph(image) : dense_on_host(image);
+}
+
+}  // namespace pinion

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "array/array.hpp"
+
+namespace pinion {
+
+/// How stored rows and columns become a picture: first the swap, then the flips.
+struct Orientation {
+    bool swaps_axes = false;
+    bool flips_rows = false;
+    bool flips_columns = false;
+
+    /// From the tag of TIFF and EXIF. Any code but 2 to 8 changes nothing.
+    static Orientation from_code(int code);
+
+    /// Turns a dense host image, whose rows are axis `row_axis`, into another.
+    Array applied_to(Array image, std::size_t row_axis) const;
+
+    bool operator==(const Orientation& other) const = default;
+};
+
+}  // namespace pinion

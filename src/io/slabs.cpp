@@ -1,0 +1,38 @@
+#include "io/slabs.hpp"
+
+#include "io/input_file.hpp"
+
+namespace pinion {
+
+std::string describe(const ArrayForm& form) {
+    Shape extents = form.shape;
+    if (!form.has_channels) {
+        return fmt::format("{} {}", describe(extents), name_of(form.type));
+    }
+    extents.erase(extents.size() - 1);
+    return fmt::format("{} {} with {} channels", describe(extents), name_of(form.type),
+                       form.shape.back());
+}
+
+ArrayForm image_form(DType type, std::int64_t height, std::int64_t width, std::int64_t channels) {
+    if (channels == 1) {
+        return {type, {height, width}, false};
+    }
+    return {type, {height, width, channels}, true};
+}
+
+ArrayForm stack_form(ArrayForm form, std::int64_t count) {
+    form.shape.insert(0, count);
+    return form;
+}
+
+Array allocate(const ArrayForm& form) {
+    return Array(form.type, form.shape).with_channels(form.has_channels);
+}
+
+Array SlabSource::read_all() {
+    decoded_bytes(form().type, form().shape);
+    return read(0, form().shape[0]);
+}
+
+}  // namespace pinion
