@@ -5,7 +5,8 @@ find_package(fmt REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
-find_package(TIFF 4.1 REQUIRED)
+# Before 4.5, only handlers that the whole process shares hear of damaged pixels.
+find_package(TIFF 4.5 REQUIRED)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 find_library(CSV_LIBRARY csv REQUIRED)
 # Random123 and VkFFT are headers alone, and LAPACKE is loaded on first use.

@@ -54,7 +54,6 @@ protected:
         const auto on_close = [](thandle_t) { return 0; };
         const auto on_size = [](thandle_t self) { return of(self).size(); };
 
-#if TIFFLIB_VERSION >= 20221213
         const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(
             TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
         if (!options) {
@@ -64,23 +63,14 @@ protected:
         TIFFOpenOptionsSetWarningHandlerExtR(options.get(), on_warning, this);
         tiff_.reset(TIFFClientOpenExt("", mode, this, on_read, on_write, on_seek, on_close, on_size,
                                       nullptr, nullptr, options.get()));
-#else
-        // Before 4.5, libtiff has only the shared handlers, which print to standard error.
-        tiff_.reset(TIFFClientOpen("", mode, this, on_read, on_write, on_seek, on_close, on_size,
-                                   nullptr, nullptr));
-#endif
         return tiff_ != nullptr;
     }
 
     /// Closing may write, so a writer does it while it is still whole.
-    void close() {
-        tiff_.reset();
-    }
+    void close() { tiff_.reset(); }
 
     /// Where the next transfer starts.
-    toff_t position() const {
-        return position_;
-    }
+    toff_t position() const { return position_; }
 
 private:
     /// These two move all the bytes, or throw.
@@ -89,9 +79,7 @@ private:
     virtual toff_t size() const = 0;
     virtual Error error(std::string_view cause) const = 0;
 
-    static TiffHandle& of(void* self) {
-        return *static_cast<TiffHandle*>(self);
-    }
+    static TiffHandle& of(void* self) { return *static_cast<TiffHandle*>(self); }
 
     // An exception must not pass through libtiff, so it waits for `check`.
     template <class Action>
@@ -118,11 +106,14 @@ private:
         return 1;
     }
 
-    // The JPEG and fax decoders only warn of damage, and make up the pixels.
+    // The JPEG and fax decoders only warn of damage, and make up the pixels. A JPEG strip that is
+    // too small leaves some unset; a tile may be so where it overhangs the page.
     static int on_warning(TIFF* tiff, void* self, const char* module, const char* format,
                           va_list arguments) {
         const std::string_view source = module != nullptr ? module : "";
-        const bool is_damage = source == "JPEGLib" || source.starts_with("Fax");
+        const bool is_small_strip =
+            std::string_view(format).starts_with("Improper JPEG strip") && TIFFIsTiled(tiff) == 0;
+        const bool is_damage = source == "JPEGLib" || source.starts_with("Fax") || is_small_strip;
         return is_damage ? on_error(tiff, self, module, format, arguments) : 1;
     }
 

@@ -104,7 +104,8 @@ void TiffPage::choose_colours(TIFF* tiff, bool is_from_imagej) {
         case PHOTOMETRIC_PALETTE:
             return read_palette(tiff);
         case PHOTOMETRIC_SEPARATED:
-            if (samples_ != 4 || bits_ != 8 || type_ != DType::uint8) {
+            if (samples_ != 4 || bits_ != 8 || type_ != DType::uint8 ||
+                field<std::uint16_t>(tiff, TIFFTAG_INKSET) != INKSET_CMYK) {
                 throw unsupported("inks other than 8-bit CMYK");
             }
             is_cmyk_ = true;
