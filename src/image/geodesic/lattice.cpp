@@ -115,6 +115,9 @@ void Lattice::choose_axes(const Array& image) {
 bool Lattice::choose_local_tile(DType type) {
     constexpr std::size_t most_links = 128;
     constexpr std::int64_t local_bytes = 20 << 10;
+    // With the padding of its rows, a tile must fit in the 32 KiB that every device has.
+    constexpr std::int64_t padded_bytes = 31 << 10;
+    const auto bank_cells = std::max<std::int64_t>(4 / static_cast<std::int64_t>(size_of(type)), 1);
     const auto is_linked = [](const Axis& axis) { return axis.reach > 0; };
     const auto first = std::find_if(axes_.begin(), axes_.end(), is_linked);
     if (links_.size() > most_links || axes_.end() - first > 3 ||
@@ -126,7 +129,10 @@ bool Lattice::choose_local_tile(DType type) {
         for (const Axis& axis : axes_) {
             bytes *= axis.tile + 2 * axis.reach;
         }
-        return bytes <= local_bytes;
+        const std::int64_t row = axes_.back().tile + 2 * std::int64_t{axes_.back().reach};
+        const std::int64_t pitch = (divide_up(row, bank_cells) | 1) * bank_cells;
+        return bytes <= local_bytes &&
+               bytes / static_cast<double>(row) * static_cast<double>(pitch) <= padded_bytes;
     };
     // A link must not reach past the next tile.
     for (Axis& axis : axes_) {
