@@ -64,9 +64,10 @@ using HostLoop = void (*)(void* result, const void* const* operands, std::size_t
 /// OpenCL C for one kind of type; empty where the operation is not defined on that kind.
 ///
 /// The expression must hold for scalars and for vectors, except that complex numbers never come
-/// in vectors. In it, $0, $1 and $2 are the operands and $T their type; $U is the unsigned and $M
-/// the signed integer type of the same size, $B the type of a `bool`, and $R that of a complex
-/// number's parts. `$(test)` is a comparison's result as a `bool`, which is 0 or 1.
+/// in vectors. In it, $0, $1 and $2 are the operands and $T their type; $U is an unsigned type in
+/// which their arithmetic wraps, $M the signed integer type of their size, $B the type of a `bool`,
+/// and $R that of a complex number's parts. `$(test)` is a comparison's result as a `bool`, which
+/// is 0 or 1.
 struct DeviceForm {
     std::string_view expression;
     /// Functions that the expression calls: `$F(name)` one lane at a time, and `$V(name)` on whole

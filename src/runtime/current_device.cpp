@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <vector>
 
-#include "runtime/device_memory.hpp"
 #include "runtime/device_scope.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/transfer.hpp"
@@ -34,7 +33,7 @@ const DeviceInfo* device_in_turn() {
     }
     std::vector<const DeviceInfo*> equals;
     for (const DeviceInfo& device : all_devices()) {
-        if (device.usable && device.platform == best->platform &&
+        if (device.is_usable() && device.platform == best->platform &&
             device.type_name() == best->type_name()) {
             equals.push_back(&device);
         }
@@ -70,6 +69,10 @@ Device& open_device(const DeviceInfo& info) {
         if (&device->info() == &info) {
             return *device;
         }
+    }
+    if (!info.is_usable()) {
+        throw Error({"DEVICE", "FEATURE"}, "can't keep arrays on {}: it needs {}", info.name,
+                    info.lack);
     }
     return *open_devices().emplace_back(make_ref<Device>(info));
 }
@@ -122,12 +125,6 @@ void trim_pools() {
         device->trim();
     }
     trim_host_memory();
-}
-
-// A driver frees a buffer only when the commands that use it have ended.
-void empty_pools() {
-    finish_devices();
-    trim_pools();
 }
 
 void close_devices() noexcept {

@@ -4,11 +4,11 @@
 #include <bit>
 #include <mutex>
 
+#include "runtime/build.hpp"
 #include "runtime/device_memory.hpp"
+#include "runtime/far_fill.hpp"
 #include "runtime/gl_sharing.hpp"
 #include "runtime/host_memory.hpp"
-#include "runtime/program_cache.hpp"
-#include "runtime/settings.hpp"
 
 namespace pinion {
 namespace {
@@ -19,61 +19,11 @@ constexpr std::size_t most_unfinished_commands = 1024;
 // Some drivers hold commands back until a flush, which is worth its cost only for long work.
 constexpr std::size_t least_bytes_to_flush = std::size_t{1} << 22;
 
-// NVIDIA's driver does the arithmetic of a fill in 32 bits, so a fill that reaches further is made
-// by copying a filled piece.
-constexpr std::size_t fill_reach = std::size_t{1} << 31;
-constexpr std::size_t fill_piece = std::size_t{1} << 24;
-
 constexpr std::string_view preamble =
     "#pragma OPENCL FP_CONTRACT OFF\n"
     "#ifdef cl_khr_fp64\n"
     "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
     "#endif\n";
-
-/// The memory that arrays hold on one device.
-struct Occupancy final : Counted {
-    std::size_t bytes = 0;
-};
-
-class DevicePool final : public Pool {
-public:
-    DevicePool(cl_context context, const DeviceInfo& info, Occupancy& occupancy)
-        : Pool(info.name, info.max_allocation),
-          context_(context),
-          memory_(info.memory),
-          occupancy_(&occupancy) {}
-    ~DevicePool() override { trim(); }
-
-private:
-    std::size_t capacity() const override { return usable_memory(memory_); }
-
-    Memory acquire(std::size_t bytes) override {
-        cl_int status = CL_SUCCESS;
-        cl_mem buffer = clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status);
-        if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
-            status == CL_OUT_OF_HOST_MEMORY) {
-            return {};
-        }
-        check(status, "clCreateBuffer");
-        return {buffer, nullptr, bytes};
-    }
-
-    void release(const Memory& memory) noexcept override {
-        const Handle<cl_mem> last_reference(memory.buffer);
-    }
-
-    void count(std::ptrdiff_t live, std::ptrdiff_t pooled) noexcept override {
-        occupancy_->bytes += static_cast<std::size_t>(live);
-        Stats& totals = stats();
-        totals.bytes_live += live;
-        totals.bytes_pooled += pooled;
-        totals.bytes_peak = std::max(totals.bytes_peak, totals.bytes_live);
-    }
-
-    cl_context context_;
-    std::size_t memory_;
-    Ref<Occupancy> occupancy_;
-};
 
 // A GPU's context costs hundreds of megabytes, so each device has one, kept until the process ends.
 cl_context shared_context(const DeviceInfo& info) {
@@ -104,26 +54,12 @@ double seconds_taken(cl_event event) {
 
 }  // namespace
 
-std::size_t free_memory(Device& device) {
-    reclaim();
-    const std::size_t usable = usable_memory(device.info().memory);
-    return usable - std::min(usable, device.attachment<Occupancy>().bytes);
-}
-
-void check_on(Device& device, cl_int status, std::string_view call) {
-    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-        throw Error({"MEMORY"}, "out of memory on {}: its driver refused {} bytes of {}",
-                    device.info().name, device.attachment<Occupancy>().bytes, device.info().memory);
-    }
-    check(status, call);
-}
-
 Device::Device(const DeviceInfo& info)
     : info_(info),
       context_(shared_context(info)),
       queue_(create("clCreateCommandQueue", clCreateCommandQueue, context_, info.id,
                     cl_command_queue_properties{0})) {
-    pool_ = Ref<Pool>(new DevicePool(context_, info, attachment<Occupancy>()));
+    pool_ = make_device_pool(*this);
     pin_host_memory(context_, info.id);
 }
 
@@ -218,7 +154,11 @@ void Device::launch(const Kernel& kernel, const Range& range,
               "clSetKernelArg");
         traffic += argument.traffic();
     }
-    const std::size_t* local = range.local[0] != 0 ? range.local.data() : nullptr;
+    std::array<std::size_t, 3> group = range.local;
+    if (range.may_split_groups) {
+        group[0] = std::min(group[0], std::bit_floor(kernel.max_group_size));
+    }
+    const std::size_t* local = group[0] != 0 ? group.data() : nullptr;
     submit("clEnqueueNDRangeKernel", "kernel", & kernel, traffic,
            [&](cl_command_queue on, cl_event* event) {
                return clEnqueueNDRangeKernel(on, kernel.handle.get(), range.dimensions, nullptr,
@@ -259,13 +199,16 @@ void Device::fill(cl_mem buffer, std::size_t offset, std::size_t bytes, const vo
     if (bytes == 0) {
         return;
     }
-    if (offset + bytes >= fill_reach) {
-        const std::size_t piece = std::min(bytes, fill_piece);
-        const Block filled = allocate(piece);
-        fill(filled.buffer(), 0, piece, pattern, pattern_size);
-        for (std::size_t done = 0; done < bytes; done += piece) {
-            copy(filled.buffer(), 0, buffer, offset + done, std::min(piece, bytes - done));
-        }
+    if (is_far_fill(offset + bytes)) {
+        const auto make_piece = [&](std::size_t size) {
+            Block piece = allocate(size);
+            fill(piece.buffer(), 0, size, pattern, pattern_size);
+            return piece;
+        };
+        fill_in_pieces(bytes, make_piece,
+                       [&](const Block& piece, std::size_t done, std::size_t size) {
+                           copy(piece.buffer(), 0, buffer, offset + done, size);
+                       });
         return;
     }
     submit("clEnqueueFillBuffer", "fill", nullptr, bytes,

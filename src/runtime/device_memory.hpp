@@ -1,10 +1,13 @@
 #pragma once
 
-// How much of a device's memory is left, and what happens when none is.
+// A device's pool, how much of its memory is left, and what happens when none is.
 
 #include "runtime/device.hpp"
 
 namespace pinion {
+
+/// The pool that a device keeps for its arrays.
+Ref<Pool> make_device_pool(Device& device);
 
 /// The bytes that this thread's arrays may still take on the device, within the memory limit.
 /// OpenCL does not tell what other threads and processes hold, so an allocation may yet fail.

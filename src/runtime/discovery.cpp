@@ -55,17 +55,13 @@ std::vector<cl_platform_id> list_platforms() {
     return platforms;
 }
 
-std::vector<cl_device_id> list_devices(cl_platform_id platform) {
-    cl_uint count = 0;
-    // A driver whose hardware is absent fails here, and must not hide the other drivers.
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS ||
-        count == 0) {
+// A driver whose hardware is absent may fail here, and must not hide the other drivers.
+std::vector<cl_device_id> present_devices(cl_platform_id platform) {
+    try {
+        return list_devices(platform, CL_DEVICE_TYPE_ALL);
+    } catch (const Error&) {
         return {};
     }
-    std::vector<cl_device_id> devices(count);
-    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, devices.data(), nullptr),
-          "clGetDeviceIDs");
-    return devices;
 }
 
 // One thread takes the whole inventory, because PoCL's start-up is not safe to enter twice.
@@ -75,13 +71,42 @@ const Inventory& inventory() {
         watch_for_fork();
         Inventory result{list_platforms(), {}};
         for (cl_platform_id platform : result.platforms) {
-            for (cl_device_id device : list_devices(platform)) {
+            for (cl_device_id device : present_devices(platform)) {
                 result.devices.push_back(describe_device(device));
             }
         }
         return new Inventory(std::move(result));
     }();
     return *found;
+}
+
+// A group has a limit of its own along each dimension.
+std::size_t longest_group(cl_device_id device) {
+    const auto items = device_value<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    const auto sides = query_list<std::size_t>("clGetDeviceInfo", clGetDeviceInfo, device,
+                                               CL_DEVICE_MAX_WORK_ITEM_SIZES);
+    return sides.empty() ? items : std::min(items, sides.front());
+}
+
+std::string_view find_lack(const DeviceInfo& device) {
+    const auto is_true = [&](cl_device_info key) {
+        return device_value<cl_bool>(device.id, key) != CL_FALSE;
+    };
+    if (!is_true(CL_DEVICE_AVAILABLE)) {
+        return "to be available";
+    }
+    if (!device.has_version(1, 2)) {
+        return "OpenCL 1.2";
+    }
+    if (!is_true(CL_DEVICE_COMPILER_AVAILABLE)) {
+        return "a compiler";
+    }
+    if (!is_true(CL_DEVICE_ENDIAN_LITTLE)) {
+        return "little-endian numbers";
+    }
+    const bool has_int64 = device_text(device.id, CL_DEVICE_PROFILE) != "EMBEDDED_PROFILE" ||
+                           device.has_extension("cles_khr_int64");
+    return has_int64 ? "" : "64-bit integers";
 }
 
 bool is_gpu(const DeviceInfo& device) {
@@ -120,7 +145,8 @@ const DeviceInfo* best_matching(Predicate matches) {
     };
     const DeviceInfo* best = nullptr;
     for (const DeviceInfo& device : all_devices()) {
-        if (device.usable && matches(device) && (best == nullptr || merit(device) > merit(*best))) {
+        if (device.is_usable() && matches(device) &&
+            (best == nullptr || merit(device) > merit(*best))) {
             best = &device;
         }
     }
@@ -156,6 +182,12 @@ const DeviceInfo* match_device(std::string_view which) {
 
 }  // namespace
 
+bool DeviceInfo::has_version(int major, int minor) const {
+    // Both start with "OpenCL major.minor", in single digits.
+    const std::string wanted = fmt::format("OpenCL {}.{}", major, minor);
+    return version >= wanted && platform_version >= wanted;
+}
+
 bool DeviceInfo::has_extension(std::string_view extension) const {
     return fmt::format(" {} ", extensions).find(fmt::format(" {} ", extension)) !=
            std::string::npos;
@@ -179,6 +211,21 @@ const std::vector<DeviceInfo>& all_devices() {
     return inventory().devices;
 }
 
+std::vector<cl_device_id> list_devices(cl_platform_id platform, cl_device_type type) {
+    cl_uint count = 0;
+    const cl_int status = clGetDeviceIDs(platform, type, 0, nullptr, &count);
+    // Some drivers have never heard of custom devices.
+    if (status == CL_DEVICE_NOT_FOUND || status == CL_INVALID_DEVICE_TYPE) {
+        return {};
+    }
+    check(status, "clGetDeviceIDs");
+    std::vector<cl_device_id> devices(count);
+    if (count > 0) {
+        check(clGetDeviceIDs(platform, type, count, devices.data(), nullptr), "clGetDeviceIDs");
+    }
+    return devices;
+}
+
 DeviceInfo describe_device(cl_device_id device) {
     DeviceInfo info;
     info.id = device;
@@ -196,11 +243,10 @@ DeviceInfo describe_device(cl_device_id device) {
     info.memory = device_value<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
     info.max_allocation = device_value<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     info.local_memory = device_value<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
-    info.max_group_size = device_value<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    info.max_group_size = longest_group(device);
     info.vector_bytes =
         sizeof(cl_float) * device_value<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
-    info.usable = device_value<cl_bool>(device, CL_DEVICE_AVAILABLE) != 0 &&
-                  device_value<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) != 0;
+    info.lack = find_lack(info);
     info.has_float64 = allows_float64() && info.has_extension("cl_khr_fp64");
     info.shares_host_memory = device_value<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     info.rounds_float32_division =

@@ -30,7 +30,8 @@ struct DeviceInfo {
     std::size_t max_group_size = 0;
     /// The bytes in one of the device's own vector registers.
     std::size_t vector_bytes = 0;
-    bool usable = false;
+    /// What it lacks that Pinion's kernels need; empty if nothing.
+    std::string_view lack;
     bool has_float64 = false;
     bool shares_host_memory = false;
     bool rounds_float32_division = false;
@@ -38,6 +39,9 @@ struct DeviceInfo {
     /// Whether kernels should use the schedules for a CPU: few, long, vectorised work-items.
     bool prefers_cpu_schedule = false;
 
+    bool is_usable() const { return lack.empty(); }
+    /// Whether both the device and its platform are of that version of OpenCL, or a later one.
+    bool has_version(int major, int minor) const;
     bool has_extension(std::string_view extension) const;
     /// "gpu", "cpu", "accelerator" or "custom".
     std::string_view type_name() const;
@@ -45,6 +49,9 @@ struct DeviceInfo {
 
 /// Empty when no driver is installed.
 const std::vector<cl_platform_id>& all_platforms();
+
+/// Empty when the platform has none of that type.
+std::vector<cl_device_id> list_devices(cl_platform_id platform, cl_device_type type);
 
 DeviceInfo describe_device(cl_device_id device);
 

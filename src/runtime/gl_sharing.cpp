@@ -114,7 +114,8 @@ bool shares_with_gl(cl_context context) {
 
 bool can_share_with_gl(cl_platform_id platform) {
     return std::any_of(all_devices().begin(), all_devices().end(), [&](const DeviceInfo& device) {
-        return device.platform == platform && device.has_extension(gl_sharing_extension);
+        return device.platform == platform && device.has_version(1, 2) &&
+               device.has_extension(gl_sharing_extension);
     });
 }
 

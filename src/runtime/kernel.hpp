@@ -9,6 +9,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "base/arithmetic.hpp"
 #include "runtime/opencl.hpp"
 
 namespace pinion {
@@ -93,10 +94,15 @@ struct Range {
     cl_uint dimensions = 1;
     std::array<std::size_t, 3> global{1, 1, 1};
     std::array<std::size_t, 3> local{1, 1, 1};
+    /// Whether a launch may halve the groups, for a kernel that a device allows only smaller ones.
+    bool may_split_groups = false;
 
-    /// At least `items` work-items, in whole groups. The kernel must ignore the extra ones.
+    /// At least `items` work-items, in whole groups of a power of two. The kernel must ignore the
+    /// extra ones, and work in groups of any size.
     static Range covering(std::size_t items, std::size_t group_size) {
-        return groups((items + group_size - 1) / group_size, group_size);
+        Range range = groups(divide_up(items, group_size), group_size);
+        range.may_split_groups = true;
+        return range;
     }
 
     static Range groups(std::size_t count, std::size_t group_size) {

@@ -97,4 +97,13 @@ void check_not_forked() {
     }
 }
 
+// Nothing may wait for an event, or poll it, before its queue is flushed.
+Handle<cl_event> mark_queue(cl_command_queue queue) {
+    Handle<cl_event> event;
+    check(clEnqueueMarkerWithWaitList(queue, 0, nullptr, event.receive()),
+          "clEnqueueMarkerWithWaitList");
+    check(clFlush(queue), "clFlush");
+    return event;
+}
+
 }  // namespace pinion

@@ -90,6 +90,9 @@ private:
     T object_ = nullptr;
 };
 
+/// An event that ends after all that is now in the queue, which is flushed.
+Handle<cl_event> mark_queue(cl_command_queue queue);
+
 /// Calls a `clCreate` function, supplying and checking its last argument, the status.
 template <class Function, class... Args>
 auto create(std::string_view call, Function function, Args... args) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/arithmetic.hpp"
 #include "runtime/settings.hpp"
 
 namespace pinion {
@@ -82,7 +83,7 @@ std::size_t Pool::size_class(std::size_t bytes) const {
         return std::max<std::size_t>(bytes, 1);
     }
     const std::size_t step = std::max(std::bit_floor(bytes) / 8, smallest);
-    return std::min(std::max((bytes + step - 1) / step * step, smallest), largest_block_);
+    return std::min(std::max(round_up(bytes, step), smallest), largest_block_);
 }
 
 Memory Pool::reuse(std::size_t size) {

@@ -1,88 +1,84 @@
 #include "runtime/program_cache.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <filesystem>
 
 #include "base/file.hpp"
 #include "base/system_files.hpp"
-#include "runtime/activity.hpp"
 #include "runtime/settings.hpp"
 
 namespace pinion {
 namespace {
 
-// Sealed bytes are the magic, the payload, and a trailer of length and checksum in hexadecimal.
-constexpr std::string_view seal_magic = "PINIONB1";
+namespace fs = std::filesystem;
 
-std::string digest(std::string_view bytes) {
-    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
+// The folder may hold other files too, and only those with this extension are ever removed.
+constexpr std::string_view entry_extension = ".pinion-program";
 
-std::string trailer(std::string_view payload) {
-    return fmt::format("{:016x}{}", payload.size(), digest(payload));
-}
+struct CacheEntry {
+    fs::file_time_type last_use;
+    std::int64_t bytes;
+    fs::path path;
+};
+
+/// What this thread may still store before it has to look at the folder again.
+struct CacheAllowance {
+    std::string folder;
+    std::int64_t limit = 0;
+    std::int64_t bytes = 0;
+};
 
 std::string cache_path(const std::string& key) {
     return settings().cache_folder + "/" + key;
 }
 
-Handle<cl_program> from_cache(cl_context context, cl_device_id device, const std::string& key,
-                              const std::string& options) {
-    const std::optional<std::string> binary = load_cached(key);
-    if (!binary) {
-        return {};
+std::vector<CacheEntry> list_entries(const std::string& folder) {
+    std::vector<CacheEntry> entries;
+    std::error_code stopped;
+    for (fs::directory_iterator file(system_path(folder), stopped);
+         file != fs::directory_iterator(); file.increment(stopped)) {
+        if (file->path().extension() != entry_extension) {
+            continue;
+        }
+        // Another process may have removed it meanwhile.
+        std::error_code gone;
+        const auto bytes = static_cast<std::int64_t>(file->file_size(gone));
+        if (!gone) {
+            entries.push_back({file->last_write_time(gone), bytes, file->path()});
+        }
     }
-    const std::size_t size = binary->size();
-    const auto* bytes = reinterpret_cast<const unsigned char*>(binary->data());
-    Handle<cl_program> program(
-        clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, nullptr));
-    if (!program || clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr) !=
-                        CL_SUCCESS) {
-        return {};
-    }
-    return program;
+    return entries;
 }
 
-Handle<cl_program> from_source(cl_context context, cl_device_id device, const std::string& source,
-                               const std::string& options) {
-    const char* text = source.c_str();
-    const std::size_t length = source.size();
-    Handle<cl_program> program =
-        create("clCreateProgramWithSource", clCreateProgramWithSource, context, 1U, &text, &length);
-    const cl_int status =
-        clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr);
-    if (status != CL_SUCCESS) {
-        const Error error = driver_error(status, "clBuildProgram");
-        throw Error::with_code(
-            error.code(), fmt::format("{}\n{}", error.what(), build_log(program.get(), device)));
+/// Keeps the most recently used entries that fit in `most_bytes`.
+void prune_cache(const std::string& folder, std::int64_t most_bytes) {
+    std::vector<CacheEntry> entries = list_entries(folder);
+    std::sort(entries.begin(), entries.end(),
+              [](const CacheEntry& a, const CacheEntry& b) { return a.last_use > b.last_use; });
+    std::int64_t total = 0;
+    for (const CacheEntry& entry : entries) {
+        total += entry.bytes;
+        if (total > most_bytes) {
+            std::error_code ignored;
+            fs::remove(entry.path, ignored);
+        }
     }
-    return program;
+}
+
+// Listing a full folder takes about as long as a build, so each look makes room for several.
+void make_room_in_cache(std::int64_t bytes) {
+    constexpr std::int64_t looks_to_fill = 16;
+    thread_local CacheAllowance allowance;
+    const std::string& folder = settings().cache_folder;
+    const std::int64_t limit = settings().cache_limit;
+    if (allowance.bytes < bytes || allowance.folder != folder || allowance.limit != limit) {
+        allowance = {folder, limit, std::max(bytes, limit / looks_to_fill)};
+        prune_cache(folder, limit - allowance.bytes);
+    }
+    allowance.bytes -= bytes;
 }
 
 }  // namespace
-
-std::string seal(std::string_view payload) {
-    return std::string(seal_magic).append(payload).append(trailer(payload));
-}
-
-bool looks_sealed(std::string_view bytes) {
-    return bytes.starts_with(seal_magic) || seal_magic.starts_with(bytes);
-}
-
-std::optional<std::string_view> unseal(std::string_view bytes) {
-    const std::size_t wrapping = seal({}).size();
-    if (bytes.size() < wrapping || !bytes.starts_with(seal_magic)) {
-        return std::nullopt;
-    }
-    const std::string_view payload = bytes.substr(seal_magic.size(), bytes.size() - wrapping);
-    if (!bytes.ends_with(trailer(payload))) {
-        return std::nullopt;
-    }
-    return payload;
-}
 
 bool includes_files(std::string_view source) {
     constexpr std::string_view word = "include";
@@ -108,7 +104,7 @@ std::string cache_key(const DeviceInfo& device, std::string_view source, std::st
              device.version, device.driver_version, options, source}) {
         identity += fmt::format("{}:{}", part.size(), part);
     }
-    return digest(identity);
+    return digest(identity).append(entry_extension);
 }
 
 std::optional<std::string> load_cached(const std::string& key) {
@@ -118,7 +114,14 @@ std::optional<std::string> load_cached(const std::string& key) {
     try {
         const std::string bytes = read_file(cache_path(key));
         const std::optional<std::string_view> payload = unseal(bytes);
-        return payload ? std::optional<std::string>(*payload) : std::nullopt;
+        if (!payload) {
+            return std::nullopt;
+        }
+        // Many file systems do not keep the time of a read.
+        std::error_code ignored;
+        fs::last_write_time(system_path(cache_path(key)), fs::file_time_type::clock::now(),
+                            ignored);
+        return std::string(*payload);
     } catch (const Error&) {
         return std::nullopt;
     }
@@ -128,57 +131,23 @@ void store_cached(const std::string& key, std::string_view payload) {
     if (key.empty() || payload.empty()) {
         return;
     }
-    std::error_code ignored;
-    std::filesystem::create_directories(system_path(settings().cache_folder), ignored);
+    const std::string sealed = seal(payload);
+    if (std::ssize(sealed) > settings().cache_limit) {
+        return;
+    }
+    // What is in the folder gets run, so a new one is the user's alone.
+    const fs::path folder = system_path(settings().cache_folder);
+    if (std::error_code ignored; fs::create_directories(folder, ignored)) {
+        fs::permissions(folder, fs::perms::owner_all, ignored);
+    }
+    make_room_in_cache(std::ssize(sealed));
     try {
         AtomicFile file(cache_path(key));
-        file.write(seal(payload));
+        file.write(sealed);
         file.commit();
     } catch (const Error&) {
         // The next run builds again.
     }
-}
-
-std::string build_log(cl_program program, cl_device_id device) {
-    std::string log = query_text("clGetProgramBuildInfo", clGetProgramBuildInfo, program, device,
-                                 CL_PROGRAM_BUILD_LOG);
-    log.erase(log.find_last_not_of(" \n") + 1);
-    return log;
-}
-
-std::string program_binary(cl_program program, cl_device_id device) {
-    constexpr std::string_view call = "clGetProgramInfo";
-    const auto devices =
-        query_list<cl_device_id>(call, clGetProgramInfo, program, CL_PROGRAM_DEVICES);
-    const auto sizes =
-        query_list<std::size_t>(call, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
-    std::vector<std::string> binaries(sizes.size());
-    std::vector<char*> destinations;
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-        binaries[i].resize(sizes[i]);
-        destinations.push_back(binaries[i].data());
-    }
-    check(clGetProgramInfo(program, CL_PROGRAM_BINARIES, destinations.size() * sizeof(char*),
-                           destinations.data(), nullptr),
-          call);
-    const auto index = static_cast<std::size_t>(std::find(devices.begin(), devices.end(), device) -
-                                                devices.begin());
-    return index < binaries.size() ? binaries[index] : std::string();
-}
-
-Handle<cl_program> build_program(cl_context context, const DeviceInfo& device,
-                                 const std::string& source, const std::string& options) {
-    const std::string key = cache_key(device, source, options);
-    if (Handle<cl_program> cached = from_cache(context, device.id, key, options)) {
-        ++stats().cache_hits;
-        return cached;
-    }
-    Handle<cl_program> program = from_source(context, device.id, source, options);
-    ++stats().builds;
-    if (!key.empty()) {
-        store_cached(key, program_binary(program.get(), device.id));
-    }
-    return program;
 }
 
 }  // namespace pinion

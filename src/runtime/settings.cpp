@@ -30,6 +30,7 @@ Settings from_environment() {
     Settings result;
     read_count("PINION_HOST_LIMIT", result.host_limit);
     read_count("PINION_POOL_LIMIT", result.pool_limit);
+    read_count("PINION_CACHE_LIMIT", result.cache_limit);
     if (const std::optional<std::string> folder = path_variable("PINION_CACHE_DIR")) {
         result.cache_folder = *folder;
     } else if (const std::string caches = user_cache_folder(); !caches.empty()) {

@@ -17,6 +17,8 @@ struct Settings {
     std::int64_t file_limit = std::int64_t{1} << 32;
     /// Where built programs are kept between runs; empty means nowhere.
     std::string cache_folder;
+    /// The most bytes of programs that are kept there.
+    std::int64_t cache_limit = std::int64_t{1} << 28;
 };
 
 Settings& settings();

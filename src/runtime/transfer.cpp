@@ -34,14 +34,9 @@ Milestone start_transfer(Device& device, Handle<cl_command_queue>& queue, std::s
 
 }  // namespace
 
-// Nothing may wait for an event, or poll it, before its queue is flushed.
 Milestone Milestone::of(Device& device) {
     check_not_forked();
-    Handle<cl_event> event;
-    check(clEnqueueMarkerWithWaitList(device.queue(), 0, nullptr, event.receive()),
-          "clEnqueueMarkerWithWaitList");
-    check(clFlush(device.queue()), "clFlush");
-    return Milestone(std::move(event));
+    return Milestone(mark_queue(device.queue()));
 }
 
 bool Milestone::is_reached() const {

@@ -11,7 +11,7 @@
 #include <exception>
 
 #include "base/system_libc.hpp"
-#include "runtime/program_cache.hpp"
+#include "runtime/build.hpp"
 
 namespace pinion {
 namespace {
@@ -39,10 +39,19 @@ public:
         return program.get();
     }
 
+    // While it plans, VkFFT fills its tables on a queue of its own, which it leaks if that fails.
+    static cl_command_queue create_queue(cl_int* status) {
+        *status = current->guard([](Device& device) {
+            current->planning_queue_ =
+                create("clCreateCommandQueue", clCreateCommandQueue, device.context(),
+                       device.info().id, cl_command_queue_properties{0});
+        });
+        return current->planning_queue_.get();
+    }
+
     static cl_int launch(cl_command_queue queue, cl_kernel handle, const std::size_t* global,
                          const std::size_t* local) {
-        // While it plans, VkFFT fills its tables on a queue of its own.
-        if (queue != current->device_.queue()) {
+        if (queue == current->planning_queue_.get()) {
             return clEnqueueNDRangeKernel(queue, handle, 3, nullptr, global, local, 0, nullptr,
                                           nullptr);
         }
@@ -99,6 +108,7 @@ private:
 
     Device& device_;
     const Transform& transform_;
+    Handle<cl_command_queue> planning_queue_;
     cl_mem first_argument_ = nullptr;
     std::exception_ptr failure_;
 };
@@ -115,6 +125,8 @@ const char* ignore_locale() {
 #define clCreateProgramWithSource(context, count, sources, lengths, status) \
     pinion::Call::create_program(*(sources), status)
 #define clBuildProgram(...) CL_SUCCESS
+#define clCreateCommandQueue(context, device, properties, status) pinion::Call::create_queue(status)
+#define clReleaseCommandQueue(queue) CL_SUCCESS
 #define clGetDeviceInfo pinion::Call::describe
 #define clSetKernelArg pinion::Call::set_argument
 #define clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, ...) \

@@ -6,6 +6,7 @@
 #include "array/placement.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
+#include "runtime/current_device.hpp"
 
 namespace pinion {
 namespace {
@@ -34,6 +35,10 @@ Array defer(DType type, std::unique_ptr<Node> node) {
     node->complexity += {.streams = gathers || operands.empty() ? 1U : 0U, .steps = 1};
     node->is_formula = !gathers && node->complexity.steps <= most_repeated_steps &&
                        std::all_of(operands.begin(), operands.end(), is_formula);
+    const auto is_float64 = [](const Array& operand) { return needs_float64(operand.type()); };
+    if (needs_float64(type) || std::any_of(operands.begin(), operands.end(), is_float64)) {
+        node->float64_device = &current_device().info();
+    }
     const Layout layout = Layout::row_major(node->shape);
     return {make_ref<Storage>(type, layout.size(), std::move(node)), layout};
 }
@@ -51,6 +56,10 @@ bool has_room(Complexity complexity, std::size_t rank) {
 }
 
 }  // namespace
+
+bool Node::is_stranded() const {
+    return float64_device != nullptr && !current_device().info().has_float64;
+}
 
 Array defer_operation(const Operation& operation, DType type, const Shape& shape,
                       std::span<const Array* const> operands) {

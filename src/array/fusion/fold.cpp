@@ -116,7 +116,7 @@ public:
             launch.add_index(count);
         }
         const auto items = static_cast<std::size_t>(units * division.parts * division.team);
-        launch.run(kernel, Range::covering(items, group_size()));
+        launch.run(kernel, Range::groups(divide_up(items, group_size()), group_size()));
 
         if (division.parts == 1) {
             return partial.view(Layout::row_major({results}));

@@ -11,6 +11,7 @@
 #include "array/placement.hpp"
 #include "base/arithmetic.hpp"
 #include "runtime/current_device.hpp"
+#include "runtime/device_scope.hpp"
 
 namespace pinion {
 namespace {
@@ -91,8 +92,7 @@ void run_map(Device& device, const Program& program) {
     }
     const std::int64_t tiles =
         outers * divide_up(middles, schedule.tile_rows) * divide_up(items, schedule.tile_items);
-    const std::size_t group_size = device.group_size(
-        std::min(static_cast<std::size_t>(schedule.group_size), kernel.max_group_size));
+    const std::size_t group_size = device.group_size(static_cast<std::size_t>(schedule.group_size));
     launch.run(kernel, Range::covering(static_cast<std::size_t>(tiles * schedule.tile_rows *
                                                                 schedule.tile_items),
                                        group_size));
@@ -109,7 +109,7 @@ void evaluate_last(Device& device, std::span<const Array> arrays) {
     program.add_output(last);
     for (std::size_t i = arrays.size() - 1; i-- > 0;) {
         const Node* node = arrays[i].storage().node();
-        if (node == nullptr || node->shape != program.shape()) {
+        if (node == nullptr || node->shape != program.shape() || node->is_stranded()) {
             continue;
         }
         Complexity merged = program.complexity();
@@ -128,7 +128,9 @@ void evaluate_last(Device& device, std::span<const Array> arrays) {
 // Going backwards, what a later array needs in memory is computed before it is merged in vain.
 void evaluate(std::span<const Array> arrays) {
     for (; !arrays.empty(); arrays = arrays.first(arrays.size() - 1)) {
-        if (arrays.back().is_deferred()) {
+        if (const Node* node = arrays.back().storage().node()) {
+            const DeviceScope scope(node->is_stranded() ? &open_device(*node->float64_device)
+                                                        : nullptr);
             evaluate_last(current_device(), arrays);
         }
     }

@@ -51,6 +51,11 @@ struct Node {
     Complexity complexity;
     /// Whether it reads no memory, so that computing an element again is cheaper than storing it.
     bool is_formula = false;
+    /// The device that it was made for, if it computes in float64.
+    const DeviceInfo* float64_device = nullptr;
+
+    /// Whether the current device has changed since then, to one that cannot compute it.
+    bool is_stranded() const;
 };
 
 }  // namespace pinion

@@ -75,7 +75,7 @@ std::uint16_t Program::add(const Array& array) {
 std::uint16_t Program::add_new(const Array& array) {
     if (const Node* node = array.storage().node()) {
         // Through a slice or a stretch, elements would be computed more than once.
-        if (node->is_formula || covers_storage(array)) {
+        if ((node->is_formula || covers_storage(array)) && !node->is_stranded()) {
             if (const std::optional<std::uint16_t> step = add_inline(array, *node)) {
                 return *step;
             }

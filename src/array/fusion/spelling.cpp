@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <vector>
 
 namespace pinion {
@@ -22,8 +23,13 @@ std::string expand(std::string_view form, DType type, std::size_t width,
                 text += vector_type(type, width);
                 break;
             case 'U':
+                // A narrower scalar would be promoted to int, whose overflow is undefined.
+                text += vector_type(
+                    integer_type(width == 1 ? std::max(size, sizeof(std::uint32_t)) : size, false),
+                    width);
+                break;
             case 'M':
-                text += vector_type(integer_type(size, mark == 'M'), width);
+                text += vector_type(integer_type(size, true), width);
                 break;
             case 'B':
                 text += vector_type(DType::boolean, width);

@@ -107,10 +107,9 @@ Defines kernel_defines(const Device& device, DType element, DType real) {
     return defines;
 }
 
-Range range_of_blocks(const Device& device, const Kernel& kernel, std::size_t blocks) {
-    const std::size_t wanted = device.is_cpu() ? 1 : 256;
+Range range_of_blocks(const Device& device, std::size_t blocks) {
     return Range::covering(divide_up(blocks, blocks_per_item(device)),
-                           device.group_size(std::min(wanted, kernel.max_group_size)));
+                           device.group_size(device.is_cpu() ? 1 : 256));
 }
 
 Array random_reals(Distribution distribution, const Shape& shape, DType type) {
@@ -127,7 +126,7 @@ Array random_reals(Distribution distribution, const Shape& shape, DType type) {
         Defines defines = kernel_defines(*device, type, type);
         defines.add("DISTRIBUTION", distribution == Distribution::uniform ? "uniform" : "normal");
         const Kernel& kernel = device->kernel(random_cl, "random_reals", defines);
-        device->launch(kernel, range_of_blocks(*device, kernel, blocks),
+        device->launch(kernel, range_of_blocks(*device, blocks),
                        {result.output(*device), count, stream.key, stream.next_block});
     } else if (type == DType::float32) {
         draw_on_host<float>(result, distribution, stream);
@@ -180,7 +179,7 @@ Array random_integers(std::int64_t low, std::int64_t high, const Shape& shape, D
             kernel_defines(*device, integer_type(size_of(type), false), DType::float32);
         const Kernel& kernel = device->kernel(random_cl, "random_integers", defines);
         device->launch(
-            kernel, range_of_blocks(*device, kernel, blocks),
+            kernel, range_of_blocks(*device, blocks),
             {result.output(*device), count, stream.key, stream.next_block, first, choices});
     } else {
         auto* out = result.writable_host_data<std::uint64_t>();

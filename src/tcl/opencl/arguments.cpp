@@ -133,7 +133,8 @@ void KernelObject::set_memory(std::size_t index, MemoryObject& memory) {
         slots[index].is_set = true;
     }
     slots[index].memory = held;
-    slots[index].bound = object;
+    slots[index].is_svm = object == nullptr;
+    slots[index].has_borrowed = memory.is_borrowed();
 }
 
 void KernelObject::set_buffer(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value) {
@@ -268,6 +269,25 @@ void KernelObject::set_declared(Tcl_Interp* interp, std::size_t index, Tcl_Obj* 
     return is_handle ? set_buffer(interp, index, value) : set_array(interp, index, value);
 }
 
+void KernelObject::prepare_memory(std::size_t index, Submission& submission) {
+    Slot& slot = slots[index];
+    MemoryObject& memory = *slot.memory;
+    const Access declared =
+        slot.parameter && slot.parameter->is_read_only() ? Access::read : Access::update;
+    // No kernel may write to memory that was made with `r`, however it is declared.
+    const bool is_protected = (memory.flags & CL_MEM_READ_ONLY) != 0;
+    memory.require_unmapped(is_protected ? Access::read : declared, submission.call());
+    if (slot.is_svm) {
+        submission.hold(memory);
+        return;
+    }
+    cl_mem now = memory.use_while_mapped(submission, declared);
+    if (slot.has_borrowed) {
+        check(clSetKernelArg(get(), static_cast<cl_uint>(index), sizeof(cl_mem), &now), set_call);
+        slot.has_borrowed = memory.is_borrowed();
+    }
+}
+
 std::size_t KernelObject::prepare(Submission& submission) {
     std::size_t local_bytes = own_local_bytes;
     for (std::size_t index = 0; index < slots.size(); ++index) {
@@ -279,21 +299,13 @@ std::size_t KernelObject::prepare(Submission& submission) {
         local_bytes += slot.local_bytes;
         if (slot.sampler) {
             submission.hold(*slot.sampler);
-        } else if (slot.memory && slot.bound == nullptr) {
-            submission.hold(*slot.memory);
         } else if (slot.memory) {
-            const bool only_reads = slot.parameter && slot.parameter->is_read_only();
-            // New memory may have the address of memory that was released.
-            const bool may_have_moved = slot.memory->is_borrowed();
-            cl_mem now = slot.memory->use(submission, only_reads ? Access::read : Access::update);
-            if (may_have_moved) {
-                check(clSetKernelArg(get(), static_cast<cl_uint>(index), sizeof(cl_mem), &now),
-                      set_call);
-                slot.bound = now;
-            }
+            prepare_memory(index, submission);
         }
     }
     for (const Ref<Buffer>& buffer : indirect_svm) {
+        // Nothing tells whether the kernel writes to these.
+        buffer->require_unmapped(Access::read, submission.call());
         submission.hold(*buffer);
     }
     return local_bytes;

@@ -1,16 +1,15 @@
 #include "tcl/opencl/array_kernels.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "runtime/current_device.hpp"
 #include "runtime/program_cache.hpp"
 #include "tcl/core/encoding.hpp"
-#include "tcl/core/interp_data.hpp"
 #include "tcl/opencl/array_arguments.hpp"
 #include "tcl/opencl/contents.hpp"
 #include "tcl/opencl/declaration.hpp"
-#include "tcl/opencl/queue.hpp"
+#include "tcl/opencl/device.hpp"
+#include "tcl/opencl/tables.hpp"
 #include "tcl/opencl/work_sizes.hpp"
 
 namespace pinion::tcl {
@@ -202,9 +201,7 @@ void ArrayKernel::run(Tcl_Interp* interp, Words words) {
     if (may_round_up_) {
         operands.arguments.emplace_back(cl_ulong{range.global[0]});
         if (range.dimensions == 1 && range.local[0] == 0) {
-            range = Range::covering(
-                range.global[0],
-                device_->group_size(std::min(usual_group_size, kernel_.max_group_size)));
+            range = Range::covering(range.global[0], device_->group_size(usual_group_size));
         }
     }
     check_group_count(range);
@@ -253,35 +250,8 @@ Tcl_Command origin_of(Tcl_Interp* interp, Tcl_Command command) {
     return command;
 }
 
-/// The interpreter's object for the queue of the current device.
-Queue& array_queue(Tcl_Interp* interp) {
-    Device& device = current_device();
-    Ref<Queue>& queue =
-        interp_data<std::map<const Device*, Ref<Queue>>>(interp, "pinion::opencl::queues")[&device];
-    if (!queue) {
-        const auto object = make_ref<DeviceObject>(Handle<cl_device_id>::share(device.info().id),
-                                                   make_ref<Platform>(device.info().platform));
-        const auto context =
-            make_ref<Context>(Handle<cl_context>::share(device.context()), Devices{object});
-        context->array_device = Ref<Device>(&device);
-        queue = make_ref<Queue>(Handle<cl_command_queue>::share(device.queue()), context, object,
-                                false);
-    }
-    return *queue;
-}
-
-Obj current_queue(Tcl_Interp* interp) {
-    return array_queue(interp).handle(interp);
-}
-
-Obj current_context(Tcl_Interp* interp) {
-    return array_queue(interp).context->handle(interp);
-}
-
 constexpr Subcommand array_kernel_command_rows[] = {
     subcommand<define_kernel>("kernel", "name parameters body ?-helpers code?"),
-    subcommand<current_context>("context", ""),
-    subcommand<current_queue>("queue", ""),
 };
 
 }  // namespace
@@ -289,6 +259,7 @@ constexpr Subcommand array_kernel_command_rows[] = {
 
 void install_kernel_commands(Tcl_Interp* interp) {
     create_commands(interp, "::pinion", opencl::array_kernel_command_rows);
+    create_commands(interp, "::pinion", opencl::array_queue_commands);
 }
 
 Tcl_Command find_kernel_command(Tcl_Interp* interp, Tcl_Command command) {

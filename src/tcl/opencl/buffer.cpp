@@ -97,6 +97,18 @@ Obj create_buffer(Tcl_Interp* interp, const Ref<Context>& context, std::string_v
     return new_handle<Buffer>(interp, context, layout, allocate(*context, layout));
 }
 
+// Four of the words that `pinion::dtype` gives are OpenCL's names for vectors.
+void refuse_namesake(Tcl_Obj* data, std::string_view word, const ElementType& type) {
+    const Array* array = find_array(data);
+    if (array != nullptr && type.lanes > 1 && word == name_of(array->type()) &&
+        array->shape().back() != type.lanes) {
+        throw Error({"VALUE", "TYPE"},
+                    "{}: {} is a vector of {} {} here; this array's elements are {}",
+                    wrong_buffer_type, word, type.lanes, opencl_name(type.scalar),
+                    opencl_name(array->type()));
+    }
+}
+
 Obj create_buffer_from_array(Tcl_Interp* interp, const Ref<Context>& context,
                              std::string_view flags, Tcl_Obj* data, const Options& options) {
     Buffer::Layout layout{.flags = kernel_access_of(flags) | host_flags_of(options)};
@@ -105,6 +117,7 @@ Obj create_buffer_from_array(Tcl_Interp* interp, const Ref<Context>& context,
     Obj value = data;
     if (const auto type = options.get<std::string_view>("-type")) {
         layout.type = type_of_word(interp, *type, wrong_buffer_type);
+        refuse_namesake(data, *type, layout.type);
     } else if (form == Form::array) {
         const Array array = array_of(data);
         layout.type = ElementType::of(array.type());
@@ -149,7 +162,7 @@ Obj create_svm_buffer(Tcl_Interp* interp, const Ref<Context>& context, std::stri
     constexpr std::string_view call = "clSVMAlloc";
     for (const Ref<DeviceObject>& device : context->devices) {
         cl_device_svm_capabilities offered = 0;
-        if (device->has_version(2, 0)) {
+        if (device->info.has_version(2, 0)) {
             offered = device->value<cl_device_svm_capabilities>(CL_DEVICE_SVM_CAPABILITIES);
         }
         require_feature((offered & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) != 0, "shared virtual memory",
@@ -228,7 +241,7 @@ constexpr Subcommand buffer_command_rows[] = {
 const Table buffer_commands = buffer_command_rows;
 const HandleKind Buffer::handle_kind{"cl-buffer", "buffer", buffer_methods};
 
-cl_mem MemoryObject::use(Submission& submission, Access /*access*/) {
+cl_mem MemoryObject::use_while_mapped(Submission& submission, Access /*access*/) {
     submission.queue().context->require_same(*context, *this, submission.call());
     return get();
 }
@@ -257,13 +270,18 @@ cl_mem Buffer::get() const {
     return borrowed_ ? borrowed_->buffer(*context->array_device) : memory_.get();
 }
 
-cl_mem Buffer::use(Submission& submission, Access access) {
+cl_mem Buffer::use_while_mapped(Submission& submission, Access access) {
     submission.queue().context->require_same(*context, *this, submission.call());
     return borrowed_ && access == Access::read ? submission.source_buffer(*borrowed_)
                                                : own(submission.call());
 }
 
-std::byte* Buffer::use_svm(Submission& submission, std::size_t offset) {
+std::byte* Buffer::use_svm(Submission& submission, Access access, std::size_t offset) {
+    require_unmapped(access, submission.call());
+    return use_svm_while_mapped(submission, offset);
+}
+
+std::byte* Buffer::use_svm_while_mapped(Submission& submission, std::size_t offset) {
     submission.queue().context->require_same(*context, *this, submission.call());
     if (!is_svm()) {
         throw driver_error(CL_INVALID_MEM_OBJECT, submission.call(),
@@ -285,6 +303,13 @@ cl_mem Buffer::own(std::string_view call) {
         borrowed_.reset();
     }
     return memory_.get();
+}
+
+void require_same_type(const Buffer& source, const Buffer& target, std::string_view call) {
+    if (source.type.name() != target.type.name() || source.type.size() != target.type.size()) {
+        throw Error({"VALUE", "TYPE"}, "{}: wrong type: cannot copy from {} to {}", call,
+                    source.type.name(), target.type.name());
+    }
 }
 
 cl_mem_flags kernel_access_of(std::string_view word) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 
+#include "runtime/build.hpp"
 #include "runtime/program_cache.hpp"
 #include "tcl/core/encoding.hpp"
 #include "tcl/opencl/compiler_options.hpp"
@@ -33,13 +34,12 @@ struct Request {
                 devices = objects_of<DeviceObject>(interp, words[i]);
             }
         }
+        // PoCL gives binaries in the order of the build, which must therefore be the program's.
+        const Devices listed = std::exchange(devices, candidates);
+        std::erase_if(devices,
+                      [&](const Ref<DeviceObject>& one) { return !contains(listed, *one); });
         ids = ids_of(devices);
-        const std::vector<cl_device_id> allowed = ids_of(candidates);
-        const auto is_allowed_once = [&](cl_device_id id) {
-            return std::count(allowed.begin(), allowed.end(), id) > 0 &&
-                   std::count(ids.begin(), ids.end(), id) == 1;
-        };
-        if (ids.empty() || !std::all_of(ids.begin(), ids.end(), is_allowed_once)) {
+        if (devices.empty() || devices.size() != listed.size()) {
             throw driver_error(CL_INVALID_DEVICE, call,
                                "-devices must list some of the program's devices, each once");
         }
@@ -58,26 +58,6 @@ struct Request {
     CompilerOptions options;
     Obj headers;
 };
-
-void check_with_log(cl_int status, std::string_view call, cl_program program,
-                    const Devices& devices) {
-    if (status == CL_SUCCESS) {
-        return;
-    }
-    const Error error = driver_error(status, call);
-    std::string message = error.what();
-    for (const Ref<DeviceObject>& device : devices) {
-        try {
-            const std::string log = build_log(program, device->id());
-            if (message.find(log) == std::string::npos) {
-                message += "\n" + log;
-            }
-        } catch (const Error&) {
-            // A link that fails may leave no program to ask.
-        }
-    }
-    throw Error::with_code(error.code(), message);
-}
 
 /// Forgets any earlier build, with a new object of the driver: PoCL cannot build a binary twice.
 void start_again(Program& program, std::string_view call) {
@@ -145,7 +125,7 @@ void build(Tcl_Interp* interp, Program& program, Words words) {
         program.stage = Program::Stage::executable;
         return;
     }
-    check_with_log(run_build(program.get(), request), call, program.get(), request.devices);
+    check_build(run_build(program.get(), request), call, program.get(), request.ids);
     program.stage = Program::Stage::executable;
     stats().builds += program.source.empty() ? 0 : 1;
     if (!key.empty()) {
@@ -191,7 +171,7 @@ void compile(Tcl_Interp* interp, Program& program, Words words) {
         program.get(), request.count(), request.ids.data(), request.compiler_text().c_str(),
         static_cast<cl_uint>(headers.size()), headers.empty() ? nullptr : headers.data(),
         names.empty() ? nullptr : names.data(), nullptr, nullptr);
-    check_with_log(status, call, program.get(), request.devices);
+    check_build(status, call, program.get(), request.ids);
     program.stage = Program::Stage::compiled;
 }
 
@@ -223,7 +203,7 @@ Obj link(Tcl_Interp* interp, const Ref<Context>& context, const std::vector<Ref<
     if (status != CL_SUCCESS) {
         linked = run_link(options);
     }
-    check_with_log(status, call, linked.get(), request.devices);
+    check_build(status, call, linked.get(), request.ids);
 
     const auto program = make_ref<Program>(context, request.devices, std::move(linked));
     const bool is_library = options.find("-create-library") != std::string::npos;

@@ -197,6 +197,9 @@ std::size_t scalar_count(const Array& array) {
 }
 
 Array encode_bytes(Tcl_Obj* value, const ElementType& type) {
+    if (find_array(value) != nullptr) {
+        throw Error({"VALUE", "BYTES"}, "expected bytes but got an array: use -as array");
+    }
     const std::span<const std::byte> bytes = bytes_of(value);
     if (bytes.size() % type.size() != 0) {
         throw Error({"VALUE", "SHAPE"}, "{} bytes are not a whole number of elements of {} bytes",
@@ -353,12 +356,18 @@ Array encode(Tcl_Obj* value, const ElementType& type, Form form, std::string_vie
     }
 }
 
-void require_length(const Array& encoded, const ElementType& type, std::size_t wanted,
+void require_length(const Array& encoded, const ElementType& type, Form form, std::size_t wanted,
                     std::string_view call) {
-    if (encoded.bytes() != wanted * type.size()) {
-        throw Error({"VALUE", "SHAPE"}, "{} failed: expected {} elements of type {} but got {}",
-                    call, wanted, type.name(), encoded.bytes() / type.size());
+    if (encoded.bytes() == wanted * type.size()) {
+        return;
     }
+    if (form == Form::bytes) {
+        throw Error({"VALUE", "SHAPE"},
+                    "{} failed: expected {} bytes but got {}; numbers need -as array", call,
+                    wanted * type.size(), encoded.bytes());
+    }
+    throw Error({"VALUE", "SHAPE"}, "{} failed: expected {} elements of type {} but got {}", call,
+                wanted, type.name(), encoded.bytes() / type.size());
 }
 
 Array receptacle(const ElementType& type, Shape shape, Form form) {

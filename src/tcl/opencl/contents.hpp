@@ -33,7 +33,7 @@ bool has_bytes_of(const Array& array, const ElementType& type);
 Array encode(Tcl_Obj* value, const ElementType& type, Form form, std::string_view call);
 
 /// Throws unless encoded elements are as many as `wanted`.
-void require_length(const Array& encoded, const ElementType& type, std::size_t wanted,
+void require_length(const Array& encoded, const ElementType& type, Form form, std::size_t wanted,
                     std::string_view call);
 
 /// An array to receive the bytes of the elements of `shape`. It refuses a size that `form`

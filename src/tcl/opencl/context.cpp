@@ -37,6 +37,10 @@ public:
     }
 
     Obj finish(Handle<cl_context> created, Devices devices) {
+        // The loader crashes on a call that the driver does not have.
+        for (const Ref<DeviceObject>& device : devices) {
+            require_feature(device->info.has_version(1, 2), "OpenCL 1.2", device->info);
+        }
         const auto context = make_ref<Context>(std::move(created), std::move(devices));
         context->listener = std::move(listener_);
         context->pin_host_memory();
@@ -76,8 +80,7 @@ Obj create_context_from_type(Tcl_Interp* interp, const Ref<Platform>& platform,
     constexpr std::string_view call = "clCreateContextFromType";
     const cl_device_type type = device_type_of(type_name);
     // PoCL answers a type that it lacks with a context that is not fit to release.
-    cl_uint count = 0;
-    if (clGetDeviceIDs(platform->id, type, 0, nullptr, &count) != CL_SUCCESS || count == 0) {
+    if (list_devices(platform->id, type).empty()) {
         throw driver_error(CL_DEVICE_NOT_FOUND, call,
                            fmt::format("the platform has no device of type {}", type_name));
     }
@@ -86,7 +89,7 @@ Obj create_context_from_type(Tcl_Interp* interp, const Ref<Platform>& platform,
     Devices devices;
     for (cl_device_id id : query_list<cl_device_id>("clGetContextInfo", clGetContextInfo,
                                                     context.get(), CL_CONTEXT_DEVICES)) {
-        devices.push_back(make_ref<DeviceObject>(Handle<cl_device_id>::share(id), platform));
+        devices.push_back(make_ref<DeviceObject>(id, platform));
     }
     return request.finish(std::move(context), std::move(devices));
 }
@@ -144,12 +147,9 @@ void Context::pin_host_memory() const {
 }
 
 void Context::require_device(const DeviceObject& device, std::string_view call) const {
-    for (const Ref<DeviceObject>& member : devices) {
-        if (member->id() == device.id()) {
-            return;
-        }
+    if (!contains(devices, device)) {
+        throw driver_error(CL_INVALID_DEVICE, call, device.info.name + " is not in the context");
     }
-    throw driver_error(CL_INVALID_DEVICE, call, device.info.name + " is not in the context");
 }
 
 Error Context::foreign_object(const Object& object, std::string_view call) {

@@ -51,24 +51,9 @@ Obj platform_info(Tcl_Interp* interp, Platform& platform, OptionalKey key) {
                        {"clGetPlatformInfo", clGetPlatformInfo, platform.id}, key);
 }
 
-std::vector<cl_device_id> list_devices(const Platform& platform, cl_device_type type) {
-    cl_uint count = 0;
-    const cl_int status = clGetDeviceIDs(platform.id, type, 0, nullptr, &count);
-    // Some drivers have never heard of custom devices.
-    if (status == CL_DEVICE_NOT_FOUND || status == CL_INVALID_DEVICE_TYPE) {
-        return {};
-    }
-    check(status, "clGetDeviceIDs");
-    std::vector<cl_device_id> devices(count);
-    if (count > 0) {
-        check(clGetDeviceIDs(platform.id, type, count, devices.data(), nullptr), "clGetDeviceIDs");
-    }
-    return devices;
-}
-
 Obj get_device(Tcl_Interp* interp, const Ref<Platform>& platform, std::string_view type,
                std::optional<std::int64_t> n) {
-    const std::vector<cl_device_id> devices = list_devices(*platform, device_type_of(type));
+    const std::vector<cl_device_id> devices = list_devices(platform->id, device_type_of(type));
     if (!n) {
         return make_unsigned(devices.size());
     }
@@ -77,7 +62,7 @@ Obj get_device(Tcl_Interp* interp, const Ref<Platform>& platform, std::string_vi
                            fmt::format("the platform has no device of type {}", type));
     }
     cl_device_id id = devices[position_of(*n, devices.size(), "device")];
-    return new_handle<DeviceObject>(interp, Handle<cl_device_id>::share(id), platform);
+    return new_handle<DeviceObject>(interp, id, platform);
 }
 
 using Partition = std::vector<cl_device_partition_property>;
@@ -125,14 +110,14 @@ Obj create_sub_devices(Tcl_Interp* interp, const Ref<DeviceObject>& device, std:
     check(clCreateSubDevices(device->id(), partition.data(), count, ids.data(), nullptr), call);
     Devices parts;
     for (cl_device_id id : ids) {
-        parts.push_back(make_ref<DeviceObject>(Handle(id), device->platform, device));
+        parts.push_back(make_ref<DeviceObject>(id, device->platform, device));
     }
     return info_value(interp, parts);
 }
 
 Obj read_timers(DeviceObject& device) {
     const bool has_timers =
-        device.has_version(2, 1) &&
+        device.info.has_version(2, 1) &&
         query<cl_ulong>("clGetPlatformInfo", clGetPlatformInfo, device.platform->id,
                         CL_PLATFORM_HOST_TIMER_RESOLUTION) != 0;
     require_feature(has_timers, "reading the device's and the host's timers", device.info);
@@ -175,19 +160,13 @@ const Table device_commands = device_command_rows;
 const HandleKind Platform::handle_kind{"cl-platform", "platformID", platform_methods};
 const HandleKind DeviceObject::handle_kind{"cl-device", "deviceID", device_methods};
 
-DeviceObject::DeviceObject(Handle<cl_device_id> owned, Ref<Platform> its_platform,
+DeviceObject::DeviceObject(cl_device_id device, Ref<Platform> its_platform,
                            Ref<DeviceObject> its_parent)
     : Object(handle_kind),
       platform(std::move(its_platform)),
       parent(std::move(its_parent)),
-      device(std::move(owned)),
-      info(describe_device(device.get())) {}
-
-bool DeviceObject::has_version(int major, int minor) const {
-    // Both start with "OpenCL major.minor", in single digits.
-    const std::string wanted = fmt::format("OpenCL {}.{}", major, minor);
-    return info.version >= wanted && info.platform_version >= wanted;
-}
+      sub_device(parent ? device : nullptr),
+      info(describe_device(device)) {}
 
 std::vector<cl_device_id> ids_of(const Devices& devices) {
     std::vector<cl_device_id> ids;
@@ -195,6 +174,12 @@ std::vector<cl_device_id> ids_of(const Devices& devices) {
         ids.push_back(device->id());
     }
     return ids;
+}
+
+bool contains(const Devices& devices, const DeviceObject& device) {
+    return std::any_of(devices.begin(), devices.end(), [&](const Ref<DeviceObject>& member) {
+        return member->id() == device.id();
+    });
 }
 
 cl_device_type device_type_of(std::string_view word) {

@@ -17,7 +17,8 @@ struct Platform final : Object {
 struct DeviceObject final : Object {
     static const HandleKind handle_kind;
 
-    DeviceObject(Handle<cl_device_id> owned, Ref<Platform> its_platform,
+    /// With a parent, this takes over the reference that clCreateSubDevices gave.
+    DeviceObject(cl_device_id device, Ref<Platform> its_platform,
                  Ref<DeviceObject> its_parent = {});
 
     cl_device_id id() const { return info.id; }
@@ -27,19 +28,19 @@ struct DeviceObject final : Object {
         return query<T>("clGetDeviceInfo", clGetDeviceInfo, id(), key);
     }
 
-    /// Whether both the device and its platform are of that version of OpenCL, or a later one.
-    bool has_version(int major, int minor) const;
-
     Ref<Platform> platform;
-    /// Null unless this is a sub-device.
+    /// Both are null for a whole device, which is not counted: an older driver lacks the calls.
     Ref<DeviceObject> parent;
-    Handle<cl_device_id> device;
+    Handle<cl_device_id> sub_device;
     DeviceInfo info;
 };
 
 using Devices = std::vector<Ref<DeviceObject>>;
 
 std::vector<cl_device_id> ids_of(const Devices& devices);
+
+/// Several objects may stand for one device.
+bool contains(const Devices& devices, const DeviceObject& device);
 
 cl_device_type device_type_of(std::string_view word);
 

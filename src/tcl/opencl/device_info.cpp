@@ -29,6 +29,7 @@ constexpr Named cache_types[] = {
 constexpr Named local_memory_types[] = {
     {"local", CL_LOCAL},
     {"global", CL_GLOBAL},
+    {"none", CL_NONE},
 };
 
 constexpr Named execution_features[] = {

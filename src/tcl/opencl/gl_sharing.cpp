@@ -130,7 +130,7 @@ Obj get_context_info(Tcl_Interp* interp, const Ref<Platform>& platform, std::str
     Devices devices;
     if (can_share_with_gl(platform->id)) {
         for (cl_device_id id : gl.devices(platform->id, code)) {
-            devices.push_back(make_ref<DeviceObject>(Handle<cl_device_id>::share(id), platform));
+            devices.push_back(make_ref<DeviceObject>(id, platform));
         }
     }
     return info_value(interp, devices);

@@ -311,6 +311,13 @@ Ref<Image> Image::around(const Ref<Context>& context, cl_mem_flags flags, Handle
     return image;
 }
 
+Region Image::region(const Box& box) const {
+    Region pixels{box.origin, box.region.padded(1)};
+    pixels.origin[0] = (parent ? parent->region().origin[0] : 0) + box.origin[0] * pixel_size();
+    pixels.size[0] *= pixel_size();
+    return pixels;
+}
+
 Array Image::receptacle_for(const Sizes& region, Form form) const {
     Shape shape = region.shape();
     if (channels > 1) {

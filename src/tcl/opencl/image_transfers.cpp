@@ -33,9 +33,9 @@ Obj write_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& image, Tcl_O
     Submission submission(interp, queue, "clEnqueueWriteImage", options,
                           Submission::Kind::blocking);
     const Box box = box_of(*image, options);
-    const Array encoded =
-        encode(data, image->channel, form_of(options.find("-as"), Form::bytes), submission.call());
-    require_length(encoded, image->channel, box.region.product() * image->channels,
+    const Form form = form_of(options.find("-as"), Form::bytes);
+    const Array encoded = encode(data, image->channel, form, submission.call());
+    require_length(encoded, image->channel, form, box.region.product() * image->channels,
                    submission.call());
     move_box(submission, clEnqueueWriteImage, image->use(submission, Access::update), box,
              submission.source_bytes(dense_on_host(encoded)));
@@ -50,17 +50,6 @@ Obj read_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& image, const 
     move_box(submission, clEnqueueReadImage, image->use(submission, Access::read), box,
              submission.target_bytes(target));
     return submission.result(decoding(target, image->channel, form));
-}
-
-bool overlap(const Box& first, const Box& second) {
-    const auto lengths = first.region.padded(1);
-    for (std::size_t i = 0; i < lengths.size(); ++i) {
-        if (first.origin[i] >= second.origin[i] + lengths[i] ||
-            second.origin[i] >= first.origin[i] + lengths[i]) {
-            return false;
-        }
-    }
-    return true;
 }
 
 Obj copy_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& source, const Ref<Image>& target,
@@ -81,7 +70,7 @@ Obj copy_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& source, const
     }
     const Box from = box_of(*source, options, "-from");
     const Box to = Box::within(target->extent, options.find("-to"), from.region);
-    if (source.get() == target.get() && overlap(from, to)) {
+    if (source.get() == target.get() && source->region(from).overlaps(target->region(to))) {
         throw driver_error(CL_MEM_COPY_OVERLAP, submission.call(), "the regions overlap");
     }
     submission.enqueue_for(from.region.product(), clEnqueueCopyImage,

@@ -36,7 +36,7 @@ Obj create_kernels(Tcl_Interp* interp, const Ref<Program>& program) {
 
 Obj clone(Tcl_Interp* interp, KernelObject& kernel) {
     for (const Ref<DeviceObject>& device : kernel.program->targets) {
-        require_feature(device->has_version(2, 1), "cloning a kernel", device->info);
+        require_feature(device->info.has_version(2, 1), "cloning a kernel", device->info);
     }
     const auto twin =
         make_ref<KernelObject>(kernel.program, kernel.name,
@@ -174,7 +174,7 @@ Obj sub_group_info(Tcl_Interp* interp, KernelObject& kernel, const Ref<DeviceObj
     constexpr std::string_view call = "clGetKernelSubGroupInfo";
     kernel.context()->require_device(*device, call);
     require_feature(
-        device->has_version(2, 1) && device->value<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS) > 0,
+        device->info.has_version(2, 1) && device->value<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS) > 0,
         "a sub-group", device->info);
     const Sizes local = sizes_of(local_word);
     const auto fetch = [&](cl_uint code, std::size_t size, void* value, std::size_t* needed) {

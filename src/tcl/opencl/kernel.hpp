@@ -21,8 +21,9 @@ struct Slot {
     /// A driver does not keep a kernel's arguments alive.
     Ref<MemoryObject> memory;
     Ref<Object> sampler;
-    /// What the driver was last given for `memory`.
-    cl_mem bound = nullptr;
+    bool is_svm = false;
+    /// Whether the driver was last given an array's memory, which `memory` may have left since.
+    bool has_borrowed = false;
     std::size_t local_bytes = 0;
 
     void clear() {
@@ -89,6 +90,7 @@ private:
     void set_image(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value);
     void set_sampler(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value);
     void set_local(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value);
+    void prepare_memory(std::size_t index, Submission& submission);
     std::optional<ElementType> find_type(Tcl_Interp* interp, std::size_t index) const;
 
     Handle<cl_kernel> kernel_;

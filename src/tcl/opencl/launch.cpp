@@ -18,10 +18,7 @@ constexpr std::string_view kernel_usage =
 
 void require_target(const KernelObject& kernel, const Queue& queue) {
     queue.context->require_same(*kernel.context(), kernel, launch_call);
-    const Devices& targets = kernel.program->targets;
-    if (std::none_of(targets.begin(), targets.end(), [&](const Ref<DeviceObject>& target) {
-            return target->id() == queue.device->id();
-        })) {
+    if (!contains(kernel.program->targets, *queue.device)) {
         throw driver_error(CL_INVALID_PROGRAM_EXECUTABLE, launch_call,
                            "the program is not built for " + queue.device->info.name);
     }

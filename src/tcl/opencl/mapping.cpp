@@ -21,11 +21,12 @@ class Mapping final : public Object {
 public:
     static const HandleKind handle_kind;
 
-    Mapping(Queue& queue, MemoryObject& its_memory, std::string_view mode_word)
+    Mapping(Queue& queue, MemoryObject& its_memory, const Region& part, std::string_view mode_word)
         : Object(handle_kind),
           memory(&its_memory),
           mode(choose(mode_word, map_modes, "bad mode")),
-          queue_(&queue) {}
+          queue_(&queue),
+          claim_{its_memory.region(), part, mode == CL_MAP_READ ? Access::read : Access::update} {}
     ~Mapping() override { unmap_quietly(); }
 
     std::size_t length() const { return row_length * rows * slices; }
@@ -33,6 +34,7 @@ public:
     /// Calls a `clEnqueueMap` function, which has its status and its result the other way round.
     template <class Function, class... Args>
     void map(Submission& submission, Function function, Args... args) {
+        claim(submission);
         const Handle<cl_event>& event = submission.event();
         submission.enqueue(
             [&](auto... all) {
@@ -40,11 +42,13 @@ public:
                 start_ = static_cast<std::byte*>(function(all..., &status));
                 return status;
             },
-            memory->use(submission, Access::update), submission.blocks(), mode, args...);
+            memory->use_while_mapped(submission, Access::update), submission.blocks(), mode,
+            args...);
         mapped_ = event;
     }
 
     void map_svm(Submission& submission, std::byte* start) {
+        claim(submission);
         const Handle<cl_event>& event = submission.event();
         submission.enqueue(PINION_NEWER(clEnqueueSVMMap), submission.blocks(), mode, start,
                            length() * type.size());
@@ -55,7 +59,7 @@ public:
     void unmap(Submission& submission) {
         submission.hold(*memory);
         submission.enqueue([&](auto... all) { return enqueue_unmap(all...); });
-        start_ = nullptr;
+        forget();
     }
 
     bool is_mapped() const { return start_ != nullptr; }
@@ -85,6 +89,16 @@ public:
     std::size_t slice_pitch = 0;
 
 private:
+    void claim(const Submission& submission) {
+        memory->mappings().require_apart(claim_, submission.call());
+        memory->mappings().add(claim_);
+    }
+
+    void forget() noexcept {
+        memory->mappings().remove(claim_);
+        start_ = nullptr;
+    }
+
     cl_int enqueue_unmap(cl_command_queue queue, cl_uint count, const cl_event* waits,
                          cl_event* event) const {
         if (cl_mem object = memory->get()) {
@@ -94,23 +108,21 @@ private:
     }
 
     void unmap_quietly() noexcept {
-        if (!is_mapped() || in_forked_child()) {
-            return;
-        }
         // An event that is closed early takes its mapping along, before the map has ended.
         cl_event mapped = mapped_.get();
         Handle<cl_event> unmapped;
-        if (status_word(mapped) != "error" &&
+        if (is_mapped() && !in_forked_child() && status_word(mapped) != "error" &&
             enqueue_unmap(queue_->get(), 1, &mapped, unmapped.receive()) == CL_SUCCESS) {
             clFlush(queue_->get());
             hold_until(unmapped, {Ref<Counted>(queue_.get()), Ref<Counted>(memory.get())});
         }
-        start_ = nullptr;
+        forget();
     }
 
     void on_close() noexcept override { unmap_quietly(); }
 
     Ref<Queue> queue_;
+    MappedRegions::Claim claim_;
     Handle<cl_event> mapped_;
     std::byte* start_ = nullptr;
 };
@@ -135,12 +147,12 @@ Obj map_buffer(Tcl_Interp* interp, Queue& queue, const Ref<Buffer>& buffer, std:
     Submission submission(interp, queue, "clEnqueueMapBuffer", options, Submission::Kind::blocking);
     const Interval part =
         Interval::within(buffer->length, options.find("-offset"), options.find("-length"));
-    const auto mapping = make_ref<Mapping>(queue, *buffer, mode);
+    const auto mapping = make_ref<Mapping>(queue, *buffer, buffer->region(part), mode);
     mapping->type = buffer->type;
     mapping->row_length = part.length;
     require_elements(*mapping, submission.call());
     if (buffer->is_svm()) {
-        mapping->map_svm(submission, buffer->use_svm(submission, part.offset));
+        mapping->map_svm(submission, buffer->use_svm_while_mapped(submission, part.offset));
     } else {
         const std::size_t size = buffer->type.size();
         mapping->map(submission, clEnqueueMapBuffer, part.offset * size, part.length * size);
@@ -153,7 +165,7 @@ Obj map_image(Tcl_Interp* interp, Queue& queue, const Ref<Image>& image, std::st
     Submission submission(interp, queue, "clEnqueueMapImage", options, Submission::Kind::blocking);
     const Box box = Box::within(image->extent, options.find("-origin"), options.find("-region"));
     const auto region = box.region.padded(1);
-    const auto mapping = make_ref<Mapping>(queue, *image, mode);
+    const auto mapping = make_ref<Mapping>(queue, *image, image->region(box), mode);
     mapping->type = image->channel;
     mapping->region = box.region;
     mapping->row_length = region[0] * image->channels;
@@ -211,11 +223,11 @@ Obj read(Mapping& mapping, const Options& options) {
 
 void write(Mapping& mapping, Tcl_Obj* data, const Options& options) {
     require_mode(mapping, CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION, "write");
-    const Array encoded =
-        dense_on_host(encode(data, mapping.type, form_for(mapping, options), "write"));
+    const Form form = form_for(mapping, options);
+    const Array encoded = dense_on_host(encode(data, mapping.type, form, "write"));
     Tcl_Obj* offset = options.find("-offset");
     if (offset == nullptr) {
-        require_length(encoded, mapping.type, mapping.length(), "write");
+        require_length(encoded, mapping.type, form, mapping.length(), "write");
     }
     const Interval part =
         Interval::within(mapping.length(), offset, encoded.bytes() / mapping.type.size());

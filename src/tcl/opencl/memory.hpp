@@ -3,6 +3,7 @@
 // Buffers and images.
 
 #include "tcl/opencl/contents.hpp"
+#include "tcl/opencl/mapped_regions.hpp"
 #include "tcl/opencl/submission.hpp"
 
 namespace pinion::tcl::opencl {
@@ -13,7 +14,22 @@ public:
     virtual cl_mem get() const { return memory_.get(); }
 
     /// The driver's object, for a command of this context that reads it or changes it.
-    virtual cl_mem use(Submission& submission, Access access);
+    cl_mem use(Submission& submission, Access access) {
+        require_unmapped(access, submission.call());
+        return use_while_mapped(submission, access);
+    }
+    virtual cl_mem use_while_mapped(Submission& submission, Access access);
+
+    void require_unmapped(Access access, std::string_view call) {
+        if (!mappings().empty()) {
+            mappings().require_unmapped(region(), access, call);
+        }
+    }
+
+    /// Those of the whole memory that this is a part or a view of.
+    MappedRegions& mappings() { return parent ? parent->mappings() : mappings_; }
+    /// Where this lies in that whole.
+    virtual Region region() const = 0;
 
     /// Whether the memory is an array's, which may move.
     virtual bool is_borrowed() const { return false; }
@@ -32,6 +48,9 @@ protected:
           memory_(std::move(memory)) {}
 
     Handle<cl_mem> memory_;
+
+private:
+    MappedRegions mappings_;
 };
 
 /// Elements of one type. They are in the buffer's own memory, in shared virtual memory, or
@@ -65,9 +84,15 @@ public:
 
     cl_mem get() const override;
 
+    Region region() const override { return region({0, length}); }
+    Region region(Interval part) const {
+        return {{(origin + part.offset) * type.size()}, {part.length * type.size(), 1, 1}};
+    }
+
     /// Shared virtual memory is an error here, and needs `use_svm`.
-    cl_mem use(Submission& submission, Access access) override;
-    std::byte* use_svm(Submission& submission, std::size_t offset);
+    cl_mem use_while_mapped(Submission& submission, Access access) override;
+    std::byte* use_svm(Submission& submission, Access access, std::size_t offset);
+    std::byte* use_svm_while_mapped(Submission& submission, std::size_t offset);
 
     /// Memory that is the buffer's alone from now on. Errors are failures of `call`.
     cl_mem own(std::string_view call);
@@ -94,6 +119,9 @@ struct Image final : MemoryObject {
 
     std::size_t pixel_size() const { return channels * channel.size(); }
 
+    Region region() const override { return region({{}, extent}); }
+    Region region(const Box& box) const;
+
     /// An array to receive a region's pixels, with a last axis for channels if it has several.
     Array receptacle_for(const Sizes& region, Form form) const;
 
@@ -105,6 +133,9 @@ struct Image final : MemoryObject {
     std::size_t channels = 1;
     ElementType channel;
 };
+
+/// Throws, as a failure of `call`, unless the two have elements of one type.
+void require_same_type(const Buffer& source, const Buffer& target, std::string_view call);
 
 /// The flags of the word `r`, `w` or `rw`.
 cl_mem_flags kernel_access_of(std::string_view word);

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/program_cache.hpp"
+#include "runtime/build.hpp"
+#include "runtime/seal.hpp"
 #include "tcl/core/encoding.hpp"
 #include "tcl/opencl/contents.hpp"
 #include "tcl/opencl/info.hpp"
@@ -30,7 +31,9 @@ Binary binary_in(Tcl_Obj* word) {
     }
     const std::optional<std::string_view> payload = unseal(bytes);
     if (!payload) {
-        throw driver_error(CL_INVALID_BINARY, binary_call, "the binary is cut short or damaged");
+        throw driver_error(
+            CL_INVALID_BINARY, binary_call,
+            "the binary is cut short or damaged, or is of another version of Pinion");
     }
     return Binary::parse(*payload);
 }
@@ -71,7 +74,7 @@ Obj create_with_binary(Tcl_Interp* interp, const Ref<Context>& context, const De
 }
 
 bool takes_il(const DeviceObject& device) {
-    return device.has_version(2, 1) &&
+    return device.info.has_version(2, 1) &&
            !query_text("clGetDeviceInfo", clGetDeviceInfo, device.id(), CL_DEVICE_IL_VERSION)
                 .empty();
 }
@@ -89,7 +92,7 @@ Obj create_with_il(Tcl_Interp* interp, const Ref<Context>& context, Tcl_Obj* wor
 void set_specialization_constant(Tcl_Interp* interp, Program& program, Tcl_Obj* id_word,
                                  std::string_view type_word, Tcl_Obj* value) {
     for (const Ref<DeviceObject>& device : program.devices) {
-        require_feature(takes_il(*device) && device->has_version(2, 2), "specialising SPIR-V",
+        require_feature(takes_il(*device) && device->info.has_version(2, 2), "specialising SPIR-V",
                         device->info);
     }
     cl_uint id = 0;
@@ -211,12 +214,27 @@ constexpr InfoKey build_keys[] = {
 Obj build_info(Tcl_Interp* interp, Program& program, const Ref<DeviceObject>& device,
                OptionalKey key) {
     constexpr std::string_view call = "clGetProgramBuildInfo";
-    program.context->require_device(*device, call);
-    // The log is that of the original build, also when the program came from the cache.
+    if (!contains(program.devices, *device)) {
+        throw driver_error(CL_INVALID_DEVICE, call, "the program is not for " + device->info.name);
+    }
     const auto fetch = [&](cl_uint code, std::size_t size, void* value, std::size_t* needed) {
-        return code == CL_PROGRAM_BUILD_LOG
-                   ? reply(program.log_of(*device), size, value, needed)
-                   : clGetProgramBuildInfo(program.get(), device->id(), code, size, value, needed);
+        // The log is that of the original build, also when the program came from the cache.
+        if (code == CL_PROGRAM_BUILD_LOG) {
+            return reply(program.log_of(*device), size, value, needed);
+        }
+        // PoCL gives every device the answers of the last build, whichever that was for.
+        if (!contains(program.targets, *device)) {
+            if (code == CL_PROGRAM_BUILD_STATUS) {
+                return reply(static_cast<cl_uint>(CL_BUILD_NONE), size, value, needed);
+            }
+            if (code == CL_PROGRAM_BUILD_OPTIONS) {
+                return reply("", size, value, needed);
+            }
+            if (code == CL_PROGRAM_BINARY_TYPE && program.binaries.empty()) {
+                return reply(cl_ulong{CL_PROGRAM_BINARY_TYPE_NONE}, size, value, needed);
+            }
+        }
+        return clGetProgramBuildInfo(program.get(), device->id(), code, size, value, needed);
     };
     return answer_info(interp, program, build_keys, {call, fetch}, key, "Wrong property");
 }
@@ -274,15 +292,14 @@ std::optional<Signature> Program::signature_of(std::string_view name, cl_kernel 
 }
 
 std::string Program::log_of(const DeviceObject& device) const {
-    if (loaded && stage != Stage::unbuilt) {
-        return loaded->log;
+    if (!contains(targets, device)) {
+        return "";
     }
-    return targets.empty() ? "" : build_log(get(), device.id());
+    return loaded && stage != Stage::unbuilt ? loaded->log : build_log(get(), device.id());
 }
 
 Binary Program::binary_of(const DeviceObject& device) const {
-    const std::vector<cl_device_id> ids = ids_of(targets);
-    if (stage == Stage::unbuilt || std::count(ids.begin(), ids.end(), device.id()) == 0) {
+    if (stage == Stage::unbuilt || !contains(targets, device)) {
         throw driver_error(CL_INVALID_PROGRAM_EXECUTABLE, "clGetProgramInfo",
                            "the program is not built for " + device.info.name);
     }
@@ -290,7 +307,7 @@ Binary Program::binary_of(const DeviceObject& device) const {
     // PoCL keeps a sub-device's binary under the whole device.
     for (const DeviceObject* owner = &device; owner != nullptr && binary.code.empty();
          owner = owner->parent.get()) {
-        binary.code = program_binary(get(), owner->id());
+        binary.code = program_binary(get(), owner->id(), ids_of(targets));
     }
     if (stage != Stage::executable) {
         return binary;

@@ -73,8 +73,9 @@ Table queue_methods() {
     // Never destroyed, because other threads may still run while the process exits.
     static const auto& methods = *[] {
         auto* rows = new std::vector<Subcommand>;
-        for (const Table& part : {launch_methods, buffer_transfer_methods, image_transfer_methods,
-                                  map_methods, gl_methods, Table(own_methods)}) {
+        for (const Table& part :
+             {launch_methods, buffer_transfer_methods, rectangle_methods, image_transfer_methods,
+              map_methods, gl_methods, Table(own_methods)}) {
             rows->insert(rows->end(), part.begin(), part.end());
         }
         return rows;
@@ -114,7 +115,7 @@ void Queue::count_command() {
     if (++unfinished_commands_ % commands_between_checkpoints != 0 || any_gate_is_shut()) {
         return;
     }
-    const Handle<cl_event> older = std::exchange(checkpoint_, mark(get()));
+    const Handle<cl_event> older = std::exchange(checkpoint_, mark_queue(get()));
     if (cl_event event = older.get()) {
         // A failure is for whoever asked for the failed command's event.
         clWaitForEvents(1, &event);
@@ -125,20 +126,12 @@ void Queue::count_command() {
 void Queue::on_close() noexcept {
     try {
         if (unfinished_commands_ > 0) {
-            hold_until(mark(get()), {Ref<Counted>(this)});
+            hold_until(mark_queue(get()), {Ref<Counted>(this)});
         }
         release_ended();
     } catch (const std::exception&) {
         // The queue takes no more commands, so there is nothing to wait for.
     }
-}
-
-Handle<cl_event> mark(cl_command_queue queue) {
-    Handle<cl_event> event;
-    check(clEnqueueMarkerWithWaitList(queue, 0, nullptr, event.receive()),
-          "clEnqueueMarkerWithWaitList");
-    check(clFlush(queue), "clFlush");
-    return event;
 }
 
 }  // namespace pinion::tcl::opencl

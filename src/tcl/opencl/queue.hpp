@@ -42,7 +42,4 @@ private:
     Handle<cl_event> checkpoint_;
 };
 
-/// An event that ends after all that is now in the queue, which is flushed.
-Handle<cl_event> mark(cl_command_queue queue);
-
 }  // namespace pinion::tcl::opencl

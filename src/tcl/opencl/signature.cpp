@@ -64,6 +64,7 @@ std::string_view Parameter::element_name() const {
 
 bool Parameter::is_read_only() const {
     return address == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
+           (access == CL_KERNEL_ARG_ACCESS_READ_ONLY && role() == Role::image) ||
            (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0;
 }
 

@@ -57,7 +57,7 @@ void Submission::prepare() {
         }
     }
     if (follows_arrays_) {
-        arrays_ready_ = mark(queue_.context->array_device->queue());
+        arrays_ready_ = mark_queue(queue_.context->array_device->queue());
         waits_.push_back(arrays_ready_.get());
     }
 }

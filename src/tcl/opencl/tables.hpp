@@ -13,7 +13,10 @@ extern const Table device_commands, context_commands, queue_commands, event_comm
 extern const Table buffer_commands, image_commands, sampler_commands, type_commands;
 extern const Table program_commands, kernel_commands, gl_commands;
 
-extern const Table launch_methods, buffer_transfer_methods, image_transfer_methods, map_methods;
-extern const Table gl_methods;
+/// These go in ::pinion.
+extern const Table array_queue_commands;
+
+extern const Table launch_methods, buffer_transfer_methods, rectangle_methods;
+extern const Table image_transfer_methods, map_methods, gl_methods;
 
 }  // namespace pinion::tcl::opencl

@@ -55,6 +55,7 @@ struct Setting {
 
 constexpr Setting all_settings[] = {
     {"-cachedir", nullptr, 0},
+    {"-cachelimit", &Settings::cache_limit, 0},
     {"-filelimit", &Settings::file_limit, 0},
     {"-hostlimit", &Settings::host_limit, 0},
     {"-memorylimit", &Settings::memory_limit, -1},

@@ -93,7 +93,7 @@ std::vector<Device*> devices_of(Tcl_Obj* list) {
     };
     if (text_of(list) == "all") {
         for (const DeviceInfo& info : all_devices()) {
-            if (info.usable) {
+            if (info.is_usable()) {
                 add(info);
             }
         }
