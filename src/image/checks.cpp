@@ -40,4 +40,11 @@ void check_window_cells(const Shape& shape) {
     }
 }
 
+void check_integers(const Array& array, std::string_view what) {
+    if (!is_exact(array.type())) {
+        throw Error({"VALUE", "TYPE"}, "{} must be integers, but are {}", what,
+                    name_of(array.type()));
+    }
+}
+
 }  // namespace pinion

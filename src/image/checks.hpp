@@ -20,4 +20,7 @@ void check_repeat(std::int64_t repeat, std::int64_t least = 0);
 /// Refuses a window of more than `most_window_cells`.
 void check_window_cells(const Shape& shape);
 
+/// Refuses reals. `what` names the elements, in the plural.
+void check_integers(const Array& array, std::string_view what);
+
 }  // namespace pinion

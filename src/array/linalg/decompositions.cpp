@@ -13,7 +13,7 @@ using Parts = std::vector<Array>;
 template <class T>
 void require_finite(const Matrix<T>& matrix) {
     if (!all_finite(matrix.elements())) {
-        throw Error({"VALUE", "NUMBER"}, "can't decompose a matrix that holds NaN or Inf");
+        throw Error({"VALUE", "RANGE"}, "can't decompose a matrix that holds NaN or Inf");
     }
 }
 

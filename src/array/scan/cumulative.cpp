@@ -11,7 +11,6 @@
 #include "array/scan/device_scan.hpp"
 #include "array/views.hpp"
 #include "base/bounds.hpp"
-#include "base/error.hpp"
 
 namespace pinion {
 namespace {

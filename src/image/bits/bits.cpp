@@ -4,7 +4,6 @@
 #include "array/elementwise.hpp"
 #include "array/reduce.hpp"
 #include "array/views.hpp"
-#include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "image/bits/canvas.hpp"
 #include "image/image.hpp"

@@ -9,6 +9,7 @@
 #include "base/arithmetic.hpp"
 #include "base/bounds.hpp"
 #include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/display/colour_labels.cl.hpp"
 #include "image/display/colour_map.cl.hpp"
 #include "image/display/pixels.cl.hpp"
@@ -196,9 +197,7 @@ Array colour_map(const Array& image, const Palette& palette, const Contrast& con
 
 Array colour_labels(const Array& labels, const std::optional<Array>& background, double opacity,
                     const Contrast& contrast) {
-    if (!is_exact(labels.type())) {
-        throw Error({"VALUE", "TYPE"}, "labels are integers, not {}", name_of(labels.type()));
-    }
+    check_integers(labels, "labels");
     check_between("opacity", opacity, 0, 1);
     const Array numbers = single_channel(labels);
     Array result = new_pixels(numbers.shape(), 3);

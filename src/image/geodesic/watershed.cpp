@@ -7,7 +7,6 @@
 #include "array/sort/search.hpp"
 #include "array/sort/sort.hpp"
 #include "array/views.hpp"
-#include "base/error.hpp"
 #include "image/checks.hpp"
 #include "image/geodesic/lattice.hpp"
 #include "image/geodesic/watershed.cl.hpp"
@@ -89,10 +88,7 @@ Array watershed(const Array& image, const Array& markers, const std::optional<Ar
     check_image(image);
     check_same_shape(image, markers, "markers");
     check_same_shape(image, mask.value_or(image), "mask");
-    if (!is_exact(markers.type())) {
-        throw Error({"VALUE", "TYPE"}, "markers must be integers, but are {}",
-                    name_of(markers.type()));
-    }
+    check_integers(markers, "markers");
     std::vector<Link> links = links_of(neighbourhood(image, connectivity));
     const Array labels = size_of(markers.type()) < 4 ? cast(markers, DType::int32) : markers;
     if (image.size() == 0) {

@@ -9,7 +9,6 @@
 #include "array/views.hpp"
 #include "base/arithmetic.hpp"
 #include "base/bounds.hpp"
-#include "base/error.hpp"
 #include "image/geometry/blocks.cl.hpp"
 #include "image/image.hpp"
 #include "image/samples.hpp"

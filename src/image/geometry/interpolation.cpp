@@ -35,7 +35,7 @@ Shape with_channel_axis(Shape extents, const Array& image) {
 
 void check_sampling(const Array& image, const Shape& shape, const Interpolation& how) {
     if (how.order != 0 && how.order != 1 && how.order != 3) {
-        throw Error({"VALUE", "RANGE"}, "bad order \"{}\": must be 0, 1 or 3", how.order);
+        throw Error({"VALUE", "CHOICE"}, "bad order \"{}\": must be 0, 1, or 3", how.order);
     }
     if (checked_size(shape) > 0 && image.size() == 0) {
         throw Error({"VALUE", "EMPTY"}, "an empty image has no samples to interpolate");

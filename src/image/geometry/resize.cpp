@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/lines.hpp"
 #include "array/placement.hpp"

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "array/broadcast.hpp"
-#include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"

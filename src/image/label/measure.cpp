@@ -13,6 +13,7 @@
 #include "array/sort/sort.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/label/planes.hpp"
 #include "image/label/tally.hpp"
 #include "runtime/settings.hpp"
@@ -37,10 +38,7 @@ Numbering renumber(const Array& labels) {
     if (labels.size() == 0) {
         return {cast(labels, DType::int32), 1, std::nullopt};
     }
-    if (!is_exact(labels.type())) {
-        throw Error({"VALUE", "TYPE"}, "labels must be integers, but are {}",
-                    name_of(labels.type()));
-    }
+    check_integers(labels, "labels");
     // As unsigned numbers, negative labels are the greatest of all, so one pass finds both.
     evaluate(labels);
     const auto greatest = static_cast<std::int64_t>(

@@ -1,6 +1,5 @@
 #include "image/label/planes.hpp"
 
-#include "array/create.hpp"
 #include "array/join.hpp"
 #include "array/views.hpp"
 #include "base/error.hpp"

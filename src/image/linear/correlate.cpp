@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/fft/fft.hpp"
 #include "array/lines.hpp"

@@ -7,7 +7,6 @@
 #include "array/elementwise.hpp"
 #include "array/macros.cl.hpp"
 #include "array/placement.hpp"
-#include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/linear/general.cl.hpp"
 #include "image/linear/rounding.cl.hpp"

@@ -1,8 +1,6 @@
 #pragma once
 
-// Sharpening, denoising and deconvolution.
-
-#include <optional>
+// Sharpening and deconvolution.
 
 #include "image/linear/filters.hpp"
 
@@ -11,11 +9,6 @@ namespace pinion {
 /// The image plus `amount` times its difference from a Gaussian blur.
 Array unsharp(const Array& image, const std::vector<double>& sigma, double amount,
               Boundary boundary, DType type);
-
-/// A mean weighted by Gaussians of a neighbour's distance and of its difference in value, which is
-/// Euclidean over the channels. By default the window reaches 3 sigma.
-Array bilateral(const Array& image, const std::vector<double>& sigma, double sigma_value,
-                const std::optional<Dims>& size, Boundary boundary, DType type);
 
 /// The estimate, after `repeat` steps, of what gives the image when convolved with `psf`.
 Array richardson_lucy(const Array& image, const Array& psf, std::int64_t repeat, Boundary boundary,

@@ -2,7 +2,6 @@
 
 #include "array/placement.hpp"
 #include "base/bounds.hpp"
-#include "base/error.hpp"
 #include "image/morphology/extremes.hpp"
 #include "image/rank/selection.hpp"
 #include "image/rank/tiled_selection.hpp"

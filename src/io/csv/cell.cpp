@@ -96,6 +96,10 @@ bool is_missing(std::string_view cell) {
            is_word(cell, "null");
 }
 
+bool is_formula_error(std::string_view cell) {
+    return (cell.starts_with('#') && cell.ends_with('!')) || cell == "#NAME?";
+}
+
 bool is_word(std::string_view cell, std::string_view word) {
     return std::equal(cell.begin(), cell.end(), word.begin(), word.end(), [](char c, char lower) {
         return (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) == lower;

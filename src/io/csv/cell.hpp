@@ -18,6 +18,9 @@ bool is_number(std::string_view cell);
 /// Whether the cell is empty, or has a word such as NA for a missing value.
 bool is_missing(std::string_view cell);
 
+/// Whether the cell is what a spreadsheet shows for a failed formula, such as #DIV/0! or #NAME?.
+bool is_formula_error(std::string_view cell);
+
 /// Whether the cell is text that could name a column.
 inline bool is_label(std::string_view cell) {
     return !is_missing(cell) && !is_number(cell);

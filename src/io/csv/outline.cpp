@@ -27,7 +27,7 @@ std::optional<std::int64_t> position_in(std::string_view column) {
 bool is_spoilt_number(std::string_view cell) {
     const std::size_t start = cell.find_first_not_of("+-.,($");
     return (start != std::string_view::npos && cell[start] >= '0' && cell[start] <= '9') ||
-           (cell.starts_with('#') && cell.ends_with('!'));
+           is_formula_error(cell);
 }
 
 bool is_unit(std::string_view cell) {

@@ -64,6 +64,14 @@ std::optional<char> decimal_shown_by(std::string_view cell) {
     return by_point == by_comma ? std::nullopt : std::optional(by_point ? '.' : ',');
 }
 
+/// Whether the cell is a negative number as accounts have it: (5) or 5-.
+bool is_accounting_negative(std::string_view cell) {
+    if (cell.starts_with('(') && cell.ends_with(')')) {
+        return is_number(cell.substr(1, cell.size() - 2));
+    }
+    return cell.ends_with('-') && is_number(cell.substr(0, cell.size() - 1));
+}
+
 bool is_totals_row(const Row& row) {
     return std::any_of(row.cells.begin(), row.cells.end(), [](const std::string& cell) {
         return is_word(cell, "total") || is_word(cell, "totals") || is_word(cell, "total:") ||
@@ -186,6 +194,10 @@ private:
         std::string advice;
         if (is_number(cell)) {
             advice = fmt::format("; the table's decimal mark is \"{}\"", decimal_.value_or('.'));
+        } else if (is_accounting_negative(cell)) {
+            advice = "; write a negative number with a minus sign in front";
+        } else if (is_formula_error(cell)) {
+            advice = "; correct the spreadsheet's formula, or empty the cell to read NaN";
         } else if (count_ == 0 && outline_.columns.size() == outline_.width &&
                    std::any_of(row.cells.begin(), row.cells.end(), is_number)) {
             advice = "; to leave out columns of text, give columns=" + advice_on(row);

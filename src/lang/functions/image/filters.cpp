@@ -4,6 +4,7 @@
 
 #include "array/elementwise.hpp"
 #include "image/image.hpp"
+#include "image/linear/bilateral.hpp"
 #include "image/linear/features.hpp"
 #include "image/linear/restore.hpp"
 #include "image/samples.hpp"
