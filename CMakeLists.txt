@@ -24,6 +24,10 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Contraction is off so that the host rounds as the kernels do.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+if(MINGW)
+    # A folder's unit can have more sections than Windows's usual object format counts.
+    add_compile_options(-Wa,-mbig-obj)
+endif()
 if(PINION_WARNINGS_AS_ERRORS)
     add_compile_options(-Werror)
 endif()

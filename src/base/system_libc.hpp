@@ -17,6 +17,9 @@ void set_path_variable(const char* name, const std::string& value);
 void* allocate_aligned(std::size_t alignment, std::size_t bytes);
 void free_aligned(void* block);
 
+/// `lgamma`, without setting the global `signgam` where the system allows that.
+double log_gamma(double x);
+
 /// While this lives, the calling thread prints numbers as the C locale does.
 class PlainLocale {
 public:

@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <clocale>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 
@@ -187,6 +188,11 @@ void* allocate_aligned(std::size_t alignment, std::size_t bytes) {
 
 void free_aligned(void* block) {
     std::free(block);
+}
+
+double log_gamma(double x) {
+    int sign = 0;
+    return lgamma_r(x, &sign);
 }
 
 struct PlainLocale::Outer {

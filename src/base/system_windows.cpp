@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <clocale>
+#include <cmath>
 #include <cstdlib>
 #include <system_error>
 #include <vector>
@@ -207,6 +208,10 @@ void* allocate_aligned(std::size_t alignment, std::size_t bytes) {
 
 void free_aligned(void* block) {
     _aligned_free(block);
+}
+
+double log_gamma(double x) {
+    return std::lgamma(x);
 }
 
 struct PlainLocale::Outer {

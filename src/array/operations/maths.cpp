@@ -8,6 +8,7 @@
 #include "array/operations/real.hpp"
 #include "array/operations/row.hpp"
 #include "array/operations/sine.cl.hpp"
+#include "base/system_libc.hpp"
 
 namespace pinion::op {
 namespace {
@@ -160,11 +161,6 @@ constinit const Operation erfc = row<1, TypeRule::inexact>(
 
 // std::lgamma would write a global variable, which threads share.
 constinit const Operation lgamma = row<1, TypeRule::inexact>(
-    "lgamma",
-    []<Ordered T>(T a) {
-        int sign_of_gamma = 0;
-        return ::lgamma_r(a, &sign_of_gamma);
-    },
-    always("lgamma($0)"));
+    "lgamma", []<Ordered T>(T a) { return log_gamma(a); }, always("lgamma($0)"));
 
 }  // namespace pinion::op

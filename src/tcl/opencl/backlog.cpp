@@ -29,6 +29,7 @@ struct Backlog {
 thread_local Backlog backlog;
 
 void finish_everything(ClientData /*data*/) {
+    backlog.has_exit_handler = false;
     if (in_forked_child()) {
         return;
     }

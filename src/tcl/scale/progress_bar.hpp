@@ -44,8 +44,9 @@ private:
     // The script may close or replace the channel at any time.
     static void write(const std::string& text) {
         Tcl_Channel channel = Tcl_GetStdChannel(TCL_STDERR);
-        if (channel != nullptr &&
-            std::string_view(Tcl_ChannelName(Tcl_GetChannelType(channel))) == "tty") {
+        const std::string_view kind =
+            channel != nullptr ? Tcl_ChannelName(Tcl_GetChannelType(channel)) : "";
+        if (kind == "tty" || kind == "console") {
             Tcl_WriteChars(channel, text.c_str(), -1);
             Tcl_Flush(channel);
         }
