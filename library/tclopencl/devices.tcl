@@ -9,15 +9,17 @@ namespace eval ::TclOpenCL {
 # The arguments are a command that gives a count, or with a number from 1 a handle.
 proc ::TclOpenCL::RootHandles {args} {
     variable Roots
-    if {![dict exists $Roots $args]} {
-        set handles {}
-        for {set n 1} {$n <= [{*}$args]} {incr n} {
-            lappend handles [{*}$args $n]
-            Retain [lindex $handles end]
+    set handles {}
+    for {set n 1} {$n <= [{*}$args]} {incr n} {
+        set key [list {*}$args $n]
+        # A script may have closed it, by way of `ptr`.
+        if {![dict exists $Roots $key] || [namespace which ::[dict get $Roots $key]] eq ""} {
+            dict set Roots $key [{*}$key]
+            Retain [dict get $Roots $key]
         }
-        dict set Roots $args $handles
+        lappend handles [dict get $Roots $key]
     }
-    dict get $Roots $args
+    return $handles
 }
 
 proc ::TclOpenCL::DevicesOfType {platform word} {

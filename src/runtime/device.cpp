@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <mutex>
 
 #include "runtime/build.hpp"
@@ -15,6 +16,12 @@ namespace {
 
 // A script can queue work far faster than it runs, and the driver keeps a record of each command.
 constexpr std::size_t most_unfinished_commands = 1024;
+
+// Nothing can interrupt a wait for the queue. So a command counts as one more for each millisecond
+// or so that its bytes take, and a loop over large arrays is stopped as soon as one over small.
+std::size_t weight_of_command(const DeviceInfo& device, std::size_t bytes) {
+    return 1 + bytes / (std::size_t{1} << (device.shares_host_memory ? 24 : 29));
+}
 
 // Some drivers hold commands back until a flush, which is worth its cost only for long work.
 constexpr std::size_t least_bytes_to_flush = std::size_t{1} << 22;
@@ -43,13 +50,18 @@ cl_context shared_context(const DeviceInfo& info) {
     return context.get();
 }
 
+// NaN if the driver does not say.
 double seconds_taken(cl_event event) {
-    check(clWaitForEvents(1, &event), "clWaitForEvents");
     const auto time = [&](cl_profiling_info key) {
         return query<cl_ulong>("clGetEventProfilingInfo", clGetEventProfilingInfo, event, key);
     };
-    return static_cast<double>(time(CL_PROFILING_COMMAND_END) - time(CL_PROFILING_COMMAND_START)) *
-           1e-9;
+    try {
+        check(clWaitForEvents(1, &event), "clWaitForEvents");
+        const cl_ulong start = time(CL_PROFILING_COMMAND_START);
+        return static_cast<double>(time(CL_PROFILING_COMMAND_END) - start) * 1e-9;
+    } catch (const Error&) {
+        return std::numeric_limits<double>::quiet_NaN();
+    }
 }
 
 }  // namespace
@@ -118,6 +130,8 @@ cl_command_queue Device::profiling_queue() {
     return profiling_queue_.get();
 }
 
+// Nothing throws once the command is queued: the caller would take its target for unchanged. A
+// device that has failed says so at the next wait.
 template <class Enqueue>
 void Device::submit(std::string_view call, std::string_view kind, const Kernel* kernel,
                     std::size_t bytes, Enqueue enqueue) {
@@ -134,11 +148,13 @@ void Device::submit(std::string_view call, std::string_view kind, const Kernel* 
                     .seconds = seconds_taken(event.get())});
         return;
     }
-    check_on(*this, retry_with_empty_pools([&] { return enqueue(queue(), nullptr); }), call);
-    if (++unfinished_commands_ >= most_unfinished_commands) {
+    if (unfinished_commands_ >= most_unfinished_commands) {
         finish();
-    } else if (bytes >= least_bytes_to_flush) {
-        check(clFlush(queue()), "clFlush");
+    }
+    check_on(*this, retry_with_empty_pools([&] { return enqueue(queue(), nullptr); }), call);
+    unfinished_commands_ += weight_of_command(info_, bytes);
+    if (bytes >= least_bytes_to_flush) {
+        clFlush(queue());
     }
 }
 

@@ -28,8 +28,7 @@ private:
     Memory acquire(std::size_t bytes) override {
         cl_int status = CL_SUCCESS;
         cl_mem buffer = clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, &status);
-        if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES ||
-            status == CL_OUT_OF_HOST_MEMORY) {
+        if (is_shortage(status)) {
             return {};
         }
         check(status, "clCreateBuffer");

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <charconv>
 #include <cstdlib>
+#include <exception>
 #include <tuple>
 
 #include "base/system_libc.hpp"
@@ -55,13 +56,25 @@ std::vector<cl_platform_id> list_platforms() {
     return platforms;
 }
 
-// A driver whose hardware is absent may fail here, and must not hide the other drivers.
-std::vector<cl_device_id> present_devices(cl_platform_id platform) {
-    try {
-        return list_devices(platform, CL_DEVICE_TYPE_ALL);
-    } catch (const Error&) {
-        return {};
+// A driver whose hardware is absent may fail here, and must not hide the other drivers. But a
+// shortage may pass, so it must not leave the process without any device for good.
+std::vector<cl_device_id> present_devices(const std::vector<cl_platform_id>& platforms) {
+    std::vector<cl_device_id> devices;
+    std::exception_ptr shortage;
+    for (cl_platform_id platform : platforms) {
+        try {
+            const std::vector<cl_device_id> more = list_devices(platform, CL_DEVICE_TYPE_ALL);
+            devices.insert(devices.end(), more.begin(), more.end());
+        } catch (const Error& error) {
+            if (is_shortage(error)) {
+                shortage = std::current_exception();
+            }
+        }
     }
+    if (devices.empty() && shortage) {
+        std::rethrow_exception(shortage);
+    }
+    return devices;
 }
 
 // One thread takes the whole inventory, because PoCL's start-up is not safe to enter twice.
@@ -70,10 +83,8 @@ const Inventory& inventory() {
     static const Inventory* const found = [] {
         watch_for_fork();
         Inventory result{list_platforms(), {}};
-        for (cl_platform_id platform : result.platforms) {
-            for (cl_device_id device : present_devices(platform)) {
-                result.devices.push_back(describe_device(device));
-            }
+        for (cl_device_id device : present_devices(result.platforms)) {
+            result.devices.push_back(describe_device(device));
         }
         return new Inventory(std::move(result));
     }();

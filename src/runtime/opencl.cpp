@@ -3,7 +3,16 @@
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
 
+#include <algorithm>
+#include <array>
+
 namespace pinion {
+namespace {
+
+constexpr std::array<cl_int, 3> shortages{CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES,
+                                          CL_OUT_OF_HOST_MEMORY};
+
+}  // namespace
 
 std::string status_name(cl_int status) {
 #define PINION_STATUS(name) \
@@ -87,6 +96,16 @@ Error driver_error(cl_int status, std::string_view call, std::string_view detail
                                     ? fmt::format("{} failed: CL_{}", call, name)
                                     : fmt::format("{} failed: {} (CL_{})", call, detail, name);
     return Error::with_code({"OPENCL", name, std::string(call)}, message);
+}
+
+bool is_shortage(cl_int status) {
+    return std::find(shortages.begin(), shortages.end(), status) != shortages.end();
+}
+
+bool is_shortage(const Error& error) {
+    return error.code()[0] == "OPENCL" &&
+           std::any_of(shortages.begin(), shortages.end(),
+                       [&](cl_int status) { return error.code()[1] == status_name(status); });
 }
 
 void check_not_forked() {

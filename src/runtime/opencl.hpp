@@ -6,6 +6,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -28,17 +29,22 @@ inline void check(cl_int status, std::string_view call) {
     }
 }
 
+/// Whether a call failed for want of memory or resources, which says nothing of what it asked.
+bool is_shortage(cl_int status);
+bool is_shortage(const Error& error);
+
 /// Throws in a child forked after the driver started, where a driver call would hang.
 void check_not_forked();
 
 template <class T>
 struct Counting;
 
-#define PINION_COUNTING(type, noun)                        \
-    template <>                                            \
-    struct Counting<type> {                                \
-        static constexpr auto* retain = &clRetain##noun;   \
-        static constexpr auto* release = &clRelease##noun; \
+#define PINION_COUNTING(type, noun)                                       \
+    template <>                                                           \
+    struct Counting<type> {                                               \
+        static constexpr auto* retain = &clRetain##noun;                  \
+        static constexpr auto* release = &clRelease##noun;                \
+        static constexpr std::string_view retain_call = "clRetain" #noun; \
     }
 PINION_COUNTING(cl_device_id, Device);
 PINION_COUNTING(cl_context, Context);
@@ -50,44 +56,44 @@ PINION_COUNTING(cl_kernel, Kernel);
 PINION_COUNTING(cl_event, Event);
 #undef PINION_COUNTING
 
-/// One reference to an OpenCL object. Never make a static one: the driver may unload first.
+/// One reference to an OpenCL object. Copies share it, since a driver may refuse to add another.
+/// Never make a static one: the driver may unload first.
 template <class T>
 class Handle {
 public:
     Handle() = default;
     /// Takes over the reference that a `clCreate` call returned.
-    explicit Handle(T object) : object_(object) {}
-    Handle(const Handle& other) : Handle(share(other.object_)) {}
-    Handle(Handle&& other) noexcept : object_(std::exchange(other.object_, nullptr)) {}
-    Handle& operator=(Handle other) noexcept {
-        std::swap(object_, other.object_);
-        return *this;
-    }
-    ~Handle() {
-        if (object_ != nullptr && !in_forked_child()) {
-            Counting<T>::release(object_);
-        }
-    }
+    explicit Handle(T object) { *receive() = object; }
 
     /// Adds a reference to an object that something else owns.
     static Handle share(T object) {
         if (object != nullptr) {
-            Counting<T>::retain(object);
+            check(Counting<T>::retain(object), Counting<T>::retain_call);
         }
         return Handle(object);
     }
 
-    T get() const { return object_; }
-    explicit operator bool() const { return object_ != nullptr; }
+    T get() const { return reference_ ? reference_->object : nullptr; }
+    explicit operator bool() const { return get() != nullptr; }
 
     /// For a call that returns its object through a pointer.
     T* receive() {
-        *this = Handle();
-        return &object_;
+        reference_ = std::make_shared<Reference>();
+        return &reference_->object;
     }
 
 private:
-    T object_ = nullptr;
+    struct Reference {
+        T object = nullptr;
+
+        ~Reference() {
+            if (object != nullptr && !in_forked_child()) {
+                Counting<T>::release(object);
+            }
+        }
+    };
+
+    std::shared_ptr<Reference> reference_;
 };
 
 /// An event that ends after all that is now in the queue, which is flushed.

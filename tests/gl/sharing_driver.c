@@ -116,9 +116,9 @@ cl_int clGetContextInfo(cl_context context, cl_context_info key, size_t size, vo
 
 // The newest comes first, because an address may be used again.
 static struct Object* find(cl_mem memory) {
-    for (int i = object_count; i-- > 0;) {
-        if (objects[i].memory == memory) {
-            return &objects[i];
+    for (int i = object_count; i-- > 0 && i >= object_count - most_objects;) {
+        if (objects[i % most_objects].memory == memory) {
+            return &objects[i % most_objects];
         }
     }
     return NULL;
@@ -140,7 +140,7 @@ static cl_mem wrap(cl_context context, struct Object object, cl_int* status) {
     object.memory = object.type == CL_GL_OBJECT_BUFFER
                         ? clCreateBuffer(context, CL_MEM_READ_WRITE, object.region[0], NULL, status)
                         : clCreateImage(context, CL_MEM_READ_WRITE, &format, &image, NULL, status);
-    objects[object_count++] = object;
+    objects[object_count++ % most_objects] = object;
     return object.memory;
 }
 

@@ -12,6 +12,7 @@
 
 #include "base/system_libc.hpp"
 #include "runtime/build.hpp"
+#include "runtime/device_memory.hpp"
 
 namespace pinion {
 namespace {
@@ -29,17 +30,35 @@ public:
     ~Call() { current = nullptr; }
 
     static cl_program create_program(const char* source, cl_int* status) {
-        Handle<cl_program> program;
+        cl_program made = nullptr;
         *status = current->guard([&](Device& device) {
-            program = build_program(device.context(), device.info(), source, "-w");
+            const auto program = build_program(device.context(), device.info(), source, "-w");
+            check(clRetainProgram(program.get()), "clRetainProgram");
+            made = program.get();
         });
-        if (program) {
-            clRetainProgram(program.get());
-        }
-        return program.get();
+        return made;
     }
 
-    // While it plans, VkFFT fills its tables on a queue of its own, which it leaks if that fails.
+    static cl_kernel create_kernel(cl_program program, const char* name, cl_int* status) {
+        cl_kernel made = nullptr;
+        *status = attempt("clCreateKernel", [&] {
+            made = clCreateKernel(program, name, status);
+            return *status;
+        });
+        return made;
+    }
+
+    static cl_mem create_buffer(cl_context context, cl_mem_flags flags, std::size_t bytes,
+                                void* contents, cl_int* status) {
+        cl_mem made = nullptr;
+        *status = attempt("clCreateBuffer", [&] {
+            made = clCreateBuffer(context, flags, bytes, contents, status);
+            return *status;
+        });
+        return made;
+    }
+
+    // While it plans, VkFFT fills its tables on a queue of its own.
     static cl_command_queue create_queue(cl_int* status) {
         *status = current->guard([](Device& device) {
             current->planning_queue_ =
@@ -49,11 +68,26 @@ public:
         return current->planning_queue_.get();
     }
 
+    /// Makes a call that gives a status.
+    template <class Action>
+    static cl_int attempt(std::string_view call, const Action& action) {
+        return current->guard(
+            [&](Device& device) { check_on(device, retry_with_empty_pools(action), call); });
+    }
+
+    template <class T>
+    static cl_int release(T object) {
+        const Handle<T> last_reference(object);
+        return CL_SUCCESS;
+    }
+
     static cl_int launch(cl_command_queue queue, cl_kernel handle, const std::size_t* global,
                          const std::size_t* local) {
         if (queue == current->planning_queue_.get()) {
-            return clEnqueueNDRangeKernel(queue, handle, 3, nullptr, global, local, 0, nullptr,
-                                          nullptr);
+            return attempt("clEnqueueNDRangeKernel", [&] {
+                return clEnqueueNDRangeKernel(queue, handle, 3, nullptr, global, local, 0, nullptr,
+                                              nullptr);
+            });
         }
         return current->guard([&](Device& device) {
             const Kernel kernel{Handle<cl_kernel>::share(handle), "vkfft"};
@@ -69,7 +103,8 @@ public:
         if (index == 0) {
             current->first_argument_ = *static_cast<const cl_mem*>(value);
         }
-        return clSetKernelArg(kernel, index, size, value);
+        return attempt("clSetKernelArg",
+                       [&] { return clSetKernelArg(kernel, index, size, value); });
     }
 
     // VkFFT fills whatever local memory it is told of. A CPU driver offers a megabyte, and keeps
@@ -77,6 +112,8 @@ public:
     static cl_int describe(cl_device_id id, cl_device_info key, std::size_t size, void* value,
                            std::size_t* needed) {
         const cl_int status = clGetDeviceInfo(id, key, size, value, needed);
+        // With no answer VkFFT cannot go on, but it has made nothing yet.
+        current->guard([&](Device& /*device*/) { check(status, "clGetDeviceInfo"); });
         const bool is_cpu = (current->device_.info().type & CL_DEVICE_TYPE_CPU) != 0;
         if (status == CL_SUCCESS && is_cpu && key == CL_DEVICE_LOCAL_MEM_SIZE) {
             auto& bytes = *static_cast<cl_ulong*>(value);
@@ -84,6 +121,8 @@ public:
         }
         return status;
     }
+
+    bool has_failed() const { return static_cast<bool>(failure_); }
 
     /// Throws what a redirected function could not throw through VkFFT.
     void rethrow() const {
@@ -93,15 +132,18 @@ public:
     }
 
 private:
+    // VkFFT leaks, or frees twice, on its own ways out. So it is told of no failure, and runs to
+    // its end with calls that do nothing.
     template <class Action>
     cl_int guard(const Action& action) {
         try {
-            action(device_);
-            return CL_SUCCESS;
+            if (!failure_) {
+                action(device_);
+            }
         } catch (...) {
             failure_ = std::current_exception();
-            return CL_INVALID_OPERATION;
         }
+        return CL_SUCCESS;
     }
 
     static inline thread_local Call* current = nullptr;
@@ -127,6 +169,14 @@ const char* ignore_locale() {
 #define clBuildProgram(...) CL_SUCCESS
 #define clCreateCommandQueue(context, device, properties, status) pinion::Call::create_queue(status)
 #define clReleaseCommandQueue(queue) CL_SUCCESS
+#define clCreateKernel pinion::Call::create_kernel
+#define clCreateBuffer pinion::Call::create_buffer
+#define clReleaseProgram pinion::Call::release
+#define clReleaseKernel pinion::Call::release
+#define clReleaseMemObject pinion::Call::release
+#define clEnqueueWriteBuffer(...) \
+    pinion::Call::attempt("clEnqueueWriteBuffer", [&] { return clEnqueueWriteBuffer(__VA_ARGS__); })
+#define clFinish(queue) pinion::Call::attempt("clFinish", [&] { return clFinish(queue); })
 #define clGetDeviceInfo pinion::Call::describe
 #define clSetKernelArg pinion::Call::set_argument
 #define clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, ...) \
@@ -211,7 +261,11 @@ VkfftPlan::VkfftPlan(Device& device, const Transform& transform)
     // VkFFT prints numbers into source code. When it fails, it deletes what it has made.
     const PlainLocale locale;
     Call call(device, transform);
-    check_vkfft(initializeVkFFT(&state.application, configuration), call, device, transform);
+    const VkFFTResult result = initializeVkFFT(&state.application, configuration);
+    if (result == VKFFT_SUCCESS && call.has_failed()) {
+        deleteVkFFT(&state.application);
+    }
+    check_vkfft(result, call, device, transform);
 }
 
 VkfftPlan::~VkfftPlan() {

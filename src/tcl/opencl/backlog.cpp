@@ -33,8 +33,11 @@ void finish_everything(ClientData /*data*/) {
     if (in_forked_child()) {
         return;
     }
-    while (!backlog.shut_gates.empty()) {
-        (*backlog.shut_gates.begin())->open(CL_COMPLETE);
+    for (Gate* gate : std::vector(backlog.shut_gates.begin(), backlog.shut_gates.end())) {
+        gate->abandon();
+    }
+    if (any_gate_is_shut()) {
+        return;
     }
     // Letting go of a mapping queues one more command.
     do {
@@ -55,10 +58,27 @@ Gate::~Gate() {
     backlog.shut_gates.erase(this);
 }
 
+bool Gate::is_shut() noexcept {
+    if (is_shut_ && is_abandoned_) {
+        open(CL_COMPLETE);
+    }
+    return is_shut_;
+}
+
 cl_int Gate::open(cl_int status) noexcept {
-    is_shut_ = false;
-    backlog.shut_gates.erase(this);
-    return clSetUserEventStatus(event_.get(), status);
+    const cl_int answer = clSetUserEventStatus(event_.get(), status);
+    if (answer == CL_SUCCESS) {
+        is_shut_ = false;
+        backlog.shut_gates.erase(this);
+    }
+    return answer;
+}
+
+void Gate::abandon() noexcept {
+    is_abandoned_ = true;
+    if (is_shut_) {
+        open(CL_COMPLETE);
+    }
 }
 
 bool Gates::any_shut() const {

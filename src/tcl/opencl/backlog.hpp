@@ -18,14 +18,19 @@ public:
     explicit Gate(Handle<cl_event> event);
     ~Gate() override;
 
-    bool is_shut() const { return is_shut_; }
+    /// An abandoned gate tries again to open.
+    bool is_shut() noexcept;
 
-    /// Sets the event's status, and gives the driver's answer.
+    /// Sets the event's status, and gives the driver's answer. It stays shut if that is a refusal.
     cl_int open(cl_int status) noexcept;
+
+    /// No script can open it any more, so it opens as soon as the driver allows.
+    void abandon() noexcept;
 
 private:
     Handle<cl_event> event_;
     bool is_shut_ = true;
+    bool is_abandoned_ = false;
 };
 
 /// The shut gates that some work waits for.

@@ -158,8 +158,8 @@ const HandleKind Event::handle_kind{"cl-event", "event", event_methods};
 
 // Nothing could set a user event from now on, and queued work completes whatever is closed.
 void Event::on_close() noexcept {
-    if (own_gate && own_gate->is_shut()) {
-        own_gate->open(CL_COMPLETE);
+    if (own_gate) {
+        own_gate->abandon();
     }
 }
 

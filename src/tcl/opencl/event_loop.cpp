@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 
 #include "tcl/core/encoding.hpp"
 
@@ -103,6 +104,24 @@ void schedule(const Script& script, std::string_view argument) {
     Tcl_QueueEvent(new_tcl_event<deliver_one>(), TCL_QUEUE_TAIL);
 }
 
+/// Nothing if the driver does not say.
+std::optional<cl_int> status_of(cl_event event) noexcept {
+    cl_int status = CL_QUEUED;
+    const cl_int answer =
+        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status, nullptr);
+    return answer == CL_SUCCESS ? std::optional(status) : std::nullopt;
+}
+
+// A driver that has stopped answering is reported too, or the script might wait for ever.
+bool schedule_if_ended(const Script& script, cl_event event) {
+    const std::optional<cl_int> status = status_of(event);
+    if (status > CL_COMPLETE) {
+        return false;
+    }
+    schedule(script, status == CL_COMPLETE ? "complete" : "error");
+    return true;
+}
+
 void poll_later();
 
 void collect_news() {
@@ -125,11 +144,7 @@ void collect_news() {
         }
     }
     std::erase_if(subscriptions.watchers, [](const Watcher& watcher) {
-        const bool ended = has_ended(watcher.event.get());
-        if (ended) {
-            schedule(watcher.script, status_word(watcher.event.get()));
-        }
-        return ended;
+        return schedule_if_ended(watcher.script, watcher.event.get());
     });
     poll_later();
 }
@@ -195,17 +210,11 @@ Script subscribe(Tcl_Interp* interp, Tcl_Obj* prefix) {
     return {interp, prefix};
 }
 
-cl_int status_of(cl_event event) noexcept {
-    cl_int status = CL_QUEUED;
-    const cl_int refusal =
-        clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status, nullptr);
-    return refusal == CL_SUCCESS ? status : refusal;
-}
-
 }  // namespace
 
 std::string_view status_word(cl_event event) {
-    switch (status_of(event)) {
+    switch (
+        query<cl_int>("clGetEventInfo", clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS)) {
         case CL_QUEUED:
             return "queued";
         case CL_SUBMITTED:
@@ -220,13 +229,16 @@ std::string_view status_word(cl_event event) {
 }
 
 bool has_ended(cl_event event) noexcept {
-    return status_of(event) <= CL_COMPLETE;
+    return status_of(event).value_or(CL_QUEUED) <= CL_COMPLETE;
+}
+
+bool has_failed(cl_event event) noexcept {
+    return status_of(event).value_or(CL_QUEUED) < CL_COMPLETE;
 }
 
 void call_when_ended(Tcl_Interp* interp, cl_event event, Tcl_Obj* prefix) {
     const Script script = subscribe(interp, prefix);
-    if (has_ended(event)) {
-        schedule(script, status_word(event));
+    if (schedule_if_ended(script, event)) {
         return;
     }
     check(clSetEventCallback(event, CL_COMPLETE, on_event_ended, Tcl_GetCurrentThread()),

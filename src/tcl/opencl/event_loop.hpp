@@ -13,8 +13,9 @@ namespace pinion::tcl::opencl {
 /// "queued", "submitted", "running", "complete" or "error".
 std::string_view status_word(cl_event event);
 
-/// Whether the event's command has completed or failed.
+/// Whether the event's command is known to have completed or failed; and to have failed.
 bool has_ended(cl_event event) noexcept;
+bool has_failed(cl_event event) noexcept;
 
 /// Calls the command prefix once, with the event's last status appended, after it has ended.
 /// Nothing is called if the interpreter is deleted first.

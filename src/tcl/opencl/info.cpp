@@ -95,8 +95,11 @@ Obj summary(Tcl_Interp* interp, Object& object, std::span<const InfoKey> keys,
             if (key.is_in_summary) {
                 dict.put(key.name, answer(interp, object, key, source));
             }
-        } catch (const Error&) {
-            // The key is newer than the driver, or has no value in the object's present state.
+        } catch (const Error& error) {
+            // Otherwise the key is newer than the driver, or has no value in the object's state.
+            if (is_shortage(error)) {
+                throw;
+            }
         }
     }
     return dict.list();

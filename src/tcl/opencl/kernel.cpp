@@ -27,9 +27,16 @@ Obj create_kernel(Tcl_Interp* interp, const Ref<Program>& program, std::string_v
 
 Obj create_kernels(Tcl_Interp* interp, const Ref<Program>& program) {
     program->require_executable(create_kernel_call);
-    ListBuilder kernels;
+    // None gets a handle until all are made, or a failure would leave some that no script knows.
+    std::vector<Ref<KernelObject>> made;
     for (const std::string& name : program->kernel_names()) {
-        kernels.put(name, create_kernel(interp, program, name));
+        made.push_back(make_ref<KernelObject>(
+            program, name,
+            create(create_kernel_call, clCreateKernel, program->get(), name.c_str())));
+    }
+    ListBuilder kernels;
+    for (const Ref<KernelObject>& kernel : made) {
+        kernels.put(kernel->name, kernel->handle(interp));
     }
     return kernels.list();
 }

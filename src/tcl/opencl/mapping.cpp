@@ -111,7 +111,7 @@ private:
         // An event that is closed early takes its mapping along, before the map has ended.
         cl_event mapped = mapped_.get();
         Handle<cl_event> unmapped;
-        if (is_mapped() && !in_forked_child() && status_word(mapped) != "error" &&
+        if (is_mapped() && !in_forked_child() && !has_failed(mapped) &&
             enqueue_unmap(queue_->get(), 1, &mapped, unmapped.receive()) == CL_SUCCESS) {
             clFlush(queue_->get());
             hold_until(unmapped, {Ref<Counted>(queue_.get()), Ref<Counted>(memory.get())});

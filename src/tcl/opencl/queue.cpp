@@ -130,7 +130,10 @@ void Queue::on_close() noexcept {
         }
         release_ended();
     } catch (const std::exception&) {
-        // The queue takes no more commands, so there is nothing to wait for.
+        // With no marker to tell when the work ends, it must end now.
+        if (!any_gate_is_shut()) {
+            clFinish(get());
+        }
     }
 }
 

@@ -86,7 +86,10 @@ std::optional<Signature> query_signature(cl_kernel kernel) {
                          query<cl_ulong>(call, ask, CL_KERNEL_ARG_TYPE_QUALIFIER)};
             ++index;
         }
-    } catch (const Error&) {
+    } catch (const Error& error) {
+        if (is_shortage(error)) {
+            throw;
+        }
         return std::nullopt;
     }
     return signature;

@@ -56,6 +56,7 @@ void Submission::prepare() {
                         call_);
         }
     }
+    queue_.count_command();
     if (follows_arrays_) {
         arrays_ready_ = mark_queue(queue_.context->array_device->queue());
         waits_.push_back(arrays_ready_.get());
@@ -88,20 +89,23 @@ void Submission::conclude(cl_int status) {
     if (queue_.is_in_order()) {
         queue_.inherited_gates.add(gates_);
     }
-    queue_.count_command();
-    // Nothing may wait for an event, or poll it, before its queue is flushed.
-    if (gives_event_ || precedes_arrays_) {
-        check(clFlush(queue_.get()), "clFlush");
+    cl_event queued = event_.get();
+    // An error would tell the script that the command has not run. A wait serves as well.
+    if (!announce(queued) && !gates_.any_shut()) {
+        clWaitForEvents(1, &queued);
     }
-    cl_event written = event_.get();
     if (waits_afterwards_) {
-        check(clWaitForEvents(1, &written), "clWaitForEvents");
+        check(clWaitForEvents(1, &queued), "clWaitForEvents");
     }
-    if (precedes_arrays_) {
-        check(clEnqueueBarrierWithWaitList(queue_.context->array_device->queue(), 1, &written,
-                                           nullptr),
-              "clEnqueueBarrierWithWaitList");
+}
+
+// Nothing may wait for an event, or poll it, before its queue is flushed.
+bool Submission::announce(cl_event queued) const {
+    if ((gives_event_ || precedes_arrays_) && clFlush(queue_.get()) != CL_SUCCESS) {
+        return false;
     }
+    return !precedes_arrays_ || clEnqueueBarrierWithWaitList(queue_.context->array_device->queue(),
+                                                             1, &queued, nullptr) == CL_SUCCESS;
 }
 
 void Submission::enqueue_marker() {

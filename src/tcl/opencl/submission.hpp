@@ -96,6 +96,8 @@ private:
     void prepare();
     cl_event* event_slot();
     void conclude(cl_int status);
+    /// Lets other queues wait for the command, and makes that of arrays do so. False if refused.
+    bool announce(cl_event queued) const;
 
     Tcl_Interp* interp_;
     Queue& queue_;

@@ -136,6 +136,10 @@ void TclEnvironment::check_interrupt() {
         check_tcl(Tcl_AsyncInvoke(interp_, TCL_OK));
     }
     check_tcl(Tcl_Canceled(interp_, TCL_LEAVE_ERR_MSG));
+    // A loop that calls nothing would never use up a number of commands.
+    if (Tcl_LimitTypeEnabled(interp_, TCL_LIMIT_COMMANDS) != 0) {
+        check_tcl(run_words(interp_, {make_text("::list")}));
+    }
     if (Tcl_LimitReady(interp_) != 0) {
         check_tcl(Tcl_LimitCheck(interp_));
     }
