@@ -102,6 +102,13 @@ build() (
     fi
 )
 
+# build_sanitized address|thread
+build_sanitized() (
+    cd "$root" && CC=clang CXX=clang++ \
+        PINION_CMAKE_OPTIONS="-S tests/sanitize -DSANITIZER=$1 ${PINION_CMAKE_OPTIONS:-}" \
+        build "$root/build/$1"
+)
+
 # Lets tclsh find the built packages. TCLLIBPATH is a Tcl list, so Tcl quotes the folder.
 use_build() {
     TCLLIBPATH="$(folder=$root/build/lib tclsh <<<"puts [list \$env(folder)]") ${TCLLIBPATH:-}"

@@ -8,6 +8,7 @@ A pattern is a glob that may match any part of a file's path, such as "io/" or "
     -timeout seconds    how long one file may run; by default, 600
     -build path         test the build in this folder; by default, build/
     -skip pattern       leave out the runs whose names match, such as "Oclgrind"
+    -preload library    load this into each run, ahead of the OpenCL driver
     -folder path        run the files that match path/*/*.test instead of Pinion's own}
 
 set tests [file dirname [file normalize [info script]]]
@@ -18,7 +19,7 @@ proc refuse {message} {
     exit 2
 }
 
-set options [dict create -jobs [exec nproc] -timeout 600 -folder $tests -skip {} \
+set options [dict create -jobs [exec nproc] -timeout 600 -folder $tests -skip {} -preload {} \
     -build [file join [file dirname $tests] build]]
 while {[string match -* [lindex $argv 0]]} {
     set argv [lassign $argv option value]

@@ -1,11 +1,10 @@
-// A libFuzzer target for the decoder that PINION_FUZZ_DECODER names; scripts/fuzz builds and runs
-// it. Any bytes must give an array or an Error, and a file's slabs must add up to the whole.
+// The file decoders. Any bytes must give an array or an Error, and a file's slabs must add up to
+// the whole.
 
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 #include "array/placement.hpp"
@@ -18,16 +17,10 @@
 #include "io/pnm.hpp"
 #include "io/slab_file.hpp"
 #include "runtime/settings.hpp"
+#include "target.hpp"
 
-namespace pinion {
+namespace pinion::fuzz {
 namespace {
-
-void require(bool condition, const char* failure) {
-    if (!condition) {
-        std::fprintf(stderr, "%s\n", failure);
-        std::abort();
-    }
-}
 
 void read_picture(const std::string& path) {
     const Array image = read_image(path);
@@ -56,32 +49,22 @@ void read_in_slabs(const std::string& path) {
     }
 }
 
-struct Target {
+struct Decoder {
     std::string_view name;
     bool (*recognises)(std::string_view head);
     void (*read)(const std::string& path);
 };
 
-constexpr std::array targets{
-    Target{"bmp", is_bmp, read_picture},    Target{"dicom", is_dicom, read_picture_and_last_page},
-    Target{"jpeg", is_jpeg, read_picture},  Target{"npy", is_npy, read_in_slabs},
-    Target{"png", is_png, read_picture},    Target{"pnm", is_pnm, read_picture},
-    Target{"tiff", is_tiff, read_in_slabs},
+constexpr std::array decoders{
+    Decoder{"bmp", is_bmp, read_picture},    Decoder{"dicom", is_dicom, read_picture_and_last_page},
+    Decoder{"jpeg", is_jpeg, read_picture},  Decoder{"npy", is_npy, read_in_slabs},
+    Decoder{"png", is_png, read_picture},    Decoder{"pnm", is_pnm, read_picture},
+    Decoder{"tiff", is_tiff, read_in_slabs},
 };
 
-const Target& chosen_target() {
-    const char* const name = std::getenv("PINION_FUZZ_DECODER");
-    const auto* const found = std::find_if(targets.begin(), targets.end(), [&](const Target& row) {
-        return name != nullptr && row.name == name;
-    });
-    require(found != targets.end(), "PINION_FUZZ_DECODER names no decoder");
-    return *found;
-}
-
-void fuzz(std::string_view bytes) {
-    static const Target& target = chosen_target();
+void decode(const Decoder& decoder, std::string_view bytes) {
     static const int descriptor = memfd_create("input", 0);
-    if (!target.recognises(bytes)) {
+    if (!decoder.recognises(bytes)) {
         return;
     }
     require(ftruncate(descriptor, 0) == 0 &&
@@ -90,17 +73,21 @@ void fuzz(std::string_view bytes) {
     // Larger arrays come from a pool, whose spare bytes would hide an overrun.
     settings().file_limit = (1 << 16) - 1;
     try {
-        target.read(fmt::format("/proc/self/fd/{}", descriptor));
+        decoder.read(fmt::format("/proc/self/fd/{}", descriptor));
     } catch (const Error&) {
         // Refusing a file is as right as reading it.
     }
 }
 
 }  // namespace
-}  // namespace pinion
 
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    pinion::fuzz({reinterpret_cast<const char*>(data), size});
-    return 0;
+Target decoder_target(std::string_view name) {
+    for (const Decoder& decoder : decoders) {
+        if (decoder.name == name) {
+            return [&decoder](std::string_view bytes) { decode(decoder, bytes); };
+        }
+    }
+    return nullptr;
 }
+
+}  // namespace pinion::fuzz

@@ -52,6 +52,7 @@ proc ::runner::run {files options} {
         puts "Device: [dict get $device name]"
         set jobs [concat {*}[lmap file $files {JobsFor $file [dict get $device type]}]]
         set jobs [Without [dict get $options -skip] $jobs]
+        set jobs [lmap job $jobs {Preloading [dict get $options -preload] $job}]
         foreach job [SlowestFirst $jobs] {
             while {$running >= [dict get $options -jobs]} {
                 vwait ::runner::running
@@ -138,13 +139,30 @@ proc ::runner::JobsFor {file device_type} {
     if {$device_type ne "gpu"} {
         lappend jobs [dict replace $plain name "$name (gpu schedule)" variables PINION_SCHEDULE=gpu]
     }
-    # Without pooling, each buffer has its exact size, so that an overrun shows.
     foreach schedule {cpu gpu} {
-        lappend jobs [dict replace $plain name "$name (Oclgrind, $schedule schedule)" checked 1 \
-            variables [list PINION_SCHEDULE=$schedule PINION_POOL_LIMIT=0 PINION_DEVICE=] \
-            wrapper {oclgrind --data-races --check-api --max-errors 5}]
+        lappend jobs [UnderOclgrind $plain $schedule "$schedule schedule"]
+        if {[info exists ::env(PINION_TEST_LONG)] && $::env(PINION_TEST_LONG)} {
+            lappend jobs [UnderOclgrind $plain $schedule "$schedule schedule, groups of 1" \
+                --max-wgsize 1]
+        }
     }
     return $jobs
+}
+
+# Without pooling, each buffer has its exact size, so that an overrun shows.
+proc ::runner::UnderOclgrind {job schedule label args} {
+    dict replace $job name "[dict get $job name] (Oclgrind, $label)" checked 1 \
+        variables [list PINION_SCHEDULE=$schedule PINION_POOL_LIMIT=0 PINION_DEVICE=] \
+        wrapper [list oclgrind --data-races --check-api --max-errors 5 {*}$args]
+}
+
+# This comes last in the wrapper, because Oclgrind puts itself first in LD_PRELOAD.
+proc ::runner::Preloading {library job} {
+    if {$library ne ""} {
+        dict lappend job wrapper sh -c {LD_PRELOAD="$0 $LD_PRELOAD" exec "$@"} \
+            [file normalize $library]
+    }
+    return $job
 }
 
 proc ::runner::Without {pattern jobs} {

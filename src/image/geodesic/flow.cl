@@ -7,17 +7,18 @@
 #define IS_BITS (FLOW == 2)
 
 // GATHER adds one neighbour to what has reached a cell, which starts as the cell's own value.
-// RAISE then gives the cell's new value.
+// RAISE then gives the cell's new value, of type V. Oclgrind 21.10 miscomputes `max` of a vector of
+// integers and a scalar, so constants take that type.
 #if IS_BITS
 #define SHIFTED(bits, shift) ((shift) >= 0 ? (bits) >> (shift) : (bits) << -(shift))
 #define GATHER(reached, neighbour, shift) ((reached) | SHIFTED(neighbour, shift))
-#define RAISE(own, reached, ceiling) ((own) | ((reached) & (ceiling)))
+#define RAISE(V, own, reached, ceiling) ((own) | ((reached) & (ceiling)))
 #else
 #define GATHER(reached, neighbour, shift) max(reached, neighbour)
 #if IS_FADING
-#define RAISE(own, reached, ceiling) max(own, min(max(reached, (T)1) - (T)1, ceiling))
+#define RAISE(V, own, reached, ceiling) max(own, min(max(reached, (V)1) - (V)1, ceiling))
 #else
-#define RAISE(own, reached, ceiling) max(own, min(reached, ceiling))
+#define RAISE(V, own, reached, ceiling) max(own, min(reached, ceiling))
 #endif
 #endif
 

@@ -14,7 +14,7 @@ void carry_along_row(global T* state, global const T* ceiling, int offset, int s
         const T own = state[i];
         const T reached = GATHER(own, state[i + offset], shift);
         state[i] = offset == 0 ? follow_within(own, ceiling[i], shift)
-                               : (T)RAISE(own, reached, ceiling[i]);
+                               : (T)RAISE(T, own, reached, ceiling[i]);
     }
 }
 
@@ -26,7 +26,7 @@ bool raise_vector(global T* state, global const T* ceiling, global const int2* l
     for (int link = 0; link < link_count; ++link) {
         reached = GATHER(reached, vload16(0, state + links[link].x), links[link].y);
     }
-    const Vector raised = RAISE(own, reached, vload16(0, ceiling));
+    const Vector raised = RAISE(Vector, own, reached, vload16(0, ceiling));
     if (!any(raised != own)) {
         return false;
     }

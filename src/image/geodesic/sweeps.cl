@@ -49,7 +49,7 @@ __attribute__((always_inline)) bool sweep(local T* state, local const T* ceiling
                 const T own = state[cell];
                 T reached = own;
                 FOR_EACH_LINK(TAKE)
-                T raised = RAISE(own, reached, ceiling[cell]);
+                T raised = RAISE(T, own, reached, ceiling[cell]);
                 FOR_EACH_LINK(TAKE_WITHIN)
                 state[cell] = raised;
                 changed |= raised != own;

@@ -31,7 +31,8 @@ kernel void select_by_walking(global KEY* restrict out, global const KEY* in, lo
                 above = min(above, key);
             }
         }
-        if (not_above > place || (IS_REAL && middle == 0 && not_above > 0)) {
+        const bool has_nan = IS_REAL && middle == 0 && not_above > 0;
+        if (not_above > place || has_nan) {
             high = below;
         } else {
             low = above;

@@ -1,5 +1,6 @@
 #include "tcl/core/list_reader.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <optional>
 #include <vector>
@@ -16,6 +17,14 @@ namespace {
 
 bool is_array(Tcl_Obj* object) {
     return find_array(object) != nullptr || is_vectcl_array(object);
+}
+
+// What Tcl allows round a number, and between the items of a list.
+constexpr std::string_view blanks = " \t\n\v\f\r";
+
+std::string_view without_blanks(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
 // Reads a real number with an optional sign from the front of `text`.
@@ -45,8 +54,12 @@ std::optional<Scalar> parse_complex(std::string_view text) {
     return second && text.empty() ? std::optional(Scalar::complex(*first, *second)) : std::nullopt;
 }
 
-bool has_braces(Tcl_Obj* object) {
-    return object->bytes != nullptr && text_of(object).find('{') != std::string_view::npos;
+// Whether a list's text has, or would have, braces, quotes or backslashes for its only item.
+bool quotes_item(Tcl_Obj* list, Tcl_Obj* item) {
+    if (list->bytes != nullptr) {
+        return text_of(list).find_first_of("{\"\\") != std::string_view::npos;
+    }
+    return item->bytes != nullptr && text_of(item).find_first_of(blanks) != std::string_view::npos;
 }
 
 // The items of what is not a number, and so must be a list.
@@ -171,10 +184,10 @@ bool read_cached_number(Tcl_Obj* object, Scalar& number) {
 }
 
 bool read_number(Tcl_Obj* object, Scalar& number) {
-    // A list of one number is that number, unless its text puts braces round it.
+    // A list of one number is that number, unless its text quotes it.
     while (is_cached_list(object)) {
         const Words items = items_of(object);
-        if (items.size() != 1 || has_braces(object) || is_array(items[0])) {
+        if (items.size() != 1 || quotes_item(object, items[0]) || is_array(items[0])) {
             return false;
         }
         object = items[0];
@@ -195,7 +208,7 @@ bool read_number(Tcl_Obj* object, Scalar& number) {
     if (read_cached_number(object, number)) {
         return true;
     }
-    return take(is_real ? Scalar(real) : parse_complex(text_of(object)));
+    return take(is_real ? Scalar(real) : parse_complex(without_blanks(text_of(object))));
 }
 
 Array read_nested_lists(Tcl_Obj* object) {
