@@ -24,7 +24,7 @@ void clear_on_device(const Array& array, Device& device) {
 }
 
 bool runs_ptx(const Device& device) {
-    return device.info().platform_name == "NVIDIA CUDA";
+    return device.info().runs_ptx;
 }
 
 bool runs_hopper_ptx(const Device& device) {

@@ -138,12 +138,12 @@ bool prefers_cpu_schedule(const DeviceInfo& device) {
     return schedule == "cpu";
 }
 
-// PINION_FLOAT64=0 makes a device stand in for one that lacks float64.
-bool allows_float64() {
-    const char* variable = std::getenv("PINION_FLOAT64");
+// With such a variable set to 0, a device stands in for one that lacks the feature.
+bool is_allowed_by(const char* name) {
+    const char* variable = std::getenv(name);
     const std::string_view setting = variable != nullptr ? variable : "";
     if (!setting.empty() && setting != "0" && setting != "1") {
-        throw Error({"VALUE", "SETTING"}, "bad PINION_FLOAT64 {}: must be 0 or 1", quote(setting));
+        throw Error({"VALUE", "SETTING"}, "bad {} {}: must be 0 or 1", name, quote(setting));
     }
     return setting != "0";
 }
@@ -258,7 +258,8 @@ DeviceInfo describe_device(cl_device_id device) {
     info.vector_bytes =
         sizeof(cl_float) * device_value<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     info.lack = find_lack(info);
-    info.has_float64 = allows_float64() && info.has_extension("cl_khr_fp64");
+    info.has_float64 = is_allowed_by("PINION_FLOAT64") && info.has_extension("cl_khr_fp64");
+    info.runs_ptx = is_allowed_by("PINION_PTX") && info.platform_name == "NVIDIA CUDA";
     info.shares_host_memory = device_value<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     info.rounds_float32_division =
         (device_value<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &

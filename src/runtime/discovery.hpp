@@ -33,6 +33,7 @@ struct DeviceInfo {
     /// What it lacks that Pinion's kernels need; empty if nothing.
     std::string_view lack;
     bool has_float64 = false;
+    bool runs_ptx = false;
     bool shares_host_memory = false;
     bool rounds_float32_division = false;
 
