@@ -1,5 +1,6 @@
 #include "io/jpeg.hpp"
 
+#include <algorithm>
 #include <array>
 #include <csetjmp>
 #include <cstdio>
@@ -61,8 +62,9 @@ struct Trap : jpeg_error_mgr {
             // Cameras pad their data with zeros or a few stray bytes. More means that the decoder
             // lost its way and finished early.
             const auto* const decoder = reinterpret_cast<j_decompress_ptr>(codec);
+            const JOCTET* const end = decoder->src->next_input_byte;
             return decoder->input_scan_number == 0 || codec->err->msg_parm.i[0] <= 16 ||
-                   decoder->src->next_input_byte[-1] == 0;
+                   std::all_of(end - 8, end, [](JOCTET byte) { return byte == 0; });
         }
         return code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL;
     }

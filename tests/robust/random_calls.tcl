@@ -174,6 +174,7 @@ proc ::random::Call {key call} {
             dict set problems $key "$call: $result"
         }
     } elseif {[catch {pinion::size $result}]} {
+        chan puts $journal "    gave [string range $result 0 99]"
         adopt [regexp -all -inline {\S+} [string range $result 0 999]]
     }
 }

@@ -137,11 +137,16 @@ void KernelObject::set_memory(std::size_t index, MemoryObject& memory) {
     slots[index].has_borrowed = memory.is_borrowed();
 }
 
+void KernelObject::set_null(std::size_t index) {
+    cl_mem none = nullptr;
+    set_raw(index, sizeof(cl_mem), &none);
+    slots[index].is_null = true;
+}
+
 void KernelObject::set_buffer(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value) {
     if (is_null_word(value)) {
         require_role(index, Role::pointer, "null");
-        cl_mem none = nullptr;
-        set_raw(index, sizeof(cl_mem), &none);
+        set_null(index);
         return;
     }
     const Ref<Buffer> buffer = object_of<Buffer>(interp, value);

@@ -51,6 +51,12 @@ Obj clone(Tcl_Interp* interp, KernelObject& kernel) {
     twin->slots = kernel.slots;
     twin->indirect_svm = kernel.indirect_svm;
     twin->own_local_bytes = kernel.own_local_bytes;
+    // PoCL 3.1 copies a null pointer wrongly, and crashes at the launch.
+    for (std::size_t index = 0; index < twin->slots.size(); ++index) {
+        if (twin->slots[index].is_null) {
+            twin->set_null(index);
+        }
+    }
     return twin->handle(interp);
 }
 

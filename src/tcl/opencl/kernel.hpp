@@ -18,6 +18,7 @@ struct Slot {
     ElementType last_type;
 
     bool is_set = false;
+    bool is_null = false;
     /// A driver does not keep a kernel's arguments alive.
     Ref<MemoryObject> memory;
     Ref<Object> sampler;
@@ -28,6 +29,7 @@ struct Slot {
 
     void clear() {
         is_set = false;
+        is_null = false;
         memory = {};
         sampler = {};
         local_bytes = 0;
@@ -58,6 +60,7 @@ public:
     void set_declared(Tcl_Interp* interp, std::size_t index, Tcl_Obj* value);
 
     void set_memory(std::size_t index, MemoryObject& memory);
+    void set_null(std::size_t index);
 
     /// The type of a parameter's value or elements. One that is not known is an error.
     ElementType declared_type(Tcl_Interp* interp, std::size_t index) const;
