@@ -53,6 +53,10 @@ oo::class create ::TclOpenCL::Resource {
     }
 
     method Hold {handle} {
+        # Releasing any other word would run it as a command.
+        if {![string match cl-* $handle]} {
+            throw {PINION VALUE HANDLE} "expected a handle but got \"[string range $handle 0 99]\""
+        }
         Retain $handle
         lappend Held $handle
         return $handle

@@ -5,7 +5,6 @@ source [file join [file dirname [info script]] .. support setup.tcl]
 source [project_file tests support driver.tcl]
 source [project_file tests robust drivers audit.tcl]
 
-testConstraint long [expr {[info exists env(PINION_TEST_LONG)] && $env(PINION_TEST_LONG)}]
 testConstraint thread [expr {![catch {package require Thread}]}]
 
 proc quick_or_long {quick long} {
