@@ -94,11 +94,6 @@ void Call::wrong_arguments() const {
     throw Error({"USAGE"}, "{}", text_of(Tcl_GetObjResult(interp)));
 }
 
-bool is_text(const Tcl_Obj* word) {
-    return word->bytes != nullptr ||
-           (word->typePtr != nullptr && std::string_view(word->typePtr->name).ends_with("string"));
-}
-
 bool Options::is_named_in(std::string_view usage, Tcl_Obj* word) {
     return is_text(word) && names_option(usage, text_of(word));
 }

@@ -63,9 +63,6 @@ Obj result_of(const T& value) {
     }
 }
 
-/// Whether a word has its text already, unlike a list or an array that was never printed.
-bool is_text(const Tcl_Obj* word);
-
 /// Base of the objects that have methods.
 struct Receiver {};
 

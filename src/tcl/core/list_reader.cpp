@@ -59,7 +59,7 @@ bool quotes_item(Tcl_Obj* list, Tcl_Obj* item) {
     if (list->bytes != nullptr) {
         return text_of(list).find_first_of("{\"\\") != std::string_view::npos;
     }
-    return item->bytes != nullptr && text_of(item).find_first_of(blanks) != std::string_view::npos;
+    return is_text(item) && text_of(item).find_first_of(blanks) != std::string_view::npos;
 }
 
 // The items of what is not a number, and so must be a list.

@@ -25,6 +25,12 @@ bool has_type(const Tcl_Obj* object, std::string_view name) {
     return object->typePtr != nullptr && object->typePtr->name == name;
 }
 
+bool holds_characters(const Tcl_Obj* object) {
+    return object->bytes != nullptr ||
+           (object->typePtr != nullptr &&
+            std::string_view(object->typePtr->name).ends_with("string"));
+}
+
 // Tcl panics when it finds no memory for a value, too.
 void check_room(std::size_t bytes) {
     constexpr std::size_t least_checked = 1 << 20;
@@ -75,6 +81,20 @@ bool is_cached_integer(const Tcl_Obj* object) {
 bool is_cached_list(const Tcl_Obj* object) {
     static const Tcl_ObjType* const list = Tcl_GetObjType("list");
     return object->typePtr == list || is_abstract_list(object);
+}
+
+bool is_text(Tcl_Obj* object) {
+    constexpr std::size_t longest_name = 256;
+    if (holds_characters(object)) {
+        return true;
+    }
+    if (has_type(object, "bytearray")) {
+        return bytes_of(object).size() <= longest_name;
+    }
+    // `lrange` and a proc's `args` give a single word as a list.
+    Tcl_Size length = 0;
+    return is_cached_list(object) && Tcl_ListObjLength(nullptr, object, &length) == TCL_OK &&
+           length == 1 && holds_characters(items_of(object)[0]);
 }
 
 std::size_t most_values() {

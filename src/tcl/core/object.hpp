@@ -63,6 +63,10 @@ bool is_cached_integer(const Tcl_Obj* object);
 /// Whether the value's internal form is a list, or one of Tcl 9's abstract lists, as from `lseq`.
 bool is_cached_list(const Tcl_Obj* object);
 
+/// Whether a value could be a name or an option: its text is at hand, unlike that of a long list or
+/// an array that was never printed.
+bool is_text(Tcl_Obj* object);
+
 /// The most values that one call may have Tcl make: it ends the process when memory runs out.
 std::size_t most_values();
 
