@@ -1,6 +1,7 @@
 #include "tcl/pinion/device_commands.hpp"
 
 #include "base/error.hpp"
+#include "base/system.hpp"
 #include "runtime/current_device.hpp"
 #include "runtime/device_scope.hpp"
 #include "runtime/settings.hpp"
@@ -41,6 +42,7 @@ Obj device(std::optional<std::string_view> which) {
 }
 
 Obj with_device(Tcl_Interp* interp, std::string_view which, Tcl_Obj* script) {
+    check_stack();
     const DeviceScope scope(&open_device(find_device(which)));
     check_tcl(Tcl_EvalObjEx(interp, script, 0));
     return Tcl_GetObjResult(interp);

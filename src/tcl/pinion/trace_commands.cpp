@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/system.hpp"
 #include "runtime/activity.hpp"
 #include "tcl/core/command.hpp"
 #include "tcl/pinion/device_commands.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 // The script is `vexpr`'s if it parses as that, and otherwise Tcl's.
 std::vector<TraceEntry> trace_of(Tcl_Interp* interp, Tcl_Obj* script) {
+    check_stack();
     const Trace trace;
     if (is_vexpr_script(script)) {
         run_vexpr(interp, script);

@@ -29,7 +29,8 @@ public:
 
     bool empty() const { return words_.empty(); }
 
-    /// Gives whether it ended without an error. A `break` cancels the job.
+    /// Gives whether it ended without an error. A `break` cancels the job, and `return` or a code
+    /// of the user's own goes to the caller.
     bool call(Tcl_Interp* interp, std::initializer_list<Obj> arguments) const {
         std::vector<Tcl_Obj*> objects;
         for (const std::span<const Obj> part : {std::span(words_), std::span(arguments)}) {
@@ -42,6 +43,9 @@ public:
                                       TCL_EVAL_NOERR);
         if (code == TCL_BREAK) {
             throw Error({"CANCELLED"}, "the tiled job was cancelled");
+        }
+        if (code != TCL_OK && code != TCL_ERROR && code != TCL_CONTINUE) {
+            throw Unwind{code};
         }
         return code != TCL_ERROR;
     }
