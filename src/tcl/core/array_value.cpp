@@ -62,12 +62,6 @@ HeldArray* find_held(Tcl_Obj* object) {
     return object->typePtr == &array_type ? holder_of(object).get() : find_registered(object);
 }
 
-Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name) {
-    Tcl_Obj* value = Tcl_ObjGetVar2(interp, name, nullptr, TCL_LEAVE_ERR_MSG);
-    check_tcl(value != nullptr ? TCL_OK : TCL_ERROR);
-    return value;
-}
-
 struct ConstantQuery {
     Obj command = make_text("::tcl::info::constant");
 };
@@ -140,6 +134,12 @@ Array array_of(Tcl_Obj* object) {
     return array != nullptr ? *array : Array(number);
 }
 
+Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name) {
+    Tcl_Obj* value = Tcl_ObjGetVar2(interp, name, nullptr, TCL_LEAVE_ERR_MSG);
+    check_tcl(value != nullptr ? TCL_OK : TCL_ERROR);
+    return value;
+}
+
 VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name)
     : VariableUpdate(interp, name, read_variable(interp, name)) {}
 
@@ -162,13 +162,17 @@ VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name, Obj value)
     }
 }
 
-Obj VariableUpdate::commit() {
+Obj VariableUpdate::finish() {
     evaluate(*array_);
     if (reused_) {
         Tcl_InvalidateStringRep(reused_.get());
         register_if_needed(reused_.get());
     }
-    const Obj value = reused_ ? std::move(reused_) : make_array(*array_);
+    return reused_ ? std::move(reused_) : make_array(*array_);
+}
+
+Obj VariableUpdate::commit() {
+    const Obj value = finish();
     Tcl_Obj* result = Tcl_ObjSetVar2(interp_, name_, nullptr, value.get(), TCL_LEAVE_ERR_MSG);
     check_tcl(result != nullptr ? TCL_OK : TCL_ERROR);
     return result;

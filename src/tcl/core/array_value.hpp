@@ -26,6 +26,9 @@ const Array* find_deferred_array(Tcl_Obj* object);
 /// For a plain number, sets `number` and gives null.
 const Array* array_or_number(Tcl_Obj* object, Scalar& number, std::optional<Array>& copy);
 
+/// A variable's value, after its read traces have run.
+Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name);
+
 /// Changes the array in a variable, in place when the variable is its only holder.
 ///
 /// Change `array()` and then call `commit`, which sets the variable and fires its write traces.
@@ -40,6 +43,9 @@ public:
 
     /// Gives the variable's new value.
     Obj commit();
+
+    /// In place of `commit`: gives the value, for the caller to set the variable to.
+    Obj finish();
 
 private:
     Tcl_Interp* interp_;

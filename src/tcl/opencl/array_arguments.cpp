@@ -6,6 +6,7 @@
 #include "array/reduce.hpp"
 #include "array/store.hpp"
 #include "array/views.hpp"
+#include "tcl/core/guard.hpp"
 
 namespace pinion::tcl::opencl {
 namespace {
@@ -57,23 +58,33 @@ Array readable_elements(const Array& array, const ElementType& type, Device& dev
     return dense_on_device(type.lanes == 3 ? padded_triples(converted) : converted, device);
 }
 
-void WrittenArrays::add(Tcl_Obj* name, const ElementType& type, std::string_view what) {
+void WrittenArrays::add(Tcl_Obj* name, ElementType type, std::string what) {
     for (const Entry& earlier : entries_) {
         if (text_of(earlier.name) == text_of(name)) {
             throw Error({"USAGE"}, "{}: the variable {} is written through another argument too",
                         what, quote(text_of(name)));
         }
     }
-    Entry& entry = entries_.emplace_back(interp_, name);
-    const Array& array = entry.update.array();
+    entries_.push_back({name, std::move(type), std::move(what), read_variable(interp_, name)});
+}
+
+void WrittenArrays::open() {
+    for (Entry& entry : entries_) {
+        open(entry);
+    }
+}
+
+void WrittenArrays::open(Entry& entry) {
+    const ElementType& type = entry.type;
+    const Array& array = entry.update.emplace(interp_, entry.name, std::move(entry.value)).array();
     try {
         if (const DType wanted = array_type_for(array, type); array.type() != wanted) {
             throw Error({"VALUE", "TYPE"}, "the variable {} must hold {} elements, not {}",
-                        quote(text_of(name)), name_of(wanted), name_of(array.type()));
+                        quote(text_of(entry.name)), name_of(wanted), name_of(array.type()));
         }
         entry.length = length_as(array, type);
     } catch (const Error& error) {
-        throw error.within(what);
+        throw error.within(entry.what);
     }
     if (entry.length == 0) {
         entry.stand_in = one_element(type);
@@ -85,7 +96,7 @@ void WrittenArrays::add(Tcl_Obj* name, const ElementType& type, std::string_view
 
 cl_mem WrittenArrays::buffer(std::size_t index, Device& device) {
     Entry& entry = entries_[index];
-    Array& array = entry.stand_in ? *entry.stand_in : entry.update.array();
+    Array& array = entry.stand_in ? *entry.stand_in : entry.update->array();
     make_writable(array);
     return array.writable_buffer(device);
 }
@@ -93,12 +104,28 @@ cl_mem WrittenArrays::buffer(std::size_t index, Device& device) {
 void WrittenArrays::commit() {
     for (Entry& entry : entries_) {
         if (entry.has_triples && entry.stand_in) {
-            Array& array = entry.update.array();
+            Array& array = entry.update->array();
             const Array triples = reshape(narrow(*entry.stand_in, 1, 0, 3), array.shape());
             evaluate(triples);
             array = triples.with_channels(array.has_channels());
         }
-        entry.update.commit();
+        entry.value = entry.update->finish();
+    }
+    set_variables();
+}
+
+// Those that changed in place cannot be put back, so the others must not be left behind.
+void WrittenArrays::set_variables() {
+    Tcl_InterpState first_failure = nullptr;
+    for (const Entry& entry : entries_) {
+        const Tcl_Obj* stored =
+            Tcl_ObjSetVar2(interp_, entry.name, nullptr, entry.value.get(), TCL_LEAVE_ERR_MSG);
+        if (stored == nullptr && first_failure == nullptr) {
+            first_failure = Tcl_SaveInterpState(interp_, TCL_ERROR);
+        }
+    }
+    if (first_failure != nullptr) {
+        throw Unwind{Tcl_RestoreInterpState(interp_, first_failure)};
     }
 }
 

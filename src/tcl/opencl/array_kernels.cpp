@@ -176,6 +176,7 @@ void ArrayKernel::run(Tcl_Interp* interp, Words words) {
             written.add(values[index], parameters_[index].type, describe(index));
         }
     }
+    written.open();
     build_for(current_device());
     Range range = range_for(options, written);
 
@@ -238,14 +239,13 @@ const ArrayKernel* kernel_behind(Tcl_Command command) {
     return static_cast<Ref<ArrayKernel>*>(info.objClientData)->get();
 }
 
-// Tcl has no public function for this.
-Tcl_Command origin_of(Tcl_Interp* interp, Tcl_Command command) {
+// Tcl has no public function for this. The name is that of a command, so a failure means that the
+// script is to stop, and Tcl tells of a cancellation only once.
+Tcl_Command origin_of(Tcl_Interp* interp, Tcl_Obj* name) {
     const Obj origin = make_text("::tcl::namespace::origin");
-    const Obj name = Tcl_NewObj();
-    Tcl_GetCommandFullName(interp, command, name.get());
-    const std::array words{origin.get(), name.get()};
-    const bool found = Tcl_EvalObjv(interp, words.size(), words.data(), 0) == TCL_OK;
-    command = found ? Tcl_GetCommandFromObj(interp, Tcl_GetObjResult(interp)) : nullptr;
+    const std::array words{origin.get(), name};
+    check_tcl(Tcl_EvalObjv(interp, words.size(), words.data(), 0));
+    Tcl_Command command = Tcl_GetCommandFromObj(interp, Tcl_GetObjResult(interp));
     Tcl_ResetResult(interp);
     return command;
 }
@@ -262,12 +262,13 @@ void install_kernel_commands(Tcl_Interp* interp) {
     create_commands(interp, "::pinion", opencl::array_queue_commands);
 }
 
-Tcl_Command find_kernel_command(Tcl_Interp* interp, Tcl_Command command) {
-    if (command == nullptr || Tcl_GetAssocData(interp, opencl::has_kernels, nullptr) == nullptr) {
+Tcl_Command find_kernel_command(Tcl_Interp* interp, Tcl_Obj* name) {
+    if (Tcl_GetAssocData(interp, opencl::has_kernels, nullptr) == nullptr) {
         return nullptr;
     }
-    if (opencl::kernel_behind(command) == nullptr) {
-        command = opencl::origin_of(interp, command);
+    Tcl_Command command = Tcl_GetCommandFromObj(interp, name);
+    if (command != nullptr && opencl::kernel_behind(command) == nullptr) {
+        command = opencl::origin_of(interp, name);
     }
     return opencl::kernel_behind(command) != nullptr ? command : nullptr;
 }

@@ -11,8 +11,8 @@ namespace pinion::tcl {
 /// Creates ::pinion::kernel, ::pinion::context and ::pinion::queue.
 void install_kernel_commands(Tcl_Interp* interp);
 
-/// The command, or the one that it imports, if `pinion::kernel` made that; otherwise null.
-Tcl_Command find_kernel_command(Tcl_Interp* interp, Tcl_Command command);
+/// The named command, or the one that it imports, if `pinion::kernel` made that; otherwise null.
+Tcl_Command find_kernel_command(Tcl_Interp* interp, Tcl_Obj* name);
 
 /// Whether such a command takes a variable's name as its argument `index`, counted from 0.
 bool kernel_writes_argument(Tcl_Command command, std::size_t index);

@@ -110,6 +110,7 @@ Obj enqueue_kernel(Tcl_Interp* interp, Queue& queue, const Ref<KernelObject>& ke
             written_slots.push_back(index);
         }
     }
+    written.open();
     for (std::size_t index = 0; index < values.size(); ++index) {
         if (!std::binary_search(written_slots.begin(), written_slots.end(), index)) {
             kernel->set_declared(interp, index, values[index]);

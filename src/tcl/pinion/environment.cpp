@@ -90,10 +90,10 @@ Environment::Command TclEnvironment::find_command(const Foreign& name, bool only
     if (Tcl_Command command = find_in_numarray(object_in(name))) {
         return command;
     }
-    Tcl_Command command = Tcl_GetCommandFromObj(interp_, object_in(name));
-    if (Tcl_Command kernel = find_kernel_command(interp_, command)) {
+    if (Tcl_Command kernel = find_kernel_command(interp_, object_in(name))) {
         return kernel;
     }
+    Tcl_Command command = Tcl_GetCommandFromObj(interp_, object_in(name));
     if (command == nullptr || !only_users) {
         return command;
     }
@@ -136,8 +136,8 @@ void TclEnvironment::check_interrupt() {
         check_tcl(Tcl_AsyncInvoke(interp_, TCL_OK));
     }
     check_tcl(Tcl_Canceled(interp_, TCL_LEAVE_ERR_MSG));
-    // A loop that calls nothing would never use up a number of commands.
-    if (Tcl_LimitTypeEnabled(interp_, TCL_LIMIT_COMMANDS) != 0) {
+    // Tcl counts commands, and refuses to go on in a deleted interpreter, only when one is called.
+    if (Tcl_LimitTypeEnabled(interp_, TCL_LIMIT_COMMANDS) != 0 || Tcl_InterpDeleted(interp_) != 0) {
         check_tcl(run_words(interp_, {make_text("::list")}));
     }
     if (Tcl_LimitReady(interp_) != 0) {
