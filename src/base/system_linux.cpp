@@ -140,7 +140,7 @@ FolderAlias::~FolderAlias() {
 
 void* load_library(std::string_view name, int version) {
     // The sanitizers refuse deep binding.
-#if defined(RTLD_DEEPBIND) && !defined(PINION_SANITIZED)
+#if defined(RTLD_DEEPBIND) && !defined(PINION_SANITIZED) && !defined(__SANITIZE_ADDRESS__)
     constexpr int binding = RTLD_DEEPBIND;
 #else
     constexpr int binding = 0;

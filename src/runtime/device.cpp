@@ -141,11 +141,14 @@ void Device::submit(std::string_view call, std::string_view kind, const Kernel* 
         Handle<cl_event> event;
         const auto timed = [&] { return enqueue(profiling_queue(), event.receive()); };
         check_on(*this, retry_with_empty_pools(timed), call);
+        const double seconds = seconds_taken(event.get());
+        // Should the wait for the event be refused, later work must still come after it.
+        clFinish(profiling_queue());
         trace->add({.kind = kind,
                     .name = kernel != nullptr ? kernel->name : "",
                     .source = kernel != nullptr ? kernel->generated : "",
                     .bytes = bytes,
-                    .seconds = seconds_taken(event.get())});
+                    .seconds = seconds});
         return;
     }
     if (unfinished_commands_ >= most_unfinished_commands) {

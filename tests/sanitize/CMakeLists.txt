@@ -16,6 +16,7 @@ add_compile_options(${sanitizers} -gline-tables-only -fno-omit-frame-pointer)
 add_compile_definitions(PINION_SANITIZED _GLIBCXX_ASSERTIONS)
 add_link_options(${sanitizers})
 
+set(TCL_TCLSH "${PROJECT_BINARY_DIR}/bin/tclsh" CACHE FILEPATH "" FORCE)
 add_subdirectory(../.. pinion)
 # The sanitizers' functions are in the shell.
 target_link_options(pinion PRIVATE LINKER:-z,undefs)

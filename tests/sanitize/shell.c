@@ -6,9 +6,10 @@
 
 // NOLINTBEGIN(readability-identifier-naming): the sanitizers look for these names
 
-// Tests ask for more memory than there is, and expect an error.
+// Tests ask for more memory than there is, and expect an error. LLVM, in PoCL, gives a thread a
+// signal stack of its own, which AddressSanitizer would take for the one that it must unmap.
 const char* __asan_default_options(void) {
-    return "allocator_may_return_null=1";
+    return "allocator_may_return_null=1 use_sigaltstack=0";
 }
 
 const char* __lsan_default_options(void) {
@@ -24,6 +25,12 @@ const char* __tsan_default_options(void) {
 }
 
 // NOLINTEND(readability-identifier-naming)
+
+// A report at exit can name only the libraries that are still loaded.
+int dlclose(void* library) {
+    (void)library;
+    return 0;
+}
 
 int main(int count, char** words) {
     setenv("PINION_TEST_SANITIZED", "1", 1);

@@ -16,6 +16,9 @@ namespace eval ::support {
 # Files that are not part of the project come from the folder that PINION_TEST_DATA names.
 testConstraint testData [info exists ::env(PINION_TEST_DATA)]
 
+# A sanitizer holds freed memory back, and refuses to bind a library to its own symbols.
+testConstraint unsanitized [expr {![info exists ::env(PINION_TEST_SANITIZED)]}]
+
 # What is too slow for CI runs only under scripts/check.
 testConstraint long [expr {[info exists ::env(PINION_TEST_LONG)] && $::env(PINION_TEST_LONG)}]
 

@@ -183,6 +183,10 @@ const char* ignore_locale() {
     pinion::Call::launch(queue, kernel, global, local)
 // NOLINTEND(readability-identifier-naming)
 
+// VkFFT's "no limit" on groups passes through a double, which rounds it out of its type's range.
+#undef UINT64_MAX
+#define UINT64_MAX (std::uint64_t{1} << 62)
+
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
 

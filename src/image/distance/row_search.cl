@@ -65,7 +65,7 @@ kernel void search_rows(global int* restrict squares, global int* restrict posit
         const Ints has_right = right < width - column;
         // Oclgrind miscomputes the complement of a vector comparison.
         const Ints rival = has_right ? right : INT_MAX;
-        const Ints step = has_left & (left <= rival) ? -left : right & has_right;
+        const Ints step = (has_left & (left <= rival)) ? -left : right & has_right;
         const Floats length = has_left | has_right ? fabs(TO_FLOATS(step)) : INFINITY;
         store_lanes(squares, first, size, AS_INTS(length * (unit > 0 ? (Floats)unit : length)));
         if (positions != 0) {
