@@ -4,6 +4,7 @@
 
 #include "array/create.hpp"
 #include "array/elementwise.hpp"
+#include "array/join.hpp"
 #include "array/placement.hpp"
 #include "array/store.hpp"
 #include "array/views.hpp"
@@ -66,15 +67,17 @@ Array roll(const Array& array, const Dims& shifts, const Axes& axes) {
                     shifts.size());
     }
     resolve_axes(axes, array.rank());
-    Dims by_axis = Dims::filled(array.rank(), 0);
-    for (std::size_t i = 0; i < axes.size(); ++i) {
-        by_axis[resolve_axis(axes[i], array.rank())] = shifts[shifts.size() == 1 ? 0 : i];
-    }
-    return remap(array, array.shape(), [&](std::size_t axis) {
+    Array result = array;
+    for (std::size_t i = 0; array.size() > 0 && i < axes.size(); ++i) {
+        const std::size_t axis = resolve_axis(axes[i], array.rank());
         const std::int64_t extent = array.extent(axis);
-        const Array index = positions(extent) - (by_axis[axis] % extent + extent) % extent;
-        return where(index < 0, index + extent, index);
-    });
+        const std::int64_t shift = (shifts[shifts.size() == 1 ? 0 : i] % extent + extent) % extent;
+        if (shift > 0) {
+            result = concatenate(narrow(result, axis, extent - shift, shift),
+                                 narrow(result, axis, 0, extent - shift), axes[i]);
+        }
+    }
+    return result;
 }
 
 Array pad(const Array& array, Dims before, Dims after, Border border, const Array& value) {
@@ -84,8 +87,9 @@ Array pad(const Array& array, Dims before, Dims after, Border border, const Arra
     }
     if (before.size() != array.rank()) {
         throw Error({"VALUE", "SHAPE"},
-                    "expected one width, or one for each of {} axes, but got {}", array.rank(),
-                    before.size());
+                    "expected one width, or one for each of {} axes, but got {}: for unequal "
+                    "sides give a pair for each axis, as in {{{{0 3}}}}",
+                    array.rank(), before.size());
     }
     const Shape shape = padded_shape(array, before, after);
     if (border == Border::constant) {

@@ -7,6 +7,7 @@
 #include "array/fft/vkfft.hpp"
 #include "array/placement.hpp"
 #include "array/views.hpp"
+#include "runtime/settings.hpp"
 
 namespace pinion {
 namespace {
@@ -14,6 +15,15 @@ namespace {
 // VkFFT builds kernels for each shape, which takes seconds. Up to this many terms, summing by the
 // definition takes about as long as a launch, with one kernel for all shapes.
 constexpr std::int64_t most_direct_terms = std::int64_t{1} << 17;
+
+// A CPU's driver builds longest, and then beats the host by least: by milliseconds, for arrays up
+// to this many times the host limit.
+constexpr std::int64_t cpu_host_factor = 64;
+
+bool repays_plan(const Device& device, const Array& rows) {
+    const bool is_cpu = (device.info().type & CL_DEVICE_TYPE_CPU) != 0;
+    return !is_cpu || rows.size() / cpu_host_factor >= settings().host_limit;
+}
 
 Array direct_transform(Device& device, const Array& rows, Direction direction) {
     const std::int64_t length = rows.shape().back();
@@ -34,7 +44,7 @@ Array transform_rows(const Array& rows, Direction direction) {
         if (rows.size() <= most_direct_terms / rows.shape().back()) {
             return direct_transform(*device, dense_on_device(rows, *device), direction);
         }
-        if (suits_vkfft(*device)) {
+        if (suits_vkfft(*device) && repays_plan(*device, rows)) {
             return vkfft_transform(*device, dense_on_device(rows, *device), direction);
         }
     }

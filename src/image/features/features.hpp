@@ -15,7 +15,7 @@ Array canny(const Array& image, const std::vector<double>& sigma, std::optional<
 /// The int64 coordinates, a row each and highest first, of the pixels that are greatest within
 /// `distance` along every axis. They must be above `threshold`, `relative` times the greatest
 /// sample and the least sample, and `margin` or more from the edge: by default, `distance`.
-Array peaks(const Array& image, std::int64_t distance, std::optional<double> threshold,
+Array peaks(const Array& image, const Dims& distance, std::optional<double> threshold,
             std::optional<double> relative, const std::optional<Dims>& margin,
             std::optional<std::int64_t> count);
 

@@ -31,7 +31,7 @@ Array over_channel(Reduction reduction, const Array& image) {
 /// Keeps peaks `distance` apart, in blocks so small that each holds at most one.
 class Spacer {
 public:
-    Spacer(const Array& image, std::int64_t distance)
+    Spacer(const Array& image, const Dims& distance)
         : layout_(Layout::row_major(image.shape())),
           spatial_rank_(spatial_rank(image)),
           distance_(distance) {}
@@ -42,7 +42,8 @@ public:
         std::int64_t block = 0;
         for (std::size_t axis = 0; axis < at.size(); ++axis) {
             at[axis] = position / layout_.strides[axis] % layout_.shape[axis];
-            block += at[axis] / (axis < spatial_rank_ ? distance_ : 1) * layout_.strides[axis];
+            block +=
+                at[axis] / (axis < spatial_rank_ ? distance_[axis] : 1) * layout_.strides[axis];
         }
         return !is_crowded(at, block, 0) && kept_.emplace(block, position).second;
     }
@@ -52,28 +53,29 @@ private:
     bool is_crowded(const Dims& at, std::int64_t block, std::size_t axis) const {
         if (axis < spatial_rank_) {
             const std::int64_t stride = layout_.strides[axis];
-            const bool has_next = (at[axis] / distance_ + 1) * distance_ < layout_.shape[axis];
+            const bool has_next =
+                (at[axis] / distance_[axis] + 1) * distance_[axis] < layout_.shape[axis];
             return is_crowded(at, block, axis + 1) ||
-                   (at[axis] >= distance_ && is_crowded(at, block - stride, axis + 1)) ||
+                   (at[axis] >= distance_[axis] && is_crowded(at, block - stride, axis + 1)) ||
                    (axis > 0 && has_next && is_crowded(at, block + stride, axis + 1));
         }
         const auto other = kept_.find(block);
         bool is_near = other != kept_.end();
         for (std::size_t i = 0; is_near && i < spatial_rank_; ++i) {
             const std::int64_t coordinate = other->second / layout_.strides[i] % layout_.shape[i];
-            is_near = std::abs(coordinate - at[i]) < distance_;
+            is_near = std::abs(coordinate - at[i]) < distance_[i];
         }
         return is_near;
     }
 
     Layout layout_;
     std::size_t spatial_rank_;
-    std::int64_t distance_;
+    Dims distance_;
     std::unordered_map<std::int64_t, std::int64_t> kept_;
 };
 
 // Only equal peaks can be too near, as on a plateau. The first in row-major order stays.
-Array spaced(const Array& found, const Array& image, std::int64_t distance) {
+Array spaced(const Array& found, const Array& image, const Dims& distance) {
     const Array positions = dense_on_host(found);
     const auto* const first = positions.host_data<std::int64_t>();
     Spacer spacer(image, distance);
@@ -91,19 +93,24 @@ Array coordinates_of(const Array& positions, const Shape& image_shape) {
 
 }  // namespace
 
-Array peaks(const Array& image, std::int64_t distance, std::optional<double> threshold,
+Array peaks(const Array& image, const Dims& distance, std::optional<double> threshold,
             std::optional<double> relative, const std::optional<Dims>& margin,
             std::optional<std::int64_t> count) {
     check_image(image);
-    check_at_least("distance", distance, 1);
+    const Dims distances = per_axis(distance, image, "distance");
+    const auto [least, greatest] = std::minmax_element(distances.begin(), distances.end());
+    check_at_least("distance", *least, 1);
     check_at_least("count", count.value_or(0), 0);
-    const Dims margins = per_axis(margin.value_or(Dims{distance}), image, "margin");
+    const Dims margins = per_axis(margin.value_or(distances), image, "margin");
     check_at_least("margin", *std::min_element(margins.begin(), margins.end()), 0);
     if (std::isnan(threshold.value_or(0)) || std::isnan(relative.value_or(0))) {
         throw Error({"VALUE", "RANGE"}, "the threshold of peaks cannot be NaN");
     }
-    const auto window =
-        StructuringElement::box({2 * std::min(distance, most_window_extent) + 1}, image);
+    Dims extents = distances;
+    for (std::int64_t& extent : extents) {
+        extent = 2 * std::min(extent, most_window_extent) + 1;
+    }
+    const auto window = StructuringElement::box(extents, image);
     Array none = full(Scalar(DType::int64), {0, std::ssize(image.shape())});
     if (image.size() == 0 || count == 0) {
         return none;
@@ -127,8 +134,8 @@ Array peaks(const Array& image, std::int64_t distance, std::optional<double> thr
     if (found.size() == 0) {
         return none;
     }
-    if (distance > 1) {
-        found = spaced(found, image, distance);
+    if (*greatest > 1) {
+        found = spaced(found, image, distances);
     }
 
     const Array heights = elements_at(flat(greatest_near), found);

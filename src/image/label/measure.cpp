@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
+#include "array/create.hpp"
 #include "array/elementwise.hpp"
 #include "array/index.hpp"
 #include "array/placement.hpp"
@@ -14,6 +16,7 @@
 #include "array/views.hpp"
 #include "base/error.hpp"
 #include "image/checks.hpp"
+#include "image/image.hpp"
 #include "image/label/planes.hpp"
 #include "image/label/tally.hpp"
 #include "runtime/settings.hpp"
@@ -135,20 +138,34 @@ void add_ellipse(std::vector<Column>& columns, const Array& covariance) {
     columns.push_back({"orientation", apply(op::atan2, entry(0, 1), excess) / 2});
 }
 
-void add_shapes(std::vector<Column>& columns, const Array& sums, const Array& bounds) {
+// Converts the lengths along one axis of a column, if there is a spacing.
+Array in_units(const Array& values, std::size_t axis, const std::vector<double>& steps) {
+    if (steps.empty()) {
+        return values;
+    }
+    const Array factors = from_memory(steps.data(), DType::float64, {std::ssize(steps)});
+    return values * along_axis(factors, axis, values.shape());
+}
+
+void add_shapes(std::vector<Column>& columns, const Array& sums, const Array& bounds,
+                const std::vector<double>& steps) {
     const std::int64_t rank = bounds.extent(1) / 2;
-    const Array area = layer(sums, 1, 0);
+    const Array pixels = layer(sums, 1, 0);
+    const double cell = std::accumulate(steps.begin(), steps.end(), 1.0, std::multiplies());
+    const Array area = steps.empty() ? pixels : real(pixels) * cell;
     const Array box_max = cast(narrow(bounds, 1, 0, rank), DType::int64);
     const Array box_min = far_end - cast(narrow(bounds, 1, rank, rank), DType::int64);
     columns.push_back({"area", area});
-    columns.push_back(
-        {"centroid", real(narrow(sums, 1, 1, rank)) / real(along_axis(area, 0, box_min.shape()))});
+    const Array centroid =
+        real(narrow(sums, 1, 1, rank)) / real(along_axis(pixels, 0, box_min.shape()));
+    columns.push_back({"centroid", in_units(centroid, 1, steps)});
     columns.push_back({"box_min", box_min});
     columns.push_back({"box_max", box_max});
     columns.push_back({"diameter", diameter_of(area, rank)});
 
     evaluate(std::array{box_min, box_max});
-    const Array covariance = covariance_of(sums, box_min, box_max);
+    const Array covariance =
+        in_units(in_units(covariance_of(sums, box_min, box_max), 1, steps), 2, steps);
     evaluate(covariance);
     columns.push_back({"covariance", covariance});
     if (rank == 2) {
@@ -170,11 +187,13 @@ Array samples_of(const Array& image, const Array& labels) {
 
 }  // namespace
 
-std::vector<Column> measure(const Array& labels, const std::optional<Array>& image) {
+std::vector<Column> measure(const Array& labels, const std::optional<Array>& image,
+                            const std::optional<std::vector<double>>& spacing) {
     check_planes(labels);
     if (labels.has_channels()) {
         throw Error({"VALUE", "SHAPE"}, "labels cannot have channels: measure one at a time");
     }
+    const auto steps = spacing ? pixel_spacing(*spacing, labels) : std::vector<double>();
     const std::optional samples = image ? std::optional(samples_of(*image, labels)) : std::nullopt;
     const auto [numbers, count, names] = renumber(labels);
     const ShapeTally shapes = tally_shapes(numbers, count);
@@ -185,7 +204,7 @@ std::vector<Column> measure(const Array& labels, const std::optional<Array>& ima
     const Array sums = occurring(shapes.sums);
     std::vector<Column> columns{
         {"label", names ? cast(*names, DType::int64) : occurring.rows() + 1}};
-    add_shapes(columns, sums, occurring(shapes.bounds));
+    add_shapes(columns, sums, occurring(shapes.bounds), steps);
     if (tally) {
         const auto column = [&](const Array& table) {
             const Array rows = occurring(table);

@@ -15,7 +15,9 @@ struct Column {
 
 /// A table with a row for each label above 0 that occurs, in rising order: the objects' shapes,
 /// and their samples in `image`, which has the labels' shape with or without channels after it.
-/// docs/image-objects.md lists the columns. Results repeat exactly on one device.
-std::vector<Column> measure(const Array& labels, const std::optional<Array>& image);
+/// docs/image-objects.md lists the columns. Results repeat exactly on one device. With a
+/// `spacing`, sizes and centroids are in its units.
+std::vector<Column> measure(const Array& labels, const std::optional<Array>& image,
+                            const std::optional<std::vector<double>>& spacing);
 
 }  // namespace pinion

@@ -57,7 +57,8 @@ void check_table(const Array& array, std::size_t width, const CsvOptions& option
                     "can't write {} as a table: save its real and imaginary parts, or use .npy",
                     name_of(array.type()));
     }
-    if (!options.columns.empty() && options.columns.size() != width) {
+    // Joining columns that have no rows can lose count of them.
+    if (!options.columns.empty() && options.columns.size() != width && array.extent(0) > 0) {
         throw Error({"VALUE", "SHAPE"}, "got {} names for {} columns", options.columns.size(),
                     width);
     }

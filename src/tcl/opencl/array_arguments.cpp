@@ -59,6 +59,10 @@ Array readable_elements(const Array& array, const ElementType& type, Device& dev
 }
 
 void WrittenArrays::add(Tcl_Obj* name, ElementType type, std::string what) {
+    if (find_array(name) != nullptr) {
+        throw Error({"USAGE"}, "{} is written to: pass a variable's name, or declare it const",
+                    what);
+    }
     for (const Entry& earlier : entries_) {
         if (text_of(earlier.name) == text_of(name)) {
             throw Error({"USAGE"}, "{}: the variable {} is written through another argument too",

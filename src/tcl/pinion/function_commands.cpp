@@ -71,7 +71,9 @@ std::string help(std::optional<std::string_view> name) {
         if (builtin == nullptr) {
             const std::string hint = suggest_function(function_table(), *name);
             throw Error({"VALUE", "CHOICE"}, "unknown function {}: {}", quote(*name),
-                        hint.empty() ? "pinion::help lists them all" : hint);
+                        hint.empty()
+                            ? "pinion::help lists the functions, and the manual the other commands"
+                            : hint);
         }
         return help_for(*builtin);
     }

@@ -13,9 +13,10 @@ OutlineMode from_value(const Value& value) {
 
 namespace {
 
-List measure_as_dict(const Array& labels, const std::optional<Array>& image) {
+List measure_as_dict(const Array& labels, const std::optional<Array>& image,
+                     const std::optional<std::vector<double>>& spacing) {
     List dict;
-    for (const auto& [name, values] : measure(labels, image)) {
+    for (const auto& [name, values] : measure(labels, image, spacing)) {
         dict.emplace_back(name);
         dict.emplace_back(values);
     }
@@ -36,8 +37,8 @@ constexpr std::array object_rows{
     image_function<outlines>("outlines", R"(labels, connectivity=1, *, mode="thick", channels=)",
                              "The pixels that have a neighbour with another label."),
     function<measure_as_dict>(
-        "measure", "labels, img=",
-        "A dict of columns: the size, place, shape and samples of each labelled object."),
+        "measure", "labels, img=, *, spacing=",
+        "A dict of columns, such as area, centroid, box_min and mean, with a row for each label."),
     image_function<distance>("distance", "mask, spacing=1, *, channels=",
                              "The Euclidean distance from each pixel to the nearest zero."),
     image_function<expand_labels>(
