@@ -22,10 +22,10 @@ thread_local bool exits_in_failure = false;
 // A rank that fails must not wait for the others, which may be waiting for it. When it ends
 // without ending MPI, the launcher ends them all.
 void leave_world(ClientData /*data*/) {
-    scale::World* const leaving = std::exchange(thread_world, nullptr);
-    if (leaving == nullptr || exits_in_failure || process_id() != owning_process) {
+    if (thread_world == nullptr || exits_in_failure || process_id() != owning_process) {
         return;
     }
+    scale::World* const leaving = std::exchange(thread_world, nullptr);
     try {
         if (const std::size_t unread = leaving->leave(); unread > 0) {
             fmt::print(stderr, "pinion::mpi: rank {} never received {} of the arrays sent to it\n",

@@ -16,7 +16,7 @@ static struct Entry {
     cl_program program;
     int is_built;
     struct Entry* next;
-}* entries;
+} * entries;
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** sources,
                                      const size_t* lengths, cl_int* status) {

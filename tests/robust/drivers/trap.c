@@ -1,5 +1,5 @@
-// A Tcl extension that traps Ctrl-C as TclX and Expect do: the signal marks an asynchronous handler,
-// which makes the running script fail.
+// A Tcl extension that traps Ctrl-C as TclX and Expect do: the signal marks an asynchronous
+// handler, which makes the running script fail.
 
 #include <signal.h>
 #include <tcl.h>
