@@ -44,7 +44,8 @@ void start(Tcl_Interp* interp, Tcl_Obj* module) {
     }
     const std::array<const char*, 2> symbols{scale::start_transport_symbol, nullptr};
     scale::StartTransport start_transport = nullptr;
-    Tcl_LoadHandle handle = nullptr;
+    // The module stays loaded for good.
+    thread_local Tcl_LoadHandle handle = nullptr;
     // Some MPI libraries load plug-ins that expect their symbols to be global.
     check_tcl(Tcl_LoadFile(interp, module, symbols.data(), TCL_LOAD_GLOBAL,
                            static_cast<void*>(&start_transport), &handle));
