@@ -1,8 +1,15 @@
 // A tclsh that holds the sanitizers and their settings. Preloading them into the usual one would
 // also put them into every compiler and oracle that a test starts.
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <tcl.h>
+
+static int has_used_tk;
+
+static void note_tk(void) {
+    has_used_tk = dlopen("libtk" TCL_VERSION ".so", RTLD_LAZY | RTLD_NOLOAD) != NULL;
+}
 
 // NOLINTBEGIN(readability-identifier-naming): the sanitizers look for these names
 
@@ -14,6 +21,11 @@ const char* __asan_default_options(void) {
 
 const char* __lsan_default_options(void) {
     return "print_suppressions=0 suppressions='" SUPPRESSIONS "/leaks.txt'";
+}
+
+// Tk leaks blocks of Tcl's allocator, and a block's stack does not reach past that to its owner.
+const char* __lsan_default_suppressions(void) {
+    return has_used_tk ? "leak:TclpAlloc" : "";
 }
 
 const char* __ubsan_default_options(void) {
@@ -34,5 +46,6 @@ int dlclose(void* library) {
 
 int main(int count, char** words) {
     setenv("PINION_TEST_SANITIZED", "1", 1);
+    atexit(note_tk);
     Tcl_Main(count, words, Tcl_Init);
 }
