@@ -14,9 +14,10 @@ static void note_tk(void) {
 // NOLINTBEGIN(readability-identifier-naming): the sanitizers look for these names
 
 // Tests ask for more memory than there is, and expect an error. LLVM, in PoCL, gives a thread a
-// signal stack of its own, which AddressSanitizer would take for the one that it must unmap.
+// signal stack of its own, which AddressSanitizer would take for the one that it must unmap. And
+// its guess at the extent of a library's thread-local storage can crash the leak check.
 const char* __asan_default_options(void) {
-    return "allocator_may_return_null=1 use_sigaltstack=0";
+    return "allocator_may_return_null=1 use_sigaltstack=0 intercept_tls_get_addr=0";
 }
 
 const char* __lsan_default_options(void) {
