@@ -3,12 +3,15 @@
 #include "array/elementwise.hpp"
 #include "array/fusion/defer.hpp"
 #include "array/host/map.hpp"
+#include "base/error.hpp"
 #include "runtime/current_device.hpp"
 #include "runtime/device_scope.hpp"
 #include "runtime/settings.hpp"
 
 namespace pinion {
 namespace {
+
+constexpr std::int64_t most_elements_of_work = std::int64_t{1} << 40;
 
 bool is_away_from_host(const Array& array) {
     const Storage& storage = array.storage();
@@ -46,10 +49,20 @@ Array ready_for_host(const Array& array) {
 
 }  // namespace
 
+void check_work_size(const Shape& shape) {
+    if (shape.product() > most_elements_of_work) {
+        throw Error({"LIMIT", "SIZE"}, "shape {} is too large: one kernel may compute {} elements",
+                    describe(shape), most_elements_of_work);
+    }
+}
+
 Device* choose_device(std::int64_t elements, DType type, std::span<const Array* const> operands) {
     bool wanted = elements >= settings().host_limit;
     bool uses_float64 = needs_float64(type);
     for (const Array* operand : operands) {
+        if (elements > most_elements_of_work) {
+            check_work_size(operand->shape());
+        }
         wanted = wanted || is_away_from_host(*operand);
         uses_float64 = uses_float64 || needs_float64(operand->type());
     }

@@ -9,9 +9,14 @@
 
 namespace pinion {
 
+/// Refuses a shape with more elements than one kernel may visit. A view, or what is reduced, need
+/// never be stored, so memory alone would not stop a kernel that runs for days.
+void check_work_size(const Shape& shape);
+
 /// The device for work of about `elements` steps that computes in `type`, or null for the host.
 /// Work goes to the device if it reaches the host limit or if an operand is not on the host; but
-/// never if there is no device, no work, or a float64 that the device lacks.
+/// never if there is no device, no work, or a float64 that the device lacks. Work on the
+/// whole of an operand is subject to `check_work_size`.
 Device* choose_device(std::int64_t elements, DType type, std::span<const Array* const> operands);
 
 inline Device* choose_device(std::int64_t elements, DType type,

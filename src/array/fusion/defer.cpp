@@ -5,7 +5,6 @@
 #include "array/fusion/program.hpp"
 #include "array/placement.hpp"
 #include "array/views.hpp"
-#include "base/error.hpp"
 #include "runtime/current_device.hpp"
 
 namespace pinion {
@@ -16,18 +15,9 @@ bool is_formula(const Array& array) {
     return node != nullptr ? node->is_formula : is_constant(array);
 }
 
-// What is reduced need never be stored, so memory alone would not stop a kernel that runs for days.
-void check_size(const Shape& shape) {
-    constexpr std::int64_t most_elements = std::int64_t{1} << 40;
-    if (shape.product() > most_elements) {
-        throw Error({"LIMIT", "SIZE"}, "shape {} is too large: one kernel may compute {} elements",
-                    describe(shape), most_elements);
-    }
-}
-
 Array defer(DType type, std::unique_ptr<Node> node) {
     constexpr std::size_t most_repeated_steps = 8;
-    check_size(node->shape);
+    check_work_size(node->shape);
     const bool gathers = node->form == Node::Form::gather;
     const std::span<const Array> operands(node->operands.data(),
                                           gathers ? 1 : node->operands.size());
