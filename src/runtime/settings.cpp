@@ -30,6 +30,8 @@ Settings from_environment() {
     Settings result;
     read_count("PINION_HOST_LIMIT", result.host_limit);
     read_count("PINION_POOL_LIMIT", result.pool_limit);
+    read_count("PINION_MEMORY_LIMIT", result.memory_limit);
+    read_count("PINION_FILE_LIMIT", result.file_limit);
     read_count("PINION_CACHE_LIMIT", result.cache_limit);
     if (const std::optional<std::string> folder = path_variable("PINION_CACHE_DIR")) {
         result.cache_folder = *folder;
