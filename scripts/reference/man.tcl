@@ -40,7 +40,8 @@ proc ::reference::man::Overview {topics} {
     }
     join [list {*}[Head pinion $names "GPU computing for Tcl"] $description \
         {.SH COMMANDS} {*}$body {.SH SEE ALSO} \
-        {The manual, whose index is README.md and whose other pages are in docs/.}] \n
+        {The manual, in share/doc/pinion under the prefix of the installation.} \
+        {Its index is README.md, and its other pages are in docs/.}] \n
 }
 
 proc ::reference::man::Topic {page topic} {
