@@ -31,8 +31,7 @@ double from_value(const Value& value) {
     return value.real();
 }
 
-template <>
-bool from_value(const Value& value) {
+std::optional<bool> boolean_word(const Value& value) {
     if (value.get_if<Scalar>() == nullptr && value.find_array() == nullptr) {
         const std::string word = value.text();
         if (word == "true" || word == "yes" || word == "on") {
@@ -42,7 +41,13 @@ bool from_value(const Value& value) {
             return false;
         }
     }
-    return value.real() != 0;
+    return std::nullopt;
+}
+
+template <>
+bool from_value(const Value& value) {
+    const std::optional<bool> word = boolean_word(value);
+    return word ? *word : value.real() != 0;
 }
 
 template <>

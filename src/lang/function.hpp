@@ -80,6 +80,9 @@ List from_value(const Value& value);
 template <>
 std::vector<Array> from_value(const Value& value);
 
+/// What a word such as `true` or `off` means; nothing for any other value.
+std::optional<bool> boolean_word(const Value& value);
+
 /// The position of `word` among `choices`. `what` names it in the error.
 std::size_t choose(std::string_view what, std::string_view word,
                    std::initializer_list<std::string_view> choices);

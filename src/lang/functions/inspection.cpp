@@ -1,7 +1,7 @@
 #include "array/create.hpp"
 #include "array/index.hpp"
 #include "base/error.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/channel_mark.hpp"
 #include "lang/functions/origins.hpp"
 
 namespace pinion {
@@ -35,8 +35,8 @@ Value channels(const Array& a) {
     return a.has_channels() ? a.shape().back() : 0;
 }
 
-Array with_channels(const Array& a, bool channels) {
-    return a.with_channels(channels);
+Array with_channels(const Array& a, ChannelMark channels) {
+    return marked(a, channels);
 }
 
 Value get(const Array& a, const Dims& position) {

@@ -3,6 +3,7 @@
 #include "array/scan/compact.hpp"
 #include "array/scan/cumulative.hpp"
 #include "base/error.hpp"
+#include "lang/functions/channel_mark.hpp"
 #include "lang/functions/interval.hpp"
 
 namespace pinion {
@@ -34,8 +35,8 @@ BinsOrEdges from_value(const Value& value) {
 namespace {
 
 Array count_in_bins(const Array& array, const std::optional<BinsOrEdges>& bins,
-                    std::optional<Interval> range, std::optional<bool> channels) {
-    const Array elements = array.with_channels(channels.value_or(array.has_channels()));
+                    std::optional<Interval> range, std::optional<ChannelMark> channels) {
+    const Array elements = marked(array, channels);
     if (!bins || !bins->edges) {
         return histogram(elements, bins ? bins->count : std::nullopt, range);
     }

@@ -7,7 +7,7 @@
 #include "io/array_file.hpp"
 #include "io/dicom/dicom.hpp"
 #include "io/image_file.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/channel_mark.hpp"
 #include "tcl/core/encoding.hpp"
 #include "tcl/core/object.hpp"
 #include "tcl/pinion/file_series.hpp"
@@ -118,14 +118,13 @@ Array imread_series(const OptionalText& pattern, const Value& files,
 
 void imwrite(const std::string& path, const Array& image, const OptionalText& format,
              std::optional<std::int64_t> quality, const OptionalText& compression,
-             std::optional<bool> channels) {
+             std::optional<ChannelMark> channels) {
     WriteOptions options{format, quality};
     if (compression) {
         options.compression = static_cast<TiffCompression>(
             choose("compression", *compression, {"none", "packbits", "lzw", "deflate", "zstd"}));
     }
-    write_image(native_path(path), image.with_channels(channels.value_or(image.has_channels())),
-                options);
+    write_image(native_path(path), marked(image, channels), options);
 }
 
 constexpr std::array file_rows{

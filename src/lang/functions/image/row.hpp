@@ -10,7 +10,7 @@
 // implementation. A Boundary takes two parameters, `border` and `value`.
 
 #include "image/border.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/channel_mark.hpp"
 
 namespace pinion {
 
@@ -34,8 +34,8 @@ template <class Result, class... Parameters>
     arguments.converting.reset();
     std::tuple<std::decay_t<Parameters>...> converted{
         next_argument<std::decay_t<Parameters>>(arguments)...};
-    if (const auto channels = next_argument<std::optional<bool>>(arguments)) {
-        std::get<0>(converted) = std::get<0>(converted).with_channels(*channels);
+    if (const auto channels = next_argument<std::optional<ChannelMark>>(arguments)) {
+        std::get<0>(converted) = marked(std::get<0>(converted), channels);
     }
     arguments.converting.reset();
     return std::apply(implementation, std::move(converted));

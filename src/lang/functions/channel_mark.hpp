@@ -1,0 +1,18 @@
+#pragma once
+
+#include "lang/function.hpp"
+
+namespace pinion {
+
+/// A `channels` parameter: a boolean, as 0 or 1, or else a count that must be the last extent.
+struct ChannelMark {
+    std::int64_t count = 0;
+};
+
+template <>
+ChannelMark from_value(const Value& value);
+
+/// The array with that mark, or with its own if there is none.
+Array marked(const Array& array, std::optional<ChannelMark> mark);
+
+}  // namespace pinion
