@@ -26,7 +26,7 @@ proc ::reference::man::Overview {topics} {
     variable description
     set names {}
     set body {}
-    dict for {package commands} $reference::commands {
+    dict for {package commands} $::reference::commands {
         lappend body ".SS package require $package"
         foreach {usage page help} $commands {
             lappend names [lindex $usage 0]

@@ -38,7 +38,7 @@ proc ::reference::markdown::Contents {topics} {
 
 proc ::reference::markdown::Commands {} {
     set sections {{## Commands}}
-    dict for {package commands} $reference::commands {
+    dict for {package commands} $::reference::commands {
         set rows [lmap {usage page help} $commands {list "\[`$usage`\]($page.md)" $help}]
         lappend sections "### `package require $package`" [Table {Command {Does or gives}} $rows]
     }
