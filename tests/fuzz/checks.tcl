@@ -44,7 +44,12 @@ proc ::check::csv {bytes} {
         {-type int16} {-type uint64} {-type complex64} {-type bool} {-separator ";" -columns y}
     }
     set choice [scan [string index $bytes\0 0] %c]
-    Load [string range $bytes 1 end] {*}[lindex $choices [expr {$choice % [llength $choices]}]]
+    set content [string range $bytes 1 end]
+    # The options are rightly refused for what begins as a .npy file does.
+    if {[string match \x93NUMPY* $content]} {
+        return [npy $content]
+    }
+    Load $content {*}[lindex $choices [expr {$choice % [llength $choices]}]]
 }
 
 proc ::check::npy {bytes} {
