@@ -84,7 +84,7 @@ static cl_int get_context_info(const cl_context_properties* properties, cl_gl_co
         return CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR;
     }
     cl_device_id device = NULL;
-    clGetDeviceIDs((cl_platform_id)properties[1], CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    REAL(clGetDeviceIDs)((cl_platform_id)properties[1], CL_DEVICE_TYPE_ALL, 1, &device, NULL);
     return reply(&device, sizeof(device), value, needed);
 }
 

@@ -17,9 +17,9 @@ namespace eval ::random {
     variable journal [open journal w]
 }
 
-# Random callbacks fail in the background. Pinion's own scripts must not.
+# Random callbacks fail in the background, vprocs among them. Pinion's own scripts must not.
 interp bgerror {} {apply {{message options} {
-    if {[string match *::pinion::internal* [dict get $options -errorinfo]]} {
+    if {[regexp {::pinion::internal(?!::run )} [dict get $options -errorinfo]]} {
         dict set ::random::problems $message [dict get $options -errorinfo]
     }
 }}}

@@ -86,7 +86,7 @@ scenario two-devices -constraints {long pocl} -drivers {discrete thrifty} -setup
     {set c [with_device 1 {twice $a}]; shape $c} 4
     {tolist [vexpr {c + b}]} {12.0 24.0 36.0 48.0}
     {tiled twice [to_host $b] -tile 2 -devices all -output tiles.npy} {}
-    {tolist [load tiles.npy]} {20.0 40.0 60.0 80.0}
+    {tolist [pinion::load tiles.npy]} {20.0 40.0 60.0 80.0}
 }
 
 foreach schedule {cpu gpu} {

@@ -18,6 +18,11 @@ set kernel [string cat $program {
     set scale [opencl::createKernel $program scale]
 }]
 
+scenario handles-of-arrays -steps {
+    {pinion::queue} cl-cqueue*
+    {pinion::context} cl-context*
+}
+
 scenario contexts -setup $handles -steps {
     {$platform info version} {OpenCL *}
     {opencl::getDeviceID $platform all} {[1-9]*}
