@@ -16,7 +16,7 @@ public:
 };
 
 /// Messages from one rank to another keep their order within a channel.
-enum class Channel : int { mail, collective, to_previous, to_next };
+enum class Channel : int { mail, collective, to_previous, to_next, departure };
 
 /// Sets `count` elements of `result`, from as many of each of two operands.
 using Combine = void (*)(void* result, const void* const* operands, std::size_t count);

@@ -1,6 +1,7 @@
 #include "scale/world.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "array/placement.hpp"
@@ -44,7 +45,7 @@ struct Envelope {
 };
 
 /// The requests come last, so that they end before what they read is freed.
-struct World::Parcel {
+struct Parcel {
     Envelope envelope;
     std::optional<Array> contents;
     std::unique_ptr<Request> envelope_request;
@@ -78,8 +79,24 @@ void require_other(const World& world, int rank) {
 
 }  // namespace
 
+struct World::Peer {
+    std::deque<Parcel> outbox;
+    /// An envelope that has come, and whose array has not been taken.
+    std::optional<Envelope> inbox;
+    std::byte departure_byte{};
+    /// Ends when the rank leaves. Its farewell would not do, since that waits behind unread mail.
+    std::unique_ptr<Request> departure;
+
+    bool has_ended() const { return departure->has_ended(); }
+};
+
 World::World(std::unique_ptr<Transport> transport)
-    : transport_(std::move(transport)), inbox_(static_cast<std::size_t>(size())) {}
+    : transport_(std::move(transport)), peers_(static_cast<std::size_t>(size())) {
+    for (int other = 0; other < size(); ++other) {
+        Peer& peer = peers_[other];
+        peer.departure = transport_->receive(&peer.departure_byte, 1, other, Channel::departure);
+    }
+}
 
 World::~World() = default;
 
@@ -98,9 +115,8 @@ void World::begin_call() {
 
 // `failure` holds this rank's message, if it has one, and gets that of the first rank that has.
 std::vector<Envelope> World::exchange(const Envelope& mine, std::string& failure) {
-    std::erase_if(outbox_,
-                  [](const std::unique_ptr<Parcel>& parcel) { return parcel->has_left(); });
-    std::vector<Envelope> all(inbox_.size());
+    release_parcels();
+    std::vector<Envelope> all(peers_.size());
     transport_->all_gather(&mine, all.data(), sizeof(Envelope));
     if (const int failed = first_of(all, Envelope::Kind::failure); failed >= 0) {
         failure.resize(all[failed].message_bytes);
@@ -139,7 +155,7 @@ void World::announce_failure(std::string_view message) {
 }
 
 void World::post(const Envelope& envelope, std::optional<Array> contents, int rank) {
-    Parcel& parcel = *outbox_.emplace_back(std::make_unique<Parcel>());
+    Parcel& parcel = peers_[rank].outbox.emplace_back();
     parcel.envelope = envelope;
     parcel.contents = std::move(contents);
     parcel.envelope_request =
@@ -150,21 +166,32 @@ void World::post(const Envelope& envelope, std::optional<Array> contents, int ra
     }
 }
 
+void World::release_parcels() {
+    for (Peer& peer : peers_) {
+        while (!peer.outbox.empty() && peer.outbox.front().has_left()) {
+            peer.outbox.pop_front();
+        }
+    }
+}
+
 // Holding the array makes any change to it copy it first, so there is no need to wait.
 void World::send(const Array& array, int rank) {
     require_other(*this, rank);
     const Array contents = dense_on_host(array);
-    while (!outbox_.empty() && (outbox_.size() >= most_parcels || outbox_.front()->has_left())) {
-        outbox_.pop_front();
-    }
+    const Peer& peer = peers_[rank];
+    do {
+        release_parcels();
+        if (peer.has_ended()) {
+            throw Error({"MPI", "ENDED"}, "rank {} has ended, and receives no more arrays", rank);
+        }
+    } while (peer.outbox.size() >= most_parcels);
     post(Envelope::about("send", ArrayForm::of(array)), contents, rank);
 }
 
 const Envelope& World::next_envelope(int rank) {
-    std::unique_ptr<Envelope>& envelope = inbox_[rank];
+    std::optional<Envelope>& envelope = peers_[rank].inbox;
     if (!envelope) {
-        envelope = std::make_unique<Envelope>();
-        transport_->receive(envelope.get(), sizeof(Envelope), rank, Channel::mail);
+        transport_->receive(&envelope.emplace(), sizeof(Envelope), rank, Channel::mail);
     }
     return *envelope;
 }
@@ -178,14 +205,17 @@ Array World::receive(int rank) {
     }
     Array array = host_array(*form);
     transport_->receive(array.writable_host_bytes(), array.bytes(), rank, Channel::mail);
-    inbox_[rank].reset();
+    peers_[rank].inbox.reset();
     return array;
 }
 
 std::size_t World::leave() {
     const Envelope farewell{.kind = Envelope::Kind::farewell};
+    const std::byte departure{};
+    std::vector<std::unique_ptr<Request>> departures;
     for (int other = 0; other < size(); ++other) {
         post(farewell, std::nullopt, other);
+        departures.push_back(transport_->send(&departure, 1, other, Channel::departure));
     }
     const auto is_leaving = [](const Envelope& one) {
         return one.kind == Envelope::Kind::farewell;
@@ -202,7 +232,7 @@ std::size_t World::leave() {
             receive(other);
         }
     }
-    outbox_.clear();
+    peers_.clear();
     return unread;
 }
 

@@ -7,7 +7,6 @@
 // or is ending. All then draw the same conclusion. Data moves straight after an agreement, with
 // nothing in between that can fail.
 
-#include <deque>
 #include <vector>
 
 #include "base/error.hpp"
@@ -50,7 +49,8 @@ public:
     /// Stands in for `agree`, on a rank that cannot go on with a collective call.
     void announce_failure(std::string_view message);
 
-    /// Does not wait, unless very many earlier arrays are still on their way.
+    /// Does not wait, unless very many earlier arrays are still on their way to that rank. Throws
+    /// once this rank has learnt that the other has ended.
     void send(const Array& array, int rank);
     Array receive(int rank);
 
@@ -59,17 +59,17 @@ public:
     std::size_t leave();
 
 private:
-    struct Parcel;
+    struct Peer;
 
     std::vector<Envelope> exchange(const Envelope& mine, std::string& failure);
     void post(const Envelope& envelope, std::optional<Array> contents, int rank);
+    void release_parcels();
     const Envelope& next_envelope(int rank);
 
     std::unique_ptr<Transport> transport_;
     bool is_in_call_ = false;
-    std::deque<std::unique_ptr<Parcel>> outbox_;
-    /// By rank: an envelope that has come, and whose array has not been taken.
-    std::vector<std::unique_ptr<Envelope>> inbox_;
+    /// By rank, this one included.
+    std::vector<Peer> peers_;
 };
 
 }  // namespace pinion::scale
