@@ -7,7 +7,8 @@
 //          AS_REAL, AS_BITS  reinterpret one as the other
 //          LN2, HALF_PI      those constants, as REAL
 //          HELPER            declares a function that is inlined, since a call stops vectorising
-//          UNROLLED          the compiler's pragma, which turns the coefficients into constants
+//          UNROLLED          the compiler's pragma, which turns the coefficients into constants.
+//                            NVIDIA's compiler needs bounds that use no parameter of the function
 
 HELPER ulong joined(const uint* words) {
     return (ulong)words[1] << 32 | words[0];
@@ -53,7 +54,8 @@ HELPER REAL logarithm(REAL x) {
 HELPER REAL circle_series(REAL x, int odd) {
     REAL series = 1;
     UNROLLED
-    for (int power = (sizeof(REAL) == 4 ? 8 : 16) + odd; power > 1; power -= 2) {
+    for (int term = sizeof(REAL) == 4 ? 4 : 8; term > 0; --term) {
+        const int power = 2 * term + odd;
         series = 1 - series * (x * x) * (1 / (REAL)(power * (power - 1)));
     }
     return series;
