@@ -4,6 +4,7 @@
 
 #include "array/broadcast.hpp"
 #include "array/elementwise.hpp"
+#include "array/fusion/node.hpp"
 #include "array/fusion/usage.hpp"
 #include "array/placement.hpp"
 #include "array/reduce.hpp"
@@ -53,26 +54,63 @@ bool is_box(std::span<const Index> indices) {
     });
 }
 
+bool changes_most(const Array& target, std::span<const Index> indices, const Array& value) {
+    return 2 * value.size() >= target.size() && is_box(indices);
+}
+
 // The target's elements in new storage, with `value` in the selected part.
-Array rebuilt(const Array& target, std::span<const Index> indices, const Array& value) {
-    if (2 * value.size() < target.size() || !is_box(indices)) {
+Array rebuilt(const Array& target, std::span<const Index> indices, const Array& value,
+              Waiting waiting = {}) {
+    if (!changes_most(target, indices, value)) {
         Array fresh = copy(target);
         store(locate(fresh, indices).view, value);
         return fresh;
     }
-    // Most of it changes, so write that part once instead of copying it first.
+    // Write the part once, instead of copying it first.
     Array fresh = Array(target.type(), target.shape()).with_channels(target.has_channels());
     if (Device* device = choose_device(target.size(), target.type(), {&target, &value})) {
         fresh.writable_buffer(*device);
     }
     const Array inside = locate(fresh, indices).view;
-    store(inside, value);
+    store(inside, value, waiting);
     copy_frame(fresh, target, inside.layout());
     return fresh;
 }
 
+void compute(Waiting waiting) {
+    const Reason reason(overwrites_its_operand);
+    evaluate(waiting);
+}
+
+bool has_work_of_shape(Waiting waiting, const Shape& shape) {
+    return std::any_of(waiting.begin(), waiting.end(), [&](const Array& array) {
+        return array.is_deferred() && array.storage().node()->shape == shape;
+    });
+}
+
+// Whether writing `value` to `part` is sure to take new storage, even after `waiting` is computed.
+bool must_rebuild(const Array& target, const Layout& part, const Array& value, Waiting waiting) {
+    reclaim();
+    Usage usage = usage_of(target.storage(), value, part);
+    for (const Array& array : waiting) {
+        usage.references += usage_of(target.storage(), array, part).references;
+    }
+    return usage.is_private &&
+           (usage.overlaps || target.storage().holders() > 1 + usage.references);
+}
+
 // `value` has the type of `target`, and the shape of `part`, the layout that `indices` select.
-void write_view(Array& target, std::span<const Index> indices, const Layout& part, Array value) {
+void write_view(Array& target, std::span<const Index> indices, const Layout& part, Array value,
+                Waiting waiting) {
+    const bool may_merge = has_work_of_shape(waiting, part.shape) && !target.is_deferred() &&
+                           !indices.empty() && changes_most(target, indices, value);
+    if (may_merge && must_rebuild(target, part, value, waiting)) {
+        Array fresh = rebuilt(target, indices, value, waiting);
+        compute(waiting);
+        target = std::move(fresh);
+        return;
+    }
+    compute(waiting);
     evaluate(target);
     Usage usage = usage_of(target.storage(), value, part);
     if (!is_owned(target, usage) && target.bytes() >= least_bytes_to_reclaim) {
@@ -112,34 +150,35 @@ void write_scattered(Array& target, std::vector<Index> indices, const Array& val
 }
 
 // `value` has the type of `target`.
-void write(Array& target, std::vector<Index> indices, Array value) {
+void write(Array& target, std::vector<Index> indices, Array value, Waiting waiting) {
     if (const Array* mask = whole_mask(target, indices); mask != nullptr && value.is_scalar()) {
         value = where(*mask, value, target);
         indices.clear();
     }
     if (has_index_array(indices)) {
+        compute(waiting);
         write_scattered(target, std::move(indices), value);
         return;
     }
     const Layout part = indices.empty() ? target.layout() : locate(target, indices).view.layout();
     value = fit(value, part.shape);
     if (part.size() > 0) {
-        write_view(target, indices, part, std::move(value));
+        write_view(target, indices, part, std::move(value), waiting);
     }
 }
 
-void write_as(DType type, Array& target, std::vector<Index> indices, Array value) {
+void write_as(DType type, Array& target, std::vector<Index> indices, Array value, Waiting waiting) {
     if (target.layout().is_stretched()) {
         throw Error({"VALUE", "STRETCHED"},
                     "can't write to a stretched array, whose elements repeat: copy() it first");
     }
     value = adopt(value, type);
     if (type == target.type()) {
-        write(target, std::move(indices), std::move(value));
+        write(target, std::move(indices), std::move(value), waiting);
         return;
     }
     Array widened = cast(target, type);
-    write(widened, std::move(indices), std::move(value));
+    write(widened, std::move(indices), std::move(value), waiting);
     evaluate(widened);
     target = std::move(widened);
 }
@@ -158,13 +197,13 @@ Array scalar_for(const Array& target, const Array& value) {
 
 }  // namespace
 
-void assign(Array& target, std::vector<Index> indices, Array value) {
+void assign(Array& target, std::vector<Index> indices, Array value, Waiting waiting) {
     if (target.type() == DType::boolean && kind_of(value.type()) == Kind::integer &&
         !any_of(value < 0 || value > 1)) {
         value = cast(value, DType::boolean);
     }
     const DType type = type_to_hold(target, value);
-    write_as(type, target, std::move(indices), std::move(value));
+    write_as(type, target, std::move(indices), std::move(value), waiting);
 }
 
 bool can_defer_update(const Array& target, const Operation& operation) {
@@ -178,7 +217,8 @@ Array updated(const Array& target, const Operation& operation, const Array& valu
     return adopt(result, type_to_hold(target, result)).with_channels(target.has_channels());
 }
 
-void update(Array& target, std::vector<Index> indices, const Operation& operation, Array value) {
+void update(Array& target, std::vector<Index> indices, const Operation& operation, Array value,
+            Waiting waiting) {
     value = scalar_for(target, value);
     const Array* mask = whole_mask(target, indices);
     if (mask != nullptr && value.is_scalar() && operation.requirement == Requirement::none) {
@@ -190,7 +230,7 @@ void update(Array& target, std::vector<Index> indices, const Operation& operatio
         value = apply(operation, part, value.is_scalar() ? value : fit(value, part.shape()));
     }
     const DType type = type_to_hold(target, value);
-    write_as(type, target, std::move(indices), std::move(value));
+    write_as(type, target, std::move(indices), std::move(value), waiting);
 }
 
 }  // namespace pinion

@@ -18,7 +18,7 @@ Device* device_for_store(const Array& target, std::int64_t count, const Array& v
     return choose_device(count, target.type(), {&value});
 }
 
-void store(const Array& target, const Array& value) {
+void store(const Array& target, const Array& value, std::span<const Array> alongside) {
     if (target.size() == 0) {
         return;
     }
@@ -26,7 +26,7 @@ void store(const Array& target, const Array& value) {
     if (target.size() == 1 && value.storage().is_on_host()) {
         target.storage().write(target.offset(), value.item());
     } else if (Device* device = device_for_store(target, target.size(), value)) {
-        store_on_device(*device, target, value);
+        store_on_device(*device, target, value, alongside);
     } else {
         const Array source = value.storage().is_on_host() ? value : dense_on_host(value);
         map_on_host(cast_loop(target.type(), target.type()), target, std::array{&source});

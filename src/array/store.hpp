@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "array/array.hpp"
 
 namespace pinion {
@@ -7,7 +9,9 @@ namespace pinion {
 /// Writes `value` into the elements that the view `target` covers. They have one shape and type.
 /// The caller owns the target's storage, and `value` reads it through `target` itself or not at
 /// all where the two overlap.
-void store(const Array& target, const Array& value);
+///
+/// Its kernel may also compute some of the deferred arrays `alongside`, which do not read `target`.
+void store(const Array& target, const Array& value, std::span<const Array> alongside = {});
 
 /// Where to write `count` elements of `value`; null for the host. A store goes where the target is,
 /// so that changing a part never moves the whole.

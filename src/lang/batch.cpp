@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/assign.hpp"
 #include "array/fusion/node.hpp"
 #include "array/fusion/usage.hpp"
 #include "array/placement.hpp"
@@ -69,18 +70,38 @@ bool Batch::depends_on(const Array& array) const {
     });
 }
 
-void Batch::compute(std::string_view reason, const Array* extra) {
-    std::vector<Array> arrays;
-    arrays.reserve(entries_.size() + 1);
-    for (Entry& entry : entries_) {
-        arrays.push_back(std::move(entry.array));
+// An entry that is the target would keep the write from working in place. And one kernel for both
+// takes the target's new storage before the entries have let go of their operands.
+std::vector<Array> Batch::before_write(const Array& target) {
+    if (!depends_on(target)) {
+        return {};
     }
+    const auto is_target = [&](const Entry& entry) {
+        return &entry.array.storage() == &target.storage();
+    };
+    if (std::any_of(entries_.begin(), entries_.end(), is_target) || is_tight(target.bytes())) {
+        flush(overwrites_its_operand);
+    }
+    return arrays();
+}
+
+std::vector<Array> Batch::arrays() const {
+    std::vector<Array> result;
+    result.reserve(entries_.size() + 1);
+    for (const Entry& entry : entries_) {
+        result.push_back(entry.array);
+    }
+    return result;
+}
+
+void Batch::compute(std::string_view reason, const Array* extra) {
+    std::vector<Array> all = arrays();
     entries_.clear();
     if (extra != nullptr) {
-        arrays.push_back(*extra);
+        all.push_back(*extra);
     }
     const Reason why(reason);
-    evaluate(arrays);
+    evaluate(all);
 }
 
 bool Batch::is_tight(std::size_t bytes) const {

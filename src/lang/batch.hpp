@@ -19,8 +19,9 @@ public:
     /// Notes that the variable's value is not needed any more.
     void drop(const Symbol* symbol);
 
-    /// Whether a change to this storage's elements would change an array in the batch.
-    bool depends_on(const Array& array) const;
+    /// Readies the batch for a write to `target`. Gives the arrays that the write must compute,
+    /// perhaps in its own kernel; they stay in the batch, in case it fails.
+    std::vector<Array> before_write(const Array& target);
 
     /// Computes everything, and `extra` too if it is deferred. `reason` goes into a trace.
     void flush(std::string_view reason, const Array* extra = nullptr) {
@@ -37,6 +38,9 @@ private:
         std::size_t bytes;
     };
 
+    /// Whether a change to this storage's elements would change an array in the batch.
+    bool depends_on(const Array& array) const;
+    std::vector<Array> arrays() const;
     void compute(std::string_view reason, const Array* extra);
     bool is_tight(std::size_t bytes) const;
 

@@ -96,16 +96,20 @@ Foreign Evaluator::store(const Target& target, const Operation* operation, Value
             return set(target.variable, result);
         }
     }
-    if (const Array* array = current.find_array(); array != nullptr && batch_.depends_on(*array)) {
-        batch_.flush("a later statement overwrites what it reads or gives");
+    std::vector<Array> waiting;
+    if (const Array* array = current.find_array()) {
+        waiting = batch_.before_write(*array);
     }
     Array elements = std::exchange(value, {}).array();
     const Reason reason("it writes into an existing array");
     return environment_.update(name, std::move(current), [&](Array& array) {
         if (operation != nullptr) {
-            update(array, std::move(indices), *operation, std::move(elements));
+            update(array, std::move(indices), *operation, std::move(elements), waiting);
         } else {
-            assign(array, std::move(indices), std::move(elements));
+            assign(array, std::move(indices), std::move(elements), waiting);
+        }
+        if (!waiting.empty()) {
+            batch_.flush(overwrites_its_operand);
         }
     });
 }

@@ -102,12 +102,9 @@ Array whole_of(const Array& deferred) {
     return deferred.view(Layout::row_major(deferred.storage().node()->shape));
 }
 
-// Computes the last array, and with it those before it that have its shape and that fit.
-void evaluate_last(Device& device, std::span<const Array> arrays) {
-    const Array last = whole_of(arrays.back());
-    Program program(last.shape());
-    program.add_output(last);
-    for (std::size_t i = arrays.size() - 1; i-- > 0;) {
+// Makes the program compute those of the earlier arrays that have its shape and that fit.
+void merge_earlier(Program& program, std::span<const Array> arrays) {
+    for (std::size_t i = arrays.size(); i-- > 0;) {
         const Node* node = arrays[i].storage().node();
         if (node == nullptr || node->shape != program.shape() || node->is_stranded()) {
             continue;
@@ -115,11 +112,18 @@ void evaluate_last(Device& device, std::span<const Array> arrays) {
         Complexity merged = program.complexity();
         merged += complexity_of(arrays[i]);
         ++merged.streams;
-        if (merged.fits_one_kernel(last.rank())) {
+        if (merged.fits_one_kernel(program.shape().size())) {
             program.add_output(whole_of(arrays[i]));
         }
     }
     program.keep_wanted();
+}
+
+void evaluate_last(Device& device, std::span<const Array> arrays) {
+    const Array last = whole_of(arrays.back());
+    Program program(last.shape());
+    program.add_output(last);
+    merge_earlier(program, arrays.first(arrays.size() - 1));
     run_map(device, program);
 }
 
@@ -136,11 +140,12 @@ void evaluate(std::span<const Array> arrays) {
     }
 }
 
-void store_on_device(Device& device, const Array& target, const Array& value) {
+void store_on_device(Device& device, const Array& target, const Array& value,
+                     std::span<const Array> alongside) {
     make_room(std::span(&value, 1));
     Program program(target.shape());
     program.add_store(target, program.add(value));
-    program.keep_wanted();
+    merge_earlier(program, alongside);
     run_map(device, program);
 }
 
