@@ -1,6 +1,8 @@
 # Runs in a child with the audit: a mixture of operations, each of which leaves nothing behind.
 # Sizes and values vary, but the kernels that they need are few.
 
+source [file join [file dirname [info script]] .. support process.tcl]
+
 package require pinion
 package require opencl
 package require TclOpenCL
@@ -88,10 +90,7 @@ proc usage {} {
     stats
     configure -poollimit 0
     configure -poollimit -1
-    set channel [open /proc/self/status]
-    regexp {VmRSS:\s*(\d+)} [read $channel] -> resident_kib
-    close $channel
-    dict create resident [expr {1024 * $resident_kib}] heap [audit::heap] \
+    dict create resident [process_bytes VmRSS] heap [audit::heap] \
         device [dict get [stats] bytes_live] builds [dict get [stats] builds] \
         references [llength [audit::held]] commands [llength [info commands ::*]]
 }

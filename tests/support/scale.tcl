@@ -1,5 +1,6 @@
 # For the tests of several devices, tiles and ranks, and for the scripts that those tests start.
 
+source [file join [file dirname [info script]] process.tcl]
 source [file join [file dirname [info script]] scripts.tcl]
 
 package require pinion
