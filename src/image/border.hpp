@@ -2,7 +2,7 @@
 
 // What a filter reads beyond an image's edge. border.cl is the same for kernels.
 
-#include "array/rearrange.hpp"
+#include "array/shape/rearrange.hpp"
 
 namespace pinion {
 

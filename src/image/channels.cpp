@@ -2,9 +2,9 @@
 
 #include <bit>
 
-#include "array/elementwise.hpp"
-#include "array/store.hpp"
-#include "array/views.hpp"
+#include "array/indexing/write.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/views.hpp"
 #include "image/samples.hpp"
 
 namespace pinion {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "array/create.hpp"
+#include "array/shape/create.hpp"
 #include "base/bounds.hpp"
 #include "base/error.hpp"
 

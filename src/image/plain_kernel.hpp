@@ -13,7 +13,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

@@ -1,7 +1,7 @@
 #include "image/samples.hpp"
 
-#include "array/elementwise.hpp"
-#include "array/macros.cl.hpp"
+#include "array/device/macros.cl.hpp"
+#include "array/operations/elementwise.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/sample_lanes.cl.hpp"

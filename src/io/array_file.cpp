@@ -1,6 +1,6 @@
 #include "io/array_file.hpp"
 
-#include "array/elementwise.hpp"
+#include "array/operations/elementwise.hpp"
 #include "io/extension.hpp"
 #include "io/npy.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 #include "base/file.hpp"
 
 namespace pinion {

@@ -4,8 +4,8 @@
 #include <array>
 #include <charconv>
 
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/shape/views.hpp"
 #include "io/samples.hpp"
 
 namespace pinion {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "array/placement.hpp"
-#include "array/rearrange.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/shape/rearrange.hpp"
+#include "array/shape/views.hpp"
 #include "io/slabs.hpp"
 
 namespace pinion {

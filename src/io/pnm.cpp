@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "base/arithmetic.hpp"
 #include "io/raster.hpp"
 #include "io/samples.hpp"

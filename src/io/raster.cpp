@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
 #include "base/error.hpp"
 
 namespace pinion {

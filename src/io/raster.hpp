@@ -2,7 +2,7 @@
 
 // An image as the writers of picture files take it.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

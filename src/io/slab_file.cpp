@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "base/system_files.hpp"
 #include "io/extension.hpp"
 #include "io/npy.hpp"

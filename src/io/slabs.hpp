@@ -3,7 +3,7 @@
 // What a format gives so that its files are read and written a piece at a time. A slab is a run of
 // positions along an array's first axis.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

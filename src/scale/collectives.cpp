@@ -1,8 +1,8 @@
 #include "scale/collectives.hpp"
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/store.hpp"
+#include "array/core/placement.hpp"
+#include "array/indexing/write.hpp"
+#include "array/operations/elementwise.hpp"
 
 namespace pinion::scale {
 namespace {

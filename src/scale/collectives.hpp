@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "array/operation.hpp"
+#include "array/operations/operation.hpp"
 #include "scale/world.hpp"
 
 namespace pinion::scale {

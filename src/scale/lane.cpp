@@ -1,6 +1,6 @@
 #include "scale/lane.hpp"
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "runtime/device_scope.hpp"
 #include "runtime/host_memory.hpp"
 

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <thread>
 
-#include "array/elementwise.hpp"
+#include "array/operations/elementwise.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "runtime/device_memory.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "array/operations.hpp"
+#include "array/operations/table.hpp"
 #include "base/arithmetic.hpp"
 #include "scale/collectives.hpp"
 

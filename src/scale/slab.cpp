@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "io/slab_file.hpp"
 

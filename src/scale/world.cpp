@@ -4,7 +4,7 @@
 #include <deque>
 #include <utility>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "base/bounds.hpp"
 
 namespace pinion::scale {

@@ -6,7 +6,7 @@
 #include "runtime/program_cache.hpp"
 #include "runtime/settings.hpp"
 #include "target.hpp"
-#include "tcl/opencl/signature.hpp"
+#include "tcl/opencl/program/signature.hpp"
 
 namespace pinion::fuzz {
 namespace {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "io/bmp.hpp"
 #include "io/dicom/dicom.hpp"
 #include "io/image_file.hpp"

@@ -1,7 +1,7 @@
 #include "array/bins/edges.hpp"
 
-#include "array/create.hpp"
-#include "array/dispatch.hpp"
+#include "array/core/dispatch.hpp"
+#include "array/shape/create.hpp"
 
 namespace pinion {
 namespace {

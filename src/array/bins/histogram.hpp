@@ -6,7 +6,7 @@
 
 #include <optional>
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

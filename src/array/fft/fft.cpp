@@ -1,12 +1,12 @@
 #include "array/fft/fft.hpp"
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
+#include "array/core/placement.hpp"
 #include "array/fft/direct.cl.hpp"
 #include "array/fft/host.hpp"
 #include "array/fft/vkfft.hpp"
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
 #include "runtime/settings.hpp"
 
 namespace pinion {

@@ -1,4 +1,4 @@
-#include "array/dispatch.hpp"
+#include "array/core/dispatch.hpp"
 #include "array/host/map.hpp"
 
 namespace pinion {

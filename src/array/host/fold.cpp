@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/shape/views.hpp"
 
 namespace pinion {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "array/array.hpp"
-#include "array/operation.hpp"
+#include "array/core/array.hpp"
+#include "array/operations/operation.hpp"
 
 namespace pinion {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "array/loops.hpp"
-#include "array/placement.hpp"
+#include "array/core/loops.hpp"
+#include "array/core/placement.hpp"
 
 namespace pinion {
 namespace {

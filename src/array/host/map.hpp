@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "array/array.hpp"
-#include "array/operation.hpp"
+#include "array/core/array.hpp"
+#include "array/operations/operation.hpp"
 
 namespace pinion {
 

@@ -3,8 +3,8 @@
 // A short cut for short vectors of VecTcl's types, as in a simulation's inner loop, where choosing
 // types, shapes and a device would cost several times more than the arithmetic.
 
-#include "array/array.hpp"
-#include "array/operation.hpp"
+#include "array/core/array.hpp"
+#include "array/operations/operation.hpp"
 
 namespace pinion {
 

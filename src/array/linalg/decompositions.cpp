@@ -2,7 +2,7 @@
 
 #include "array/linalg/lapack.hpp"
 #include "array/linalg/matrix.hpp"
-#include "array/views.hpp"
+#include "array/shape/views.hpp"
 
 namespace pinion {
 namespace {

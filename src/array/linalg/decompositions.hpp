@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

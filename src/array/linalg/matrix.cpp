@@ -1,7 +1,7 @@
 #include "array/linalg/matrix.hpp"
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
 
 namespace pinion {
 namespace {

@@ -7,7 +7,7 @@
 #include <complex>
 #include <span>
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

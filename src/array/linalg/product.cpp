@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
+#include "array/core/placement.hpp"
 #include "array/linalg/tiled.hpp"
 #include "array/operations/complex.hpp"
-#include "array/placement.hpp"
-#include "array/reduce.hpp"
-#include "array/views.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
 
 namespace pinion {
 namespace {

@@ -3,10 +3,10 @@
 #include <limits>
 #include <vector>
 
-#include "array/elementwise.hpp"
 #include "array/linalg/lapack.hpp"
 #include "array/linalg/matrix.hpp"
-#include "array/reduce.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
 
 namespace pinion {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "array/launching.hpp"
+#include "array/device/handwritten.hpp"
 #include "array/linalg/tiled.cl.hpp"
-#include "array/reduce.hpp"
+#include "array/reduce/reduce.hpp"
 #include "base/arithmetic.hpp"
 
 namespace pinion {

@@ -2,7 +2,7 @@
 
 // Large matrix products on a device. The operands are matrices of one type, of 32 bits or more.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

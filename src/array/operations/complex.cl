@@ -1,7 +1,7 @@
 // Complex functions, with principal values. The inverse functions follow W. Kahan, "Branch Cuts
 // for Complex Elementary Functions" (1987). complex.hpp is the host's twin of the arithmetic.
 //
-// Defines: T, R and F, as fusion/source.hpp describes them
+// Defines: T, R and F, as device/source.hpp describes them
 
 T F(times_i)(T z) {
     return (T)(-z.y, z.x);

@@ -1,6 +1,6 @@
 // Integer operations with a defined result for every operand. integer.hpp is the host's twin.
 //
-// Defines: T, U, F and SIGNED, as fusion/source.hpp describes them
+// Defines: T, U, F and SIGNED, as device/source.hpp describes them
 
 // A zero divisor has been refused before the launch.
 T F(divide)(T a, T b) {

@@ -2,7 +2,7 @@
 
 // The host's twin of integer.cl: integer operations with a defined result for every operand.
 
-#include "array/dispatch.hpp"
+#include "array/core/dispatch.hpp"
 
 namespace pinion::op::integer {
 

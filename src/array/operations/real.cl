@@ -1,6 +1,6 @@
 // Real operations that OpenCL lacks. real.hpp is the host's twin, and gives the reasons.
 //
-// Defines: T and F, as fusion/source.hpp describes them
+// Defines: T and F, as device/source.hpp describes them
 
 // A lane at a time: PoCL's fmod of vectors gives NaN when the quotient overflows.
 T F(remainder)(T a, T b) {

@@ -5,8 +5,8 @@
 
 #include <cstring>
 
-#include "array/dispatch.hpp"
-#include "array/operations.hpp"
+#include "array/core/dispatch.hpp"
+#include "array/operations/table.hpp"
 
 namespace pinion::op {
 

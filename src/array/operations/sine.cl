@@ -1,6 +1,6 @@
 // Sine and cosine of whole vectors, to about an ulp; PoCL's take twice as long. And the tangent.
 //
-// Defines: T, V, M, SIZE, F and WIDTH, as fusion/source.hpp describes them
+// Defines: T, V, M, SIZE, F and WIDTH, as device/source.hpp describes them
 
 // Beyond NEAR, three parts of pi / 2 no longer reduce an angle exactly enough. Adding ROUNDER
 // leaves the nearest integer in the low bits.

@@ -8,8 +8,8 @@
 #include <numbers>
 #include <random>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
 #include "array/random/distributions.cl.hpp"
 #include "array/random/random.cl.hpp"
 #include "base/arithmetic.hpp"

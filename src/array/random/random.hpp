@@ -4,7 +4,7 @@
 // 128 bits. Each element depends only on its place in the stream, so the host and every device give
 // the same values however they divide the work. Each thread has its own stream.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

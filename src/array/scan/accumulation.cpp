@@ -1,6 +1,6 @@
 #include "array/scan/accumulation.hpp"
 
-#include "array/launching.hpp"
+#include "array/device/handwritten.hpp"
 #include "array/scan/combine.cl.hpp"
 #include "array/scan/group_scan.cl.hpp"
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
-#include "array/elementwise.hpp"
-#include "array/launching.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/device/handwritten.hpp"
+#include "array/operations/elementwise.hpp"
 #include "array/scan/accumulation.hpp"
 #include "array/scan/compact.cl.hpp"
 #include "array/scan/device_scan.hpp"
-#include "array/views.hpp"
+#include "array/shape/views.hpp"
 #include "base/arithmetic.hpp"
 
 namespace pinion {

@@ -2,7 +2,7 @@
 
 // Selection by a mask. The size of the result depends on the data, so these wait for the device.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <vector>
 
-#include "array/dispatch.hpp"
-#include "array/elementwise.hpp"
-#include "array/lines.hpp"
-#include "array/placement.hpp"
+#include "array/core/dispatch.hpp"
+#include "array/core/lines.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
 #include "array/scan/accumulation.hpp"
 #include "array/scan/device_scan.hpp"
-#include "array/views.hpp"
+#include "array/shape/views.hpp"
 #include "base/bounds.hpp"
 
 namespace pinion {

@@ -2,7 +2,7 @@
 
 // Running totals along an axis, which may be negative, and the differences that undo them.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "array/launching.hpp"
+#include "array/device/handwritten.hpp"
 #include "array/scan/accumulation.hpp"
 #include "array/scan/look_back.cl.hpp"
 #include "array/scan/scan_rows.cl.hpp"

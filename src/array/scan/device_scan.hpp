@@ -1,6 +1,6 @@
 #pragma once
 
-#include "array/lines.hpp"
+#include "array/core/lines.hpp"
 #include "array/scan/accumulation.hpp"
 
 namespace pinion {

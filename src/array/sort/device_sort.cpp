@@ -4,9 +4,9 @@
 #include <bit>
 #include <limits>
 
-#include "array/elementwise.hpp"
-#include "array/launching.hpp"
-#include "array/reduce.hpp"
+#include "array/device/handwritten.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
 #include "array/scan/accumulation.hpp"
 #include "array/scan/device_scan.hpp"
 #include "array/sort/key.hpp"

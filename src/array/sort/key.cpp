@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "array/dispatch.hpp"
-#include "array/launching.hpp"
-#include "array/placement.hpp"
+#include "array/core/dispatch.hpp"
+#include "array/core/placement.hpp"
+#include "array/device/handwritten.hpp"
 #include "array/sort/key.cl.hpp"
 #include "base/error.hpp"
 

@@ -3,7 +3,7 @@
 // Order statistics along axes, which may be negative and go from the result, as in a reduction.
 // Integers give float64. An empty axis is an error.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/reduce.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/shape/views.hpp"
 #include "array/sort/key.hpp"
 #include "array/sort/search.cl.hpp"
-#include "array/views.hpp"
 #include "base/error.hpp"
 
 namespace pinion {

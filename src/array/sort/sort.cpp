@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
 #include "array/scan/compact.hpp"
+#include "array/shape/views.hpp"
 #include "array/sort/device_sort.hpp"
 #include "array/sort/key.hpp"
-#include "array/views.hpp"
 
 namespace pinion {
 namespace {

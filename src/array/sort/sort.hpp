@@ -2,7 +2,7 @@
 
 // Sorting along an axis, which may be negative. Sorts are stable; key.hpp gives the order.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

@@ -1,9 +1,9 @@
 #include "image/bits/bits.hpp"
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
-#include "array/reduce.hpp"
-#include "array/views.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/bits/canvas.hpp"
 #include "image/image.hpp"

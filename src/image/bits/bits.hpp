@@ -2,7 +2,7 @@
 
 // Binary images with a bit for each pixel.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

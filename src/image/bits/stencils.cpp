@@ -1,9 +1,9 @@
 #include "image/bits/stencils.hpp"
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
-#include "array/launching.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/device/handwritten.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
 #include "base/arithmetic.hpp"
 #include "image/bits/canvas.hpp"
 #include "image/checks.hpp"

@@ -1,8 +1,8 @@
 #include "image/colour/colour.hpp"
 
-#include "array/elementwise.hpp"
-#include "array/rearrange.hpp"
-#include "array/views.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/rearrange.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
 #include "image/samples.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
 #include "base/arithmetic.hpp"
 #include "image/colour/colour.hpp"
 #include "image/colour/spaces.cl.hpp"

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <limits>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/reduce.hpp"
-#include "array/statistics.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/reduce/statistics.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
 #include "image/image.hpp"

@@ -2,7 +2,7 @@
 
 // The range of values that is spread over the levels of a display.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion::display {
 

@@ -4,9 +4,9 @@
 #include <bit>
 #include <cmath>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/views.hpp"
 #include "base/arithmetic.hpp"
 #include "image/image.hpp"
 

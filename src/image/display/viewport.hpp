@@ -2,7 +2,7 @@
 
 // Bringing an array of any size down to what a window can show. None of these moves the array.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion::display {
 

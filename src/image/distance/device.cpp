@@ -1,5 +1,5 @@
-#include "array/launching.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/device/handwritten.hpp"
 #include "base/arithmetic.hpp"
 #include "image/distance/column_search.cl.hpp"
 #include "image/distance/nearest.hpp"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
 #include "image/distance/nearest.hpp"

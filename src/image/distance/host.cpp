@@ -1,7 +1,7 @@
 #include <cmath>
 #include <limits>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "image/distance/nearest.hpp"
 
 namespace pinion {

@@ -12,7 +12,7 @@
 #include <optional>
 #include <vector>
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <limits>
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "image/checks.hpp"

@@ -3,14 +3,14 @@
 #include <limits>
 #include <unordered_map>
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/reduce.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/reduce/statistics.hpp"
 #include "array/scan/compact.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
 #include "array/sort/sort.hpp"
-#include "array/statistics.hpp"
-#include "array/views.hpp"
 #include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/features/features.hpp"

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <queue>
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
-#include "array/macros.cl.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/device/macros.cl.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
 #include "base/error.hpp"
 #include "image/geodesic/flow.cl.hpp"
 #include "image/geodesic/lattice.cl.hpp"

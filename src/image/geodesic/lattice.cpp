@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "array/create.hpp"
-#include "array/store.hpp"
+#include "array/indexing/write.hpp"
+#include "array/shape/create.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <limits>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/reduce.hpp"
-#include "array/statistics.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/reduce/statistics.hpp"
 #include "base/error.hpp"
 #include "image/checks.hpp"
 #include "image/geodesic/lattice.hpp"

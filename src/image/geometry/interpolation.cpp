@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "array/elementwise.hpp"
+#include "array/operations/elementwise.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/linear/filters.hpp"

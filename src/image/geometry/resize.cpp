@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "array/elementwise.hpp"
-#include "array/lines.hpp"
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/lines.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/views.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "image/geometry/resize.cl.hpp"

@@ -5,12 +5,12 @@
 #include <cmath>
 #include <functional>
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
-#include "array/launching.hpp"
-#include "array/lines.hpp"
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/lines.hpp"
+#include "array/core/placement.hpp"
+#include "array/device/handwritten.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "image/border.cl.hpp"

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/geometry/sampler.hpp"
 #include "image/image.hpp"

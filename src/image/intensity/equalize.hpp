@@ -2,7 +2,7 @@
 
 // Spreading grey levels evenly, for each channel. Alpha is kept.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "array/broadcast.hpp"
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/reduce.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/shape/broadcast.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
 #include "image/intensity/levels.hpp"

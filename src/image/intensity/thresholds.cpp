@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
 #include "image/image.hpp"

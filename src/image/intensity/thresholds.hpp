@@ -2,7 +2,7 @@
 
 // Choosing a threshold from an image's histogram. Foreground is what lies above it.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

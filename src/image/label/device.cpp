@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "array/launching.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/device/handwritten.hpp"
 #include "array/scan/accumulation.hpp"
 #include "base/arithmetic.hpp"
 #include "image/label/components.hpp"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "image/label/components.hpp"
 
 namespace pinion {

@@ -5,7 +5,7 @@
 // A mask's non-zero pixels are its foreground. Two pixels are neighbours if they are one step
 // apart along at most `connectivity` axes.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

@@ -5,15 +5,15 @@
 #include <numbers>
 #include <numeric>
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
-#include "array/index.hpp"
-#include "array/placement.hpp"
-#include "array/reduce.hpp"
+#include "array/core/placement.hpp"
+#include "array/indexing/index.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
 #include "array/scan/compact.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
 #include "array/sort/search.hpp"
 #include "array/sort/sort.hpp"
-#include "array/views.hpp"
 #include "base/error.hpp"
 #include "image/checks.hpp"
 #include "image/image.hpp"

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "array/elementwise.hpp"
+#include "array/operations/elementwise.hpp"
 #include "image/image.hpp"
 #include "image/morphology/grey.hpp"
 

@@ -1,7 +1,7 @@
 #include "image/label/planes.hpp"
 
-#include "array/join.hpp"
-#include "array/views.hpp"
+#include "array/shape/join.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

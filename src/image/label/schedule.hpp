@@ -1,6 +1,6 @@
 #pragma once
 
-#include "array/launching.hpp"
+#include "array/device/handwritten.hpp"
 #include "base/arithmetic.hpp"
 #include "image/label/bits.cl.hpp"
 #include "image/label/plane_vectors.cl.hpp"

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <vector>
 
-#include "array/elementwise.hpp"
-#include "array/launching.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/device/handwritten.hpp"
+#include "array/operations/elementwise.hpp"
 #include "array/scan/accumulation.hpp"
 #include "base/arithmetic.hpp"
 #include "image/label/bits.cl.hpp"

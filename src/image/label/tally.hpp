@@ -3,7 +3,7 @@
 // Totals over the pixels of each label. Labels are int32 from 0 to `count`, and label n has row
 // n - 1. The row of a label that does not occur has an area of 0, and is otherwise arbitrary.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

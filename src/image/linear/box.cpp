@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "array/elementwise.hpp"
-#include "array/lines.hpp"
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/lines.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/views.hpp"
 #include "base/arithmetic.hpp"
 #include "image/image.hpp"
 #include "image/linear/pass.hpp"

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "array/elementwise.hpp"
+#include "array/core/lines.hpp"
+#include "array/core/placement.hpp"
 #include "array/fft/fft.hpp"
-#include "array/lines.hpp"
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
 #include "image/checks.hpp"

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
 #include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"

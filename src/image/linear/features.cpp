@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <limits>
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/reduce.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
 #include "array/scan/cumulative.hpp"
-#include "array/views.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
 #include "image/checks.hpp"

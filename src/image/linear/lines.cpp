@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "array/lines.hpp"
-#include "array/placement.hpp"
+#include "array/core/lines.hpp"
+#include "array/core/placement.hpp"
 #include "base/arithmetic.hpp"
 #include "image/image.hpp"
 #include "image/linear/lines.cl.hpp"

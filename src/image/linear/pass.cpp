@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
-#include "array/macros.cl.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/device/macros.cl.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
 #include "image/image.hpp"
 #include "image/linear/general.cl.hpp"
 #include "image/linear/rounding.cl.hpp"

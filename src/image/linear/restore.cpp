@@ -1,7 +1,7 @@
 #include "image/linear/restore.hpp"
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
 #include "image/checks.hpp"
 #include "image/linear/filters.hpp"
 #include "image/samples.hpp"

@@ -1,5 +1,5 @@
-#include "array/elementwise.hpp"
-#include "array/lines.hpp"
+#include "array/core/lines.hpp"
+#include "array/operations/elementwise.hpp"
 #include "image/image.hpp"
 #include "image/linear/tiles.hpp"
 #include "image/samples.hpp"

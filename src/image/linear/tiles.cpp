@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "array/create.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/shape/create.hpp"
 #include "base/arithmetic.hpp"
 #include "image/image.hpp"
 #include "image/linear/tiles.cl.hpp"

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <map>
 
-#include "array/create.hpp"
+#include "array/shape/create.hpp"
 #include "base/arithmetic.hpp"
 #include "image/morphology/chords.cl.hpp"
 

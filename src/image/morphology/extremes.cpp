@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/morphology/chords.hpp"

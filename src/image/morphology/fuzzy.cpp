@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
 #include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"

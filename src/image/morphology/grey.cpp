@@ -1,7 +1,7 @@
 #include "image/morphology/grey.hpp"
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
 #include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/morphology/extremes.hpp"

@@ -2,7 +2,7 @@
 
 // The built-in structuring elements, as arrays on the host.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 
 namespace pinion {
 

@@ -1,6 +1,6 @@
 #include "image/rank/filters.hpp"
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "base/bounds.hpp"
 #include "image/morphology/extremes.hpp"
 #include "image/rank/selection.hpp"

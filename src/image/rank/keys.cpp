@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "array/launching.hpp"
+#include "array/device/handwritten.hpp"
 #include "image/rank/keys.cl.hpp"
 
 namespace pinion {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "image/image.hpp"
 #include "image/rank/selection.cl.hpp"
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "array/launching.hpp"
-#include "array/lines.hpp"
-#include "array/placement.hpp"
+#include "array/core/lines.hpp"
+#include "array/core/placement.hpp"
+#include "array/device/handwritten.hpp"
 #include "base/arithmetic.hpp"
 #include "image/image.hpp"
 #include "image/rank/key_tiles.cl.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 #include "base/file.hpp"
 
 namespace pinion {

@@ -2,7 +2,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "array/create.hpp"
+#include "array/shape/create.hpp"
 #include "io/csv/cell.hpp"
 #include "io/csv/csv.hpp"
 #include "io/csv/outline.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "io/csv/csv.hpp"
 
 namespace pinion {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/shape/views.hpp"
 #include "base/arithmetic.hpp"
 #include "io/dicom/dicom.hpp"
 #include "io/dicom/header.hpp"

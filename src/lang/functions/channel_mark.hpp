@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 
 namespace pinion {
 

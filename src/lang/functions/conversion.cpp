@@ -1,7 +1,7 @@
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
 #include "base/error.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 
 namespace pinion {
 namespace {

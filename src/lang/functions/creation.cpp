@@ -1,10 +1,10 @@
 #include <cmath>
 
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
-#include "array/views.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 #include "lang/functions/origins.hpp"
 
 namespace pinion {

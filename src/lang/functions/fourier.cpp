@@ -1,7 +1,7 @@
-#include "array/elementwise.hpp"
 #include "array/fft/fft.hpp"
-#include "array/reduce.hpp"
-#include "lang/function.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "lang/functions/function.hpp"
 
 namespace pinion {
 namespace {

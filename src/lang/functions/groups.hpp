@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 
 namespace pinion {
 

@@ -1,5 +1,5 @@
-#include "array/create.hpp"
-#include "array/index.hpp"
+#include "array/indexing/index.hpp"
+#include "array/shape/create.hpp"
 #include "base/error.hpp"
 #include "lang/functions/channel_mark.hpp"
 #include "lang/functions/origins.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "array/bins/histogram.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 
 namespace pinion {
 

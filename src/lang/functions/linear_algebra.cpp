@@ -1,8 +1,8 @@
 #include "array/linalg/decompositions.hpp"
 #include "array/linalg/solve.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 #include "lang/functions/origins.hpp"
-#include "lang/operators.hpp"
+#include "lang/run/operators.hpp"
 
 namespace pinion {
 namespace {

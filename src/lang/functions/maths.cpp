@@ -1,6 +1,6 @@
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 #include "lang/functions/origins.hpp"
-#include "lang/operators.hpp"
+#include "lang/run/operators.hpp"
 
 namespace pinion {
 namespace {

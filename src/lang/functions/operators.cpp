@@ -1,6 +1,6 @@
-#include "lang/operators.hpp"
-#include "array/elementwise.hpp"
-#include "lang/function.hpp"
+#include "lang/run/operators.hpp"
+#include "array/operations/elementwise.hpp"
+#include "lang/functions/function.hpp"
 #include "lang/functions/origins.hpp"
 
 namespace pinion {

@@ -2,7 +2,7 @@
 
 // Short names for the rows of VecTcl's functions.
 
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 
 namespace pinion {
 

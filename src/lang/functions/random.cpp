@@ -1,6 +1,6 @@
 #include "array/random/random.hpp"
 
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 
 namespace pinion {
 namespace {

@@ -1,14 +1,14 @@
-#include "array/elementwise.hpp"
-#include "array/join.hpp"
-#include "array/rearrange.hpp"
-#include "array/reduce.hpp"
-#include "array/views.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/shape/join.hpp"
+#include "array/shape/rearrange.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 #include "lang/functions/image/row.hpp"
 #include "lang/functions/origins.hpp"
 #include "lang/functions/triples.hpp"
-#include "lang/operators.hpp"
+#include "lang/run/operators.hpp"
 
 namespace pinion {
 namespace {

@@ -1,8 +1,8 @@
-#include "array/elementwise.hpp"
-#include "array/reduce.hpp"
-#include "array/statistics.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/reduce/statistics.hpp"
 #include "base/error.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 #include "lang/functions/origins.hpp"
 
 namespace pinion {

@@ -1,7 +1,7 @@
 #include "array/sort/quantile.hpp"
 #include "array/sort/search.hpp"
 #include "array/sort/sort.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 
 namespace pinion {
 

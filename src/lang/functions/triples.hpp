@@ -1,7 +1,7 @@
 #pragma once
 
-#include "array/index.hpp"
-#include "lang/value.hpp"
+#include "array/indexing/index.hpp"
+#include "lang/run/value.hpp"
 
 namespace pinion {
 

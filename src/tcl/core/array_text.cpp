@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "base/error.hpp"
 
 namespace pinion::tcl {

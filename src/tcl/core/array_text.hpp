@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {

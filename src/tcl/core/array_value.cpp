@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "tcl/core/array_text.hpp"
 #include "tcl/core/guard.hpp"
 #include "tcl/core/interp_data.hpp"

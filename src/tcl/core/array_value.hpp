@@ -2,7 +2,7 @@
 
 // Arrays as Tcl values.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "array/host/map.hpp"
-#include "array/join.hpp"
+#include "array/shape/join.hpp"
 #include "base/error.hpp"
 #include "tcl/core/array_text.hpp"
 #include "tcl/core/array_value.hpp"

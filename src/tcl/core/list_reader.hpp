@@ -2,7 +2,7 @@
 
 // Reading numbers and nested lists of numbers.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {

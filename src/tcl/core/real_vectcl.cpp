@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "base/error.hpp"
 #include "base/system_libraries.hpp"
 

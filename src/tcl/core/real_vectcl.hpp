@@ -3,7 +3,7 @@
 // Exchanging arrays with the real VecTcl 0.3, without text and without its headers. The arrays of
 // any other version are left to go as lists.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {

@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 
 namespace pinion::tcl {
 namespace {

@@ -7,7 +7,7 @@
 // its creation, so that it can be found again by its address. That reference also makes the value
 // shared, so Tcl never changes it in place. An entry goes once the registry is its last holder.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {

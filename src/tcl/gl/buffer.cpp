@@ -1,7 +1,7 @@
 // Vertex buffers, which hold an array's bytes as they are.
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
 #include "tcl/gl/mirror.hpp"
 
 namespace pinion::tcl::gl {

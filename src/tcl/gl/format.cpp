@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "array/elementwise.hpp"
+#include "array/operations/elementwise.hpp"
 #include "image/image.hpp"
 
 namespace pinion::tcl::gl {

@@ -2,7 +2,7 @@
 
 // How an array's elements lie in a texture.
 
-#include "array/array.hpp"
+#include "array/core/array.hpp"
 #include "tcl/gl/api.hpp"
 
 namespace pinion::tcl::gl {

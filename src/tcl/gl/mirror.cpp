@@ -1,6 +1,6 @@
 #include "tcl/gl/mirror.hpp"
 
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
 #include "runtime/current_device.hpp"
 
 namespace pinion::tcl::gl {

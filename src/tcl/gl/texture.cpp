@@ -1,8 +1,8 @@
 // Textures of two and three dimensions.
 
-#include "array/placement.hpp"
-#include "array/rearrange.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/shape/rearrange.hpp"
+#include "array/shape/views.hpp"
 #include "base/scope_exit.hpp"
 #include "tcl/gl/format.hpp"
 #include "tcl/gl/mirror.hpp"

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "array/dims.hpp"
+#include "array/core/dims.hpp"
 #include "runtime/opencl.hpp"
 #include "tcl/core/command.hpp"
 

@@ -3,10 +3,10 @@
 #include <vector>
 
 #include "base/error.hpp"
-#include "lang/suggestion.hpp"
+#include "lang/parse/suggestion.hpp"
 #include "tcl/core/array_value.hpp"
 #include "tcl/core/guard.hpp"
-#include "tcl/opencl/array_kernels.hpp"
+#include "tcl/kernel/array_kernels.hpp"
 #include "tcl/pinion/function_commands.hpp"
 #include "tcl/pinion/values.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lang/environment.hpp"
+#include "lang/run/environment.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {

@@ -1,10 +1,10 @@
 // The functions that turn arrays into Tcl's lists and byte arrays, and back.
 
-#include "array/create.hpp"
-#include "array/placement.hpp"
+#include "array/core/placement.hpp"
+#include "array/shape/create.hpp"
 #include "base/error.hpp"
 #include "image/display/contrast.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 #include "tcl/core/array_text.hpp"
 #include "tcl/core/array_value.hpp"
 #include "tcl/pinion/values.hpp"

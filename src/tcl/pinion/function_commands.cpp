@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "lang/functions/groups.hpp"
-#include "lang/suggestion.hpp"
+#include "lang/parse/suggestion.hpp"
 #include "tcl/core/command.hpp"
 #include "tcl/core/list_reader.hpp"
 #include "tcl/pinion/values.hpp"

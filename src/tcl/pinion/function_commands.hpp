@@ -2,7 +2,7 @@
 
 // The function table as Tcl commands.
 
-#include "lang/function_table.hpp"
+#include "lang/functions/function_table.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {

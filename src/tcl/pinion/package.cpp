@@ -1,5 +1,5 @@
 #include "tcl/core/guard.hpp"
-#include "tcl/opencl/array_kernels.hpp"
+#include "tcl/kernel/array_kernels.hpp"
 #include "tcl/packages.hpp"
 #include "tcl/pinion/device_commands.hpp"
 #include "tcl/pinion/function_commands.hpp"

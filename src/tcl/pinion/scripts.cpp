@@ -2,8 +2,8 @@
 
 #include "tcl/pinion/scripts.hpp"
 
-#include "lang/evaluator.hpp"
-#include "lang/parser.hpp"
+#include "lang/parse/parser.hpp"
+#include "lang/run/evaluator.hpp"
 #include "tcl/core/command.hpp"
 #include "tcl/pinion/environment.hpp"
 #include "tcl/pinion/function_commands.hpp"

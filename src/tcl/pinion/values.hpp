@@ -2,7 +2,7 @@
 
 // Between Tcl's values and the language's.
 
-#include "lang/value.hpp"
+#include "lang/run/value.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "array/operations.hpp"
+#include "array/operations/table.hpp"
 #include "base/bounds.hpp"
 #include "base/scope_exit.hpp"
 #include "runtime/device_scope.hpp"

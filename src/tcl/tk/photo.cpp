@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "array/placement.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/display/colour.hpp"
 #include "lang/functions/image/display.hpp"

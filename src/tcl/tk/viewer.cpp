@@ -1,9 +1,9 @@
 #include "tcl/tk/viewer.hpp"
 
-#include "array/elementwise.hpp"
-#include "array/placement.hpp"
-#include "array/statistics.hpp"
-#include "array/views.hpp"
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/statistics.hpp"
+#include "array/shape/views.hpp"
 #include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"

@@ -1,8 +1,8 @@
 // The stand-in for VecTcl: `vectcl::vexpr`, `vectcl::vproc` and the ensemble `numarray`.
 
-#include "array/assign.hpp"
-#include "array/create.hpp"
-#include "array/elementwise.hpp"
+#include "array/indexing/assign.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
 #include "base/error.hpp"
 #include "lang/functions/triples.hpp"
 #include "tcl/core/command.hpp"

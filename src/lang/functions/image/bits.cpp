@@ -1,4 +1,4 @@
-#include "array/elementwise.hpp"
+#include "array/operations/elementwise.hpp"
 #include "base/error.hpp"
 #include "image/bits/stencils.hpp"
 #include "lang/functions/image/box_size.hpp"

@@ -4,7 +4,7 @@
 
 #include "image/display/contrast.hpp"
 #include "image/display/palette.hpp"
-#include "lang/function.hpp"
+#include "lang/functions/function.hpp"
 
 namespace pinion {
 

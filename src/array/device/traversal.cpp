@@ -1,0 +1,119 @@
+#include "array/device/traversal.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/arithmetic.hpp"
+
+namespace pinion {
+namespace {
+
+constexpr std::size_t most_lanes = 16;
+
+// A GPU reaches its bandwidth when each work-item moves this much of each array.
+constexpr std::size_t gpu_access_bytes = 16;
+// A program this long is limited by arithmetic, and gains from sharing its indexing more widely.
+constexpr std::size_t least_heavy_steps = 20;
+constexpr std::size_t most_widened_steps = 64;
+constexpr std::size_t gpu_value_bytes = 64;
+constexpr std::size_t gpu_lane_step = 32;
+
+std::size_t full_width(const Program& program, const Device& device) {
+    std::size_t widest_value = 1;
+    std::size_t widest_access = 1;
+    bool has_access = false;
+    for (const Step& step : program.steps()) {
+        // OpenCL's vectors already hold the two parts.
+        if (is_complex(step.type)) {
+            return 1;
+        }
+        widest_value = std::max(widest_value, size_of(step.type));
+        if (step.form == Step::Form::load || step.form == Step::Form::store) {
+            widest_access = std::max(widest_access, size_of(step.type));
+            has_access = true;
+        }
+    }
+    if (device.is_cpu()) {
+        const std::size_t bytes = std::max<std::size_t>(device.info().vector_bytes, 32);
+        return std::min(std::bit_floor(bytes) / widest_value, most_lanes);
+    }
+    const std::size_t steps = program.steps().size();
+    const bool is_heavy = steps >= least_heavy_steps && steps <= most_widened_steps;
+    const std::size_t access_bytes = (is_heavy ? 2 : 1) * gpu_access_bytes;
+    return std::min({access_bytes / (has_access ? widest_access : widest_value),
+                     gpu_value_bytes / widest_value, most_lanes});
+}
+
+bool is_aligned(const Traversal& traversal, const Stream& stream) {
+    if (!stream.is_memory() || traversal.stride(stream) != 1) {
+        return true;
+    }
+    const Layout& layout = stream.array.layout();
+    std::int64_t bits = layout.offset;
+    for (const Loops* loops : {&traversal.outer, &traversal.middle}) {
+        for (std::size_t loop = 0; loop < loops->size(); ++loop) {
+            bits |= loops->stride(layout, loop);
+        }
+    }
+    return bits % static_cast<std::int64_t>(traversal.width) == 0;
+}
+
+bool needs_long(const Program& program) {
+    // Launches are rounded up, to tiles at most twice the size in each direction.
+    constexpr std::int64_t most_elements = std::int64_t{1} << 29;
+    constexpr std::int64_t most_positions = (std::int64_t{1} << 31) - 1;
+    const auto is_long = [](const Stream& stream) {
+        return stream.array.storage().count() > most_positions;
+    };
+    return program.shape().product() > most_elements ||
+           std::any_of(program.streams().begin(), program.streams().end(), is_long);
+}
+
+}  // namespace
+
+std::int64_t Traversal::slots() const {
+    const auto step = static_cast<std::int64_t>(lane_step);
+    return divide_up(length(), step * static_cast<std::int64_t>(width)) * step;
+}
+
+Loops loops_over(const Program& program, const Axes& axes) {
+    std::vector<const Layout*> layouts;
+    layouts.reserve(program.streams().size());
+    for (const Stream& stream : program.streams()) {
+        layouts.push_back(&stream.array.layout());
+    }
+    return merge_axes(program.shape(), axes, layouts);
+}
+
+Loops take_inner(Loops& loops) {
+    if (loops.size() == 0) {
+        return {{1}, {0}};
+    }
+    Loops inner{{loops.extents.back()}, {loops.axes.back()}};
+    loops.erase(loops.size() - 1);
+    return inner;
+}
+
+void choose_lanes(Traversal& traversal, const Program& program, const Device& device,
+                  std::int64_t neighbours) {
+    traversal.is_long = needs_long(program);
+    // A single row is always treated as long, so that its kernel does not depend on its size.
+    const bool is_one_row = traversal.outer.size() + traversal.middle.size() == 0;
+    const auto is_at_least = [&](std::size_t length) {
+        return is_one_row || traversal.length() >= static_cast<std::int64_t>(length);
+    };
+    const std::size_t width = full_width(program, device);
+    traversal.width = is_at_least(2 * width) ? width : 1;
+    if (device.is_cpu() || traversal.width == 1) {
+        return;
+    }
+    traversal.is_aligned =
+        std::all_of(program.streams().begin(), program.streams().end(),
+                    [&](const Stream& stream) { return is_aligned(traversal, stream); });
+    const std::size_t step = std::min(static_cast<std::size_t>(neighbours), gpu_lane_step);
+    if (!traversal.is_aligned && is_at_least(2 * width * step)) {
+        traversal.lane_step = step;
+    }
+}
+
+}  // namespace pinion

@@ -1,0 +1,242 @@
+#include "array/indexing/index.hpp"
+
+#include <algorithm>
+
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/scan/compact.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
+#include "base/error.hpp"
+
+namespace pinion {
+namespace {
+
+[[noreturn]] void out_of_range(const std::string& index, std::size_t axis, std::int64_t extent) {
+    throw Error({"VALUE", "INDEX"}, "index {} is out of range: axis {} has {} element{}", index,
+                axis, extent, extent == 1 ? "" : "s");
+}
+
+std::int64_t resolve_index(std::int64_t index, std::size_t axis, std::int64_t extent) {
+    if (index < -extent || index >= extent) {
+        out_of_range(std::to_string(index), axis, extent);
+    }
+    return index < 0 ? index + extent : index;
+}
+
+Array resolve_indices(const Array& indices, std::size_t axis, std::int64_t extent) {
+    if (kind_of(indices.type()) != Kind::integer) {
+        throw Error({"VALUE", "INTEGER"}, "an index array must hold integers, not {} values",
+                    name_of(indices.type()));
+    }
+    // A table with an entry for every value of the type needs no check.
+    const bool all_fit = !is_signed(indices.type()) && !Scalar(extent).fits(indices.type());
+    if (!all_fit && any_of(indices < -extent || indices >= extent)) {
+        const Scalar least = reduce_all(Reduction::minimum, indices);
+        const Scalar greatest = reduce_all(Reduction::maximum, indices);
+        out_of_range(least.as<double>() < static_cast<double>(-extent)
+                         ? std::to_string(least.as<std::int64_t>())
+                         : std::to_string(greatest.as<std::uint64_t>()),
+                     axis, extent);
+    }
+    const Array wide = cast(indices, DType::int64);
+    return is_signed(indices.type()) ? where(wide < 0, wide + extent, wide) : wide;
+}
+
+// A comparison of scalars is 0 or 1 in VecTcl, and indexes as such.
+bool is_mask(const Array& index, std::int64_t extent) {
+    return index.type() == DType::boolean && (!index.is_scalar() || extent == 1);
+}
+
+// How far each element lies from the first.
+Array offsets_of(const Layout& layout) {
+    Array total = stretch(0, layout.shape);
+    for (std::size_t axis = 0; axis < layout.rank(); ++axis) {
+        if (layout.strides[axis] != 0) {
+            total = total + grid(layout.shape, axis) * layout.strides[axis];
+        }
+    }
+    return total;
+}
+
+// Applies the indices one by one, and collects the axes of the result.
+class Locator {
+public:
+    explicit Locator(const Array& array) : array_(array), layout_{{}, {}, array.offset()} {}
+
+    void add(const Index& index) {
+        if (axis_ >= array_.rank()) {
+            throw Error({"VALUE", "INDEX"}, "too many indices: the array has shape {}",
+                        describe(array_.shape()));
+        }
+        std::visit([&](const auto& entry) { take(entry); }, index);
+    }
+
+    Region finish() {
+        while (axis_ < array_.rank()) {
+            take(Slice{});
+        }
+        if (is_empty_) {
+            return {array_.view({{0}, {1}, 0})};
+        }
+        if (layout_.shape.empty()) {
+            layout_.shape = layout_.strides = {1};
+        }
+        if (picks_.empty()) {
+            return {array_.view(layout_, keeps_channels_)};
+        }
+        return {array_.view({{1}, {1}, layout_.offset}), offsets().with_channels(keeps_channels_),
+                may_repeat_};
+    }
+
+private:
+    // Positions that an index array picks, laid along the result's axes from `axis` on.
+    struct Pick {
+        Array positions;
+        std::int64_t stride;
+        std::size_t axis;
+    };
+
+    std::int64_t extent() const { return array_.extent(axis_); }
+    std::int64_t stride() const { return array_.strides()[axis_]; }
+
+    void take(std::int64_t index) {
+        layout_.offset += resolve_index(index, axis_, extent()) * stride();
+        keeps_channels_ = false;
+        ++axis_;
+    }
+
+    void take(const Slice& slice) {
+        if (slice.step == 0) {
+            throw Error({"VALUE", "INDEX"}, "the step of a slice must not be 0");
+        }
+        const std::int64_t first = slice.start ? resolve_index(*slice.start, axis_, extent()) : 0;
+        const std::int64_t last =
+            slice.stop ? resolve_index(*slice.stop, axis_, extent()) : extent() - 1;
+        const std::int64_t count = first > last ? 0 : std::abs((last - first) / slice.step) + 1;
+        is_empty_ = is_empty_ || count == 0;
+        layout_.offset += (slice.step > 0 ? first : last) * stride();
+        if (count > 1) {
+            layout_.shape.push_back(count);
+            layout_.strides.push_back(slice.step * stride());
+        }
+        keeps_channels_ = array_.has_channels() && count > 1;
+        ++axis_;
+    }
+
+    void take(const Array& index) {
+        if (is_mask(index, extent())) {
+            take_mask(index);
+            return;
+        }
+        const Array integers = index.type() == DType::boolean ? cast(index, DType::int64) : index;
+        pick(resolve_indices(integers, axis_, extent()));
+        may_repeat_ = true;
+        keeps_channels_ = index.has_channels() ||
+                          (array_.has_channels() && index.size() > 1 && axis_ + 1 == array_.rank());
+        ++axis_;
+    }
+
+    void take_mask(const Array& mask) {
+        Shape covered;
+        for (std::size_t i = axis_; i < std::min(axis_ + mask.rank(), array_.rank()); ++i) {
+            covered.push_back(array_.extent(i));
+        }
+        if (covered != mask.shape()) {
+            throw Error({"VALUE", "SHAPE"},
+                        "a mask of shape {} does not match {}, from axis {} of {}",
+                        describe(mask.shape()), describe(covered), axis_, describe(array_.shape()));
+        }
+        // The covered axes are evenly spaced, by the stride of the last one that has a length.
+        const std::size_t end = axis_ + mask.rank();
+        for (axis_ = end - 1; extent() == 1 && axis_ > end - mask.rank();) {
+            --axis_;
+        }
+        pick(find_nonzero(mask));
+        keeps_channels_ = array_.has_channels() && mask.rank() == 1;
+        axis_ = end;
+    }
+
+    void pick(const Array& positions) {
+        if (positions.size() == 1) {
+            layout_.offset += positions.item().as<std::int64_t>() * stride();
+            return;
+        }
+        picks_.push_back({squeeze(positions), stride(), layout_.rank()});
+        for (const std::int64_t length : picks_.back().positions.shape()) {
+            layout_.shape.push_back(length);
+            layout_.strides.push_back(0);
+        }
+    }
+
+    Array offsets() const {
+        const Shape& shape = layout_.shape;
+        checked_size(shape);
+        Array total = offsets_of(layout_);
+        for (const Pick& pick : picks_) {
+            Shape with_ones = pick.positions.shape();
+            while (with_ones.size() < shape.size() - pick.axis) {
+                with_ones.push_back(1);
+            }
+            total = total + stretch(reshape(pick.positions, with_ones), shape) * pick.stride;
+        }
+        return total;
+    }
+
+    const Array& array_;
+    std::size_t axis_ = 0;
+    Layout layout_;
+    std::vector<Pick> picks_;
+    bool is_empty_ = false;
+    bool may_repeat_ = false;
+    bool keeps_channels_ = false;
+};
+
+bool has_mask_of_several_axes(std::span<const Index> indices) {
+    return std::any_of(indices.begin(), indices.end(), [](const Index& index) {
+        const Array* array = std::get_if<Array>(&index);
+        return array != nullptr && array->type() == DType::boolean && array->rank() > 1;
+    });
+}
+
+}  // namespace
+
+Array Region::all_offsets() const {
+    return offsets ? *offsets : offsets_of(view.layout());
+}
+
+Region locate(const Array& array, std::span<const Index> indices) {
+    Locator locator(array);
+    for (const Index& index : indices) {
+        locator.add(index);
+    }
+    return locator.finish();
+}
+
+bool has_index_array(std::span<const Index> indices) {
+    return std::any_of(indices.begin(), indices.end(),
+                       [](const Index& index) { return std::holds_alternative<Array>(index); });
+}
+
+const Array* whole_mask(const Array& array, std::span<const Index> indices) {
+    const Array* mask = indices.size() == 1 ? std::get_if<Array>(indices.data()) : nullptr;
+    const bool covers =
+        mask != nullptr && mask->type() == DType::boolean && mask->shape() == array.shape();
+    return covers ? mask : nullptr;
+}
+
+Array select(const Array& array, std::span<const Index> indices) {
+    if (const Array* mask = whole_mask(array, indices)) {
+        return compress(array, *mask);
+    }
+    if (!array.is_dense() && has_mask_of_several_axes(indices)) {
+        return select(copy(array), indices);
+    }
+    const Region region = locate(array, indices);
+    if (!region.offsets) {
+        return region.view;
+    }
+    return gather(region.view, *region.offsets).with_channels(region.offsets->has_channels());
+}
+
+}  // namespace pinion

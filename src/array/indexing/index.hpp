@@ -1,0 +1,51 @@
+#pragma once
+
+// Reading parts of arrays.
+
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "array/core/array.hpp"
+
+namespace pinion {
+
+/// Both ends are included, and -1 is the last position. A negative step walks down from `stop`.
+struct Slice {
+    std::optional<std::int64_t> start;
+    std::optional<std::int64_t> stop;
+    std::int64_t step = 1;
+};
+
+/// An integer array selects along one axis; a `bool` array along as many as it has.
+using Index = std::variant<std::int64_t, Slice, Array>;
+
+/// The part that the indices select, from the first axis on, without axes of extent 1. It is a
+/// view unless an index is an array.
+Array select(const Array& array, std::span<const Index> indices);
+
+/// Where a selection lies in an array's storage.
+struct Region {
+    /// The selection itself if `offsets` is absent; else the origin that they count from.
+    Array view;
+    std::optional<Array> offsets;
+    /// Whether an element may be selected more than once.
+    bool may_repeat = false;
+
+    const Shape& shape() const { return offsets ? offsets->shape() : view.shape(); }
+
+    /// `offsets`, or those of the view's own elements.
+    Array all_offsets() const;
+};
+
+/// Checks the indices, on the device if need be. With a mask over several axes, `array` must be
+/// dense.
+Region locate(const Array& array, std::span<const Index> indices);
+
+bool has_index_array(std::span<const Index> indices);
+
+/// The mask, if the indices are just one mask with the array's shape.
+const Array* whole_mask(const Array& array, std::span<const Index> indices);
+
+}  // namespace pinion

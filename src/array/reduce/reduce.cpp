@@ -1,0 +1,134 @@
+#include "array/reduce/reduce.hpp"
+
+#include "array/core/dispatch.hpp"
+#include "array/core/placement.hpp"
+#include "array/device/fold.hpp"
+#include "array/host/fold.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
+#include "base/error.hpp"
+
+namespace pinion {
+namespace {
+
+Scalar extreme(DType type, bool greatest) {
+    return dispatch(type, [&]<class T>() {
+        using Limits = std::numeric_limits<T>;
+        if constexpr (std::is_integral_v<T>) {
+            return Scalar(greatest ? Limits::max() : Limits::min());
+        } else if constexpr (std::is_floating_point_v<T>) {
+            return Scalar(greatest ? Limits::infinity() : -Limits::infinity());
+        } else {
+            throw Error({"VALUE", "TYPE"}, "{} values have no order", name_of(type));
+            return Scalar(type);
+        }
+    });
+}
+
+Fold fold_for(Reduction reduction, DType type) {
+    switch (reduction) {
+        case Reduction::sum:
+            return {op::add, Scalar(total_type(type))};
+        case Reduction::product:
+            return {op::multiply, Scalar(1).cast(total_type(type))};
+        case Reduction::minimum:
+            return {op::minimum, extreme(type, true)};
+        case Reduction::maximum:
+            return {op::maximum, extreme(type, false)};
+        case Reduction::all:
+            return {op::logical_and, Scalar(true)};
+        default:
+            return {op::logical_or, Scalar(false)};
+    }
+}
+
+Shape kept_shape(const Shape& shape, const Axes& resolved) {
+    Shape kept = shape;
+    for (std::size_t i = resolved.size(); i-- > 0;) {
+        kept.erase(static_cast<std::size_t>(resolved[i]));
+    }
+    return kept.empty() ? Shape{1} : kept;
+}
+
+Array fold_elements(const Fold& fold, const Array& array, const Axes& axes) {
+    Device* device = choose_device(array);
+    return device != nullptr ? fold_on_device(*device, fold, array, axes)
+                             : fold_on_host(fold.operation, array, axes);
+}
+
+void require_elements(std::int64_t count, std::string_view result) {
+    if (count == 0) {
+        throw Error({"VALUE", "EMPTY"}, "an empty array has no {}", result);
+    }
+}
+
+}  // namespace
+
+std::int64_t reduced_count(const Shape& shape, const Axes& axes) {
+    std::int64_t count = 1;
+    for (const std::int64_t axis : resolve_axes(axes, shape.size())) {
+        count *= shape[static_cast<std::size_t>(axis)];
+    }
+    return count;
+}
+
+Array reduce(Reduction reduction, const Array& array, const Axes& axes) {
+    const Axes resolved = resolve_axes(axes, array.rank());
+    const Fold fold = fold_for(reduction, array.type());
+    const std::int64_t count = reduced_count(array.shape(), resolved);
+    const Shape shape = kept_shape(array.shape(), resolved);
+    if (reduction == Reduction::minimum || reduction == Reduction::maximum) {
+        require_elements(count, reduction == Reduction::minimum ? "minimum" : "maximum");
+    }
+    if (array.size() == 0) {
+        return full(fold.identity, shape);
+    }
+    const Array values = cast(array, fold.identity.type());
+    const Array result = count == 1 ? values : fold_elements(fold, values, resolved);
+    const bool keeps_last_axis = !resolved.contains(static_cast<std::int64_t>(array.rank()) - 1);
+    return reshape(result, shape).with_channels(array.has_channels() && keeps_last_axis);
+}
+
+Scalar reduce_all(Reduction reduction, const Array& array) {
+    return reduce(reduction, array, all_axes(array.rank())).item();
+}
+
+bool any_of(const Array& array) {
+    return reduce_all(Reduction::any, array).as<bool>();
+}
+
+Array mean(const Array& array, const Axes& axes) {
+    const std::int64_t count = reduced_count(array.shape(), axes);
+    require_elements(count, "mean");
+    // Narrower integers cannot overflow their 64-bit sum, which is exact.
+    const bool may_overflow = is_exact(array.type()) && size_of(array.type()) == 8;
+    const Array total =
+        reduce(Reduction::sum, may_overflow ? cast(array, DType::float64) : array, axes);
+    return total / static_cast<double>(count);
+}
+
+Array variance(const Array& array, const Axes& axes, std::int64_t correction) {
+    if (is_complex(array.type())) {
+        throw Error({"VALUE", "TYPE"}, "the spread of {} values is not defined",
+                    name_of(array.type()));
+    }
+    const std::int64_t count = reduced_count(array.shape(), axes);
+    require_elements(count, "spread");
+    // Two passes, so that a large common offset costs no precision.
+    const Array centre = mean(array, axes);
+    const Array deviation = cast(array, centre.type()) - spread(centre, array.shape(), axes);
+    const Array squares = reduce(Reduction::sum, deviation * deviation, axes);
+    const double divisor = static_cast<double>(count) - static_cast<double>(correction);
+    return divisor > 0 ? squares / divisor : squares * 0;
+}
+
+Array spread(const Array& reduced, const Shape& shape, const Axes& axes) {
+    Shape with_ones = shape;
+    for (const std::int64_t axis : resolve_axes(axes, shape.size())) {
+        with_ones[static_cast<std::size_t>(axis)] = 1;
+    }
+    return stretch(reshape(reduced, with_ones), shape);
+}
+
+}  // namespace pinion

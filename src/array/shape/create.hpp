@@ -1,0 +1,24 @@
+#pragma once
+
+#include "array/core/array.hpp"
+
+namespace pinion {
+
+/// Every element is `value`, in its type.
+Array full(const Scalar& value, const Shape& shape);
+
+Array eye(std::int64_t rows, std::int64_t columns, DType type);
+
+/// `count` evenly spaced values, both ends included.
+Array linspace(double first, double last, std::int64_t count, DType type);
+
+/// The int64 array of `shape` whose elements are their own index along `axis`.
+Array grid(const Shape& shape, std::size_t axis);
+
+/// Copies row-major elements from memory. Any non-zero byte is a true `bool`.
+Array from_memory(const void* bytes, DType type, const Shape& shape);
+
+/// An int64 vector.
+Array vector_of(const Dims& values);
+
+}  // namespace pinion

@@ -1,0 +1,134 @@
+#include "array/shape/join.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "array/core/placement.hpp"
+#include "array/indexing/write.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/views.hpp"
+#include "base/error.hpp"
+
+namespace pinion {
+namespace {
+
+// Joins pieces of one type whose shapes differ only along `axis`.
+Array join(std::span<const Array> pieces, std::size_t axis) {
+    Shape shape = pieces[0].shape();
+    shape[axis] = 0;
+    std::vector<const Array*> operands;
+    bool marked = false;
+    for (const Array& piece : pieces) {
+        shape[axis] += piece.extent(axis);
+        operands.push_back(&piece);
+        marked = marked || piece.has_channels();
+    }
+    const Array result(pieces[0].type(), shape);
+    if (Device* device = choose_device(result.size(), result.type(), operands)) {
+        result.writable_buffer(*device);
+    } else {
+        result.writable_host_bytes();
+    }
+    std::int64_t start = 0;
+    for (const Array& piece : pieces) {
+        store(narrow(result, axis, start, piece.extent(axis)), piece);
+        start += piece.extent(axis);
+    }
+    return result.with_channels(marked);
+}
+
+Array with_rank(const Array& operand, std::size_t rank, std::size_t axis) {
+    return operand.rank() + 1 == rank ? insert_axis(operand, axis) : operand;
+}
+
+Array layer_like(const Array& scalar, const Array& other, std::size_t axis) {
+    Shape shape = other.shape();
+    shape[axis] = 1;
+    return stretch(scalar, shape);
+}
+
+bool matches_off_axis(Shape a, const Shape& b, std::size_t axis) {
+    if (a.size() != b.size()) {
+        return false;
+    }
+    a[axis] = b[axis];
+    return a == b;
+}
+
+Array diagonal_view(const Array& matrix, std::int64_t k) {
+    const std::int64_t rows = matrix.extent(0);
+    const std::int64_t columns = matrix.extent(1);
+    if (k <= -rows || k >= columns) {
+        throw Error({"VALUE", "INDEX"}, "diagonal {} lies outside a {} matrix", k,
+                    describe(matrix.shape()));
+    }
+    const std::int64_t row = std::max<std::int64_t>(-k, 0);
+    const std::int64_t column = std::max<std::int64_t>(k, 0);
+    const Strides& strides = matrix.strides();
+    return matrix.view({{std::min(rows - row, columns - column)},
+                        {strides[0] + strides[1]},
+                        matrix.offset() + row * strides[0] + column * strides[1]});
+}
+
+}  // namespace
+
+Array concatenate(const Array& a, const Array& b, std::int64_t axis) {
+    if (a.shape() == Shape{0} || b.shape() == Shape{0}) {
+        return a.size() == 0 ? b : a;
+    }
+    std::size_t rank = std::max(a.rank(), b.rank());
+    rank += axis == static_cast<std::int64_t>(rank) ? 1 : 0;
+    const std::size_t along = resolve_axis(axis, rank);
+    const DType type = common_type(a, b);
+    std::array pieces{with_rank(adopt(a, type), rank, along),
+                      with_rank(adopt(b, type), rank, along)};
+    if (a.is_scalar() != b.is_scalar()) {
+        const std::size_t scalar = a.is_scalar() ? 0 : 1;
+        pieces[scalar] = layer_like(flat(pieces[scalar]), pieces[1 - scalar], along);
+    }
+    if (!matches_off_axis(pieces[0].shape(), pieces[1].shape(), along)) {
+        throw Error({"VALUE", "SHAPE"}, "can't join shapes {} and {} along axis {}",
+                    describe(a.shape()), describe(b.shape()), axis);
+    }
+    return join(pieces, along);
+}
+
+Array stack(std::span<const Array> arrays) {
+    // The type of the array that stands for all so far, which may be a plain number.
+    Array widest = arrays[0];
+    for (const Array& array : arrays) {
+        if (array.shape() != arrays[0].shape()) {
+            throw Error({"VALUE", "SHAPE"}, "the items of a list have shapes {} and {}",
+                        describe(arrays[0].shape()), describe(array.shape()));
+        }
+        widest = Array(Scalar(common_type(widest, array)));
+        widest = array.is_scalar() ? widest : stretch(widest, {2});
+    }
+    std::vector<Array> layers;
+    layers.reserve(arrays.size());
+    for (const Array& array : arrays) {
+        const Array converted = adopt(array, widest.type());
+        layers.push_back(array.is_scalar() ? converted : insert_axis(converted, 0));
+    }
+    return join(layers, 0);
+}
+
+Array diagonal(const Array& array, std::int64_t k) {
+    if (array.rank() > 2) {
+        throw Error({"VALUE", "SHAPE"}, "diag needs a vector or a matrix, not shape {}",
+                    describe(array.shape()));
+    }
+    if (array.rank() == 2 && array.extent(0) != 1) {
+        return diagonal_view(array, k);
+    }
+    constexpr std::int64_t farthest = std::int64_t{1} << 40;
+    const std::int64_t side = array.size() + std::abs(std::clamp(k, -farthest, farthest));
+    Array matrix = full(Scalar(array.type()), {side, side});
+    if (array.size() > 0) {
+        store(diagonal_view(matrix, -k), flat(array));
+    }
+    return matrix;
+}
+
+}  // namespace pinion

@@ -1,0 +1,159 @@
+#include "lang/functions/function_table.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "lang/parse/lexer.hpp"
+
+namespace pinion {
+namespace {
+
+Value parse_default(std::string_view text) {
+    if (text.empty()) {
+        return {};
+    }
+    if (text.front() == '"') {
+        return text.substr(1, text.size() - 2);
+    }
+    const bool is_negative = text.front() == '-';
+    const Scalar size = parse_number(text.substr(is_negative ? 1 : 0));
+    if (!is_negative) {
+        return size;
+    }
+    return is_exact(size.type()) ? Value(-size.as<std::int64_t>()) : Value(-size.as<double>());
+}
+
+std::vector<Builtin::Parameter> parse_parameters(std::string_view list) {
+    std::vector<Builtin::Parameter> parameters;
+    bool by_name_only = false;
+    while (!list.empty()) {
+        const std::string_view entry = list.substr(0, list.find(", "));
+        list.remove_prefix(std::min(entry.size() + 2, list.size()));
+        if (entry == "*") {
+            by_name_only = true;
+            continue;
+        }
+        Builtin::Parameter parameter{.name = entry.substr(0, entry.find_first_of("=."))};
+        std::string_view suffix = entry.substr(parameter.name.size());
+        parameter.takes_rest = suffix.starts_with("...");
+        suffix.remove_prefix(parameter.takes_rest ? 3 : 0);
+        parameter.is_required = suffix.empty();
+        parameter.by_name_only = by_name_only;
+        parameter.default_text = parameter.is_required ? "" : suffix.substr(1);
+        parameter.default_value = parse_default(parameter.default_text);
+        by_name_only = by_name_only || parameter.takes_rest;
+        parameters.push_back(std::move(parameter));
+    }
+    return parameters;
+}
+
+}  // namespace
+
+Builtin::Builtin(const Function& row, std::string_view group)
+    : row_(&row), group_(group), parameters_(parse_parameters(row.parameters)) {
+    if (parameters_.size() != row.arity) {
+        throw std::logic_error(fmt::format("the row of {} does not match its code", row.name));
+    }
+    for (const Parameter& parameter : parameters_) {
+        required_count_ += parameter.is_required && !parameter.by_name_only ? 1 : 0;
+    }
+}
+
+std::string Builtin::call_usage() const {
+    return fmt::format("{}({})", row_->name, row_->parameters);
+}
+
+std::string Builtin::command_usage() const {
+    std::string usage;
+    for (const Parameter& parameter : parameters_) {
+        usage += usage.empty() ? "" : " ";
+        if (parameter.takes_rest) {
+            usage += parameter.is_required ? fmt::format("{} ", parameter.name) : "";
+            usage += fmt::format("?{} ...?", parameter.name);
+        } else if (parameter.by_name_only) {
+            usage += fmt::format("?-{} value?", parameter.name);
+        } else {
+            usage += parameter.is_required ? std::string(parameter.name)
+                                           : fmt::format("?{}?", parameter.name);
+        }
+    }
+    return usage;
+}
+
+std::optional<List> Builtin::bind(List positional, std::span<const NamedArgument> named) const {
+    List values = std::move(positional);
+    std::size_t given = 0;
+    for (; given < values.size(); ++given) {
+        if (given == parameters_.size() || parameters_[given].by_name_only) {
+            return std::nullopt;
+        }
+        if (parameters_[given].takes_rest) {
+            const auto first = values.begin() + static_cast<std::ptrdiff_t>(given);
+            List rest(std::make_move_iterator(first), std::make_move_iterator(values.end()));
+            values.erase(first, values.end());
+            values.emplace_back(std::move(rest));
+        }
+    }
+    values.resize(parameters_.size());
+
+    std::uint64_t named_already = 0;
+    for (const NamedArgument& argument : named) {
+        const auto found = std::find_if(
+            parameters_.begin(), parameters_.end(),
+            [&](const Parameter& one) { return one.name == argument.name && !one.takes_rest; });
+        if (found == parameters_.end()) {
+            throw Error({"USAGE"}, "unknown argument {}: should be \"{}\"", quote(argument.name),
+                        call_usage());
+        }
+        const auto index = static_cast<std::size_t>(found - parameters_.begin());
+        if (index < given || (named_already >> index & 1U) != 0) {
+            throw Error({"USAGE"}, "argument {} of {} is given twice", quote(argument.name),
+                        row_->name);
+        }
+        named_already |= std::uint64_t{1} << index;
+        values[index] = argument.value;
+    }
+
+    for (std::size_t i = given; i < parameters_.size(); ++i) {
+        if ((named_already >> i & 1U) == 0) {
+            if (parameters_[i].is_required) {
+                return std::nullopt;
+            }
+            values[i] = parameters_[i].default_value;
+        }
+    }
+    return values;
+}
+
+Value Builtin::call(const List& arguments) const {
+    Arguments converting{arguments};
+    try {
+        return row_->call(converting);
+    } catch (const Error& error) {
+        if (!converting.converting) {
+            throw;
+        }
+        throw error.within(fmt::format("argument \"{}\" of {}",
+                                       parameters_[*converting.converting].name, row_->name));
+    }
+}
+
+FunctionTable::FunctionTable(const std::vector<const FunctionGroup*>& groups) {
+    for (const FunctionGroup* group : groups) {
+        for (const Function& row : group->functions) {
+            builtins_.emplace_back(row, group->title);
+        }
+    }
+    for (const Builtin& builtin : builtins_) {
+        if (!by_name_.emplace(builtin.row().name, &builtin).second) {
+            throw std::logic_error(fmt::format("{} has two rows", builtin.row().name));
+        }
+    }
+}
+
+const Builtin* FunctionTable::find(std::string_view name) const {
+    const auto found = by_name_.find(name);
+    return found != by_name_.end() ? found->second : nullptr;
+}
+
+}  // namespace pinion

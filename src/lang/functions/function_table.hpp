@@ -1,0 +1,70 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "lang/functions/function.hpp"
+
+namespace pinion {
+
+struct NamedArgument {
+    std::string_view name;
+    Value value;
+};
+
+/// A row of the function table, with its parameters parsed.
+class Builtin {
+public:
+    struct Parameter {
+        std::string_view name;
+        /// As the row spells it; empty if there is none.
+        std::string_view default_text;
+        Value default_value;
+        bool is_required = false;
+        bool takes_rest = false;
+        bool by_name_only = false;
+    };
+
+    Builtin(const Function& row, std::string_view group);
+
+    const Function& row() const { return *row_; }
+    std::string_view group() const { return group_; }
+    const std::vector<Parameter>& parameters() const { return parameters_; }
+    std::size_t required_count() const { return required_count_; }
+
+    /// As in `sum(a, axis=0)`.
+    std::string call_usage() const;
+    /// As in `a ?axis? ?-axis value?`, without the command's name.
+    std::string command_usage() const;
+
+    /// Matches arguments to parameters. Gives nothing if there are too many or too few.
+    std::optional<List> bind(List positional, std::span<const NamedArgument> named) const;
+
+    /// Runs the implementation on what `bind` gave.
+    Value call(const List& arguments) const;
+
+private:
+    const Function* row_;
+    std::string_view group_;
+    std::vector<Parameter> parameters_;
+    std::size_t required_count_ = 0;
+};
+
+/// Every function, by name. It never changes, so threads share it.
+class FunctionTable {
+public:
+    explicit FunctionTable(const std::vector<const FunctionGroup*>& groups);
+
+    /// Null if there is none.
+    const Builtin* find(std::string_view name) const;
+
+    /// In the order of their groups and rows.
+    const std::vector<Builtin>& all() const { return builtins_; }
+
+private:
+    std::vector<Builtin> builtins_;
+    std::map<std::string_view, const Builtin*> by_name_;
+};
+
+}  // namespace pinion

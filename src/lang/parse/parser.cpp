@@ -1,0 +1,232 @@
+#include "lang/parse/parser.hpp"
+
+#include <algorithm>
+
+#include "array/operations/table.hpp"
+#include "lang/parse/expression_parser.hpp"
+
+namespace pinion {
+namespace {
+
+struct AssignmentOperator {
+    std::string_view symbol;
+    const Operation* operation;
+};
+
+constexpr AssignmentOperator assignment_operators[] = {
+    {"=", nullptr},         {"+=", &op::add},       {".+=", &op::add},      {"-=", &op::subtract},
+    {".-=", &op::subtract}, {"*=", &op::multiply},  {".*=", &op::multiply}, {"/=", &op::divide},
+    {"./=", &op::divide},   {"%=", &op::remainder}, {"^=", &op::power},     {".^=", &op::power},
+    {"**=", &op::power},    {".**=", &op::power},
+};
+
+class Parser : private ExpressionParser {
+public:
+    Parser(Script& script, Scope scope, const FunctionTable& functions, MakeText make_text)
+        : ExpressionParser(script, functions, make_text),
+          scope_(scope),
+          counted_to_(script.source.data()) {}
+
+    Statements script() {
+        Statements body = statements();
+        if (peek().type != Token::Type::end) {
+            fail_at(peek(), "this brace closes nothing");
+        }
+        if (scope_ == Scope::procedure) {
+            symbols_.mark_last_reads();
+        }
+        return body;
+    }
+
+private:
+    bool at_separator() const { return peek().type == Token::Type::newline || at(";"); }
+    bool at_block_end() const { return peek().type == Token::Type::end || at("}"); }
+
+    std::size_t current_line() {
+        const char* const place = peek().text.data();
+        line_ += static_cast<std::size_t>(std::count(counted_to_, place, '\n'));
+        counted_to_ = place;
+        return line_;
+    }
+
+    Statements statements() {
+        Statements body;
+        while (!at_block_end()) {
+            if (at_separator()) {
+                advance();
+                continue;
+            }
+            const std::size_t line = current_line();
+            body.push_back(statement());
+            body.back().line = line;
+            if (!at_separator() && !at_block_end()) {
+                fail_expecting("an operator or the end of the statement");
+            }
+        }
+        return body;
+    }
+
+    Statements block() {
+        const Nesting nesting(*this);
+        expect("{");
+        Statements body = statements();
+        expect("}");
+        return body;
+    }
+
+    // Keywords are not reserved: `if = 1` and `while - 1` use variables.
+    bool at_keyword(std::string_view keyword) const {
+        if (!at(keyword) || !starts_expression(peek(1))) {
+            return false;
+        }
+        std::size_t ahead = 1;
+        if (at("-", 1) || at("+", 1)) {
+            while (!at("{", ahead) && !at(";", ahead) && !at("\n", ahead) && !at("", ahead)) {
+                ++ahead;
+            }
+            return at("{", ahead);
+        }
+        return true;
+    }
+
+    Statement statement() {
+        if (at("for") && peek(1).type == Token::Type::name) {
+            return in_loop([&] { return for_loop(); });
+        }
+        if (at_keyword("while")) {
+            return in_loop([&] { return Statement{While{expression(), block()}}; });
+        }
+        if (at_keyword("if")) {
+            return {conditional()};
+        }
+        const Token& first = peek();
+        ExpressionPtr value = expression();
+        if (at(",") || find_assignment_operator() != nullptr) {
+            return {assignment(first, std::move(value))};
+        }
+        return jump_or_expression(first, std::move(value));
+    }
+
+    template <class Parse>
+    Statement in_loop(const Parse& parse_loop) {
+        const char* const outer = loop_;
+        const char* const start = advance().text.data();
+        loop_ = outer != nullptr ? outer : start;
+        Statement loop = parse_loop();
+        loop_ = outer;
+        return loop;
+    }
+
+    Statement for_loop() {
+        const Variable variable = symbols_.mention(advance().text);
+        expect("=");
+        const Token& first = peek();
+        Subscript range = subscript();
+        symbols_.note_assignment(variable, peek().text.data());
+        if (!range.is_slice) {
+            return {ForEach{variable, std::move(range.start), block()}};
+        }
+        if (!range.start || !range.stop) {
+            fail_at(first, "a loop's range needs both of its ends");
+        }
+        return {ForRange{variable, std::move(range), block()}};
+    }
+
+    bool accept_else() {
+        std::size_t ahead = 0;
+        while (peek(ahead).type == Token::Type::newline) {
+            ++ahead;
+        }
+        if (!at("else", ahead) || !(at("{", ahead + 1) || at("if", ahead + 1))) {
+            return false;
+        }
+        skip_newlines();
+        advance();
+        return true;
+    }
+
+    If conditional() {
+        If result;
+        do {
+            ExpressionPtr condition = accept("if") ? expression() : nullptr;
+            result.branches.push_back({std::move(condition), block()});
+        } while (result.branches.back().condition && accept_else());
+        return result;
+    }
+
+    const AssignmentOperator* find_assignment_operator() const {
+        for (const AssignmentOperator& candidate : assignment_operators) {
+            if (at(candidate.symbol)) {
+                return &candidate;
+            }
+        }
+        return nullptr;
+    }
+
+    Target target(const Token& first, ExpressionPtr parsed) const {
+        if (const auto* variable = std::get_if<Variable>(&parsed->form)) {
+            return {*variable, {}};
+        }
+        auto* indexing = std::get_if<Indexing>(&parsed->form);
+        if (indexing == nullptr || !std::holds_alternative<Variable>(indexing->base->form)) {
+            fail_at(first, "only a variable, or a slice of one, can be assigned to");
+        }
+        return {std::get<Variable>(indexing->base->form), std::move(indexing->subscripts)};
+    }
+
+    Assignment assignment(const Token& first, ExpressionPtr first_target) {
+        Assignment result;
+        result.targets.push_back(target(first, std::move(first_target)));
+        while (accept(",")) {
+            const Token& start = peek();
+            result.targets.push_back(target(start, expression()));
+        }
+        const AssignmentOperator* found = find_assignment_operator();
+        if (found == nullptr || (found->operation != nullptr && result.targets.size() > 1)) {
+            fail_expecting("\"=\"");
+        }
+        advance();
+        skip_newlines();
+        result.operation = found->operation;
+        result.needs_scalar = found->symbol == "*=";
+        result.value = expression();
+        for (const Target& one : result.targets) {
+            if (result.operation == nullptr && one.subscripts.empty()) {
+                symbols_.forget_read(one.variable);
+                symbols_.note_assignment(one.variable, peek().text.data());
+            }
+        }
+        return result;
+    }
+
+    Statement jump_or_expression(const Token& first, ExpressionPtr value) const {
+        auto* call = std::get_if<FunctionCall>(&value->form);
+        if (call != nullptr && call->named.empty()) {
+            if (loop_ != nullptr && call->arguments.empty() &&
+                (first.text == "break" || first.text == "continue")) {
+                return {Jump{first.text == "break" ? Flow::break_loop : Flow::continue_loop}};
+            }
+            if (scope_ == Scope::procedure && first.text == "return" &&
+                call->arguments.size() == 1) {
+                return {Jump{Flow::leave, std::move(call->arguments[0])}};
+            }
+        }
+        return {std::move(value)};
+    }
+
+    Scope scope_;
+    std::size_t line_ = 1;
+    const char* counted_to_;
+};
+
+}  // namespace
+
+Ref<Script> parse(std::string_view source, Scope scope, const FunctionTable& functions,
+                  MakeText make_text) {
+    Ref<Script> script = make_ref<Script>();
+    script->source = source;
+    script->body = Parser(*script, scope, functions, make_text).script();
+    return script;
+}
+
+}  // namespace pinion

@@ -1,0 +1,144 @@
+#pragma once
+
+// The syntax tree of a `vexpr` script.
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "array/operations/operation.hpp"
+#include "base/ref.hpp"
+#include "lang/functions/function_table.hpp"
+
+namespace pinion {
+
+struct Expression;
+struct Statement;
+using ExpressionPtr = std::unique_ptr<Expression>;
+using Statements = std::vector<Statement>;
+
+/// A variable that the script names.
+struct Symbol {
+    Foreign name;
+    /// Where a `vproc` reads this local for the last time; null if that is not known.
+    const char* last_read = nullptr;
+    /// Whether it is a local of a `vproc` that never reads it.
+    bool is_unread = false;
+};
+
+struct Variable {
+    const Symbol* symbol;
+    /// Identifies this mention.
+    const char* place;
+};
+
+/// `start`, or `start:stop:step` with any of them left out.
+struct Subscript {
+    ExpressionPtr start;
+    ExpressionPtr stop;
+    ExpressionPtr step;
+    bool is_slice = false;
+};
+
+struct Indexing {
+    ExpressionPtr base;
+    std::vector<Subscript> subscripts;
+};
+
+struct FunctionCall {
+    struct Named {
+        std::string name;
+        ExpressionPtr value;
+    };
+
+    Foreign name;
+    /// The row of that name, which a user's command may still hide.
+    const Builtin* builtin;
+    std::vector<ExpressionPtr> arguments;
+    std::vector<Named> named;
+};
+
+struct Unary {
+    Value (*apply)(const Value& operand);
+    ExpressionPtr operand;
+};
+
+/// Operators of one precedence, applied from the left. A long sum is not a deep tree.
+struct Chain {
+    struct Link {
+        Value (*apply)(const Value& left, const Value& right);
+        ExpressionPtr operand;
+    };
+
+    ExpressionPtr first;
+    std::vector<Link> links;
+};
+
+struct Expression {
+    std::variant<Value, Variable, Indexing, FunctionCall, Unary, Chain> form;
+};
+
+struct Target {
+    Variable variable;
+    std::vector<Subscript> subscripts;
+};
+
+struct Assignment {
+    /// Several targets share out the items of the value.
+    std::vector<Target> targets;
+    /// The operation of `+=` and the like; null for `=`.
+    const Operation* operation = nullptr;
+    /// For `*=`, whose value must be a scalar: with any other, `*` is not elementwise.
+    bool needs_scalar = false;
+    ExpressionPtr value;
+};
+
+struct ForRange {
+    Variable counter;
+    Subscript range;
+    Statements body;
+};
+
+struct ForEach {
+    Variable item;
+    ExpressionPtr items;
+    Statements body;
+};
+
+struct While {
+    ExpressionPtr condition;
+    Statements body;
+};
+
+struct If {
+    struct Branch {
+        /// Null for `else`.
+        ExpressionPtr condition;
+        Statements body;
+    };
+
+    std::vector<Branch> branches;
+};
+
+/// How a statement ends.
+enum class Flow : std::uint8_t { next, break_loop, continue_loop, leave };
+
+/// `break()` or `continue()` inside a loop, or `return(value)` inside a `vproc`. Anywhere else
+/// they are calls of the Tcl commands.
+struct Jump {
+    Flow flow;
+    ExpressionPtr value;
+};
+
+struct Statement {
+    std::variant<ExpressionPtr, Assignment, ForRange, ForEach, While, If, Jump> form;
+    std::size_t line = 0;
+};
+
+struct Script final : Counted {
+    std::string source;
+    std::vector<std::unique_ptr<Symbol>> symbols;
+    Statements body;
+};
+
+}  // namespace pinion

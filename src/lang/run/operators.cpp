@@ -1,0 +1,100 @@
+#include "lang/run/operators.hpp"
+
+#include "array/host/small.hpp"
+#include "array/linalg/product.hpp"
+#include "array/linalg/solve.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/shape/views.hpp"
+
+namespace pinion {
+namespace {
+
+// A value as a number or an array, without copying one that is so already.
+class Operand {
+public:
+    explicit Operand(const Value& value) : array_(value.get_if<Array>()) {
+        if (const auto* foreign = value.get_if<Foreign>()) {
+            array_ = foreign->methods().numeric(foreign->object(), read_, made_);
+            number_ = array_ == nullptr ? &read_ : nullptr;
+        } else if (array_ == nullptr && (number_ = value.get_if<Scalar>()) == nullptr) {
+            array_ = &made_.emplace(value.array());
+        }
+    }
+
+    const Scalar* number() const { return number_; }
+    bool is_scalar() const { return number_ != nullptr || array_->is_scalar(); }
+
+    const Array& array() {
+        if (array_ == nullptr) {
+            array_ = &made_.emplace(*number_);
+        }
+        return *array_;
+    }
+
+    SmallOperand small() const { return {number_, array_}; }
+
+private:
+    const Scalar* number_ = nullptr;
+    const Array* array_;
+    Scalar read_{0};
+    std::optional<Array> made_;
+};
+
+Value apply(const Operation& operation, Operand& a, Operand& b) {
+    if (a.number() != nullptr && b.number() != nullptr) {
+        return apply(operation, *a.number(), *b.number());
+    }
+    if (is_small_work(operation, a.small(), b.small())) {
+        return apply_small(operation, a.small(), b.small());
+    }
+    return apply(operation, a.array(), b.array());
+}
+
+}  // namespace
+
+Value apply(const Operation& operation, const Value& a) {
+    Operand operand(a);
+    if (operand.number() != nullptr) {
+        return apply(operation, *operand.number());
+    }
+    return apply(operation, operand.array());
+}
+
+Value apply(const Operation& operation, const Value& a, const Value& b) {
+    Operand first(a);
+    Operand second(b);
+    return apply(operation, first, second);
+}
+
+Value multiply(const Value& a, const Value& b) {
+    Operand first(a);
+    Operand second(b);
+    if (first.is_scalar() || second.is_scalar()) {
+        return apply(op::multiply, first, second);
+    }
+    return plain(matrix_product(first.array(), second.array()));
+}
+
+Value raise_to_two(const Value& a, const Value& two) {
+    Operand base(a);
+    return base.is_scalar() ? apply(op::power, a, two) : square(base.array());
+}
+
+Value divide_by_power_of_two(const Value& a, const Value& divisor) {
+    Operand dividend(a);
+    Operand second(divisor);
+    if (dividend.is_scalar() || kind_of(dividend.array().type()) != Kind::real) {
+        return apply(op::divide, dividend, second);
+    }
+    return dividend.array() * (1 / divisor.real());
+}
+
+Value left_divide(const Value& a, const Value& b) {
+    return solve(a.array(), b.array());
+}
+
+Array adjoint(const Array& array, std::int64_t first, std::int64_t second) {
+    return transpose(is_complex(array.type()) ? apply(op::conj, array) : array, first, second);
+}
+
+}  // namespace pinion

@@ -1,0 +1,22 @@
+#pragma once
+
+// The parameter list of `pinion::kernel`, which is written in OpenCL C.
+
+#include "tcl/opencl/memory/element_type.hpp"
+
+namespace pinion::tcl::opencl {
+
+struct DeclaredParameter {
+    enum class Role : std::uint8_t { value, input, output, local };
+
+    std::string name;
+    ElementType type;
+    Role role = Role::value;
+};
+
+std::vector<DeclaredParameter> parse_parameters(std::string_view text);
+
+/// The names and punctuation of OpenCL C source, without its comments.
+std::vector<std::string_view> tokens_of(std::string_view source);
+
+}  // namespace pinion::tcl::opencl
