@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pinion VERSION 0.1 DESCRIPTION "GPU computing for Tcl, on any OpenCL device"
+project(pinion VERSION 0.2 DESCRIPTION "GPU computing for Tcl, on any OpenCL device"
     LANGUAGES C CXX)
 
 option(PINION_WITH_TK "Build pinion::tk if Tk is found" ON)
