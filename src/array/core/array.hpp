@@ -6,6 +6,18 @@
 
 namespace pinion {
 
+/// What an array is, where its shape does not tell. A shape may depend on the data, as when a mask
+/// selects one row, and the meaning of a statement must not.
+enum class Mark : std::uint8_t {
+    none,
+    /// An image whose last axis holds channels.
+    channels,
+    /// A single value, as opposed to a vector that has one element.
+    scalar,
+    /// A transposed vector, as opposed to a matrix that has one row.
+    row,
+};
+
 /// An n-d array: a view of shared storage, cheap to copy. It is a value. Only the code that made
 /// an array, or that has called `make_writable` on it, may change its elements.
 ///
@@ -15,8 +27,8 @@ public:
     /// Row-major, with elements that the caller must set, on the host or on a device.
     Array(DType type, const Shape& shape);
 
-    Array(Ref<Storage> storage, const Layout& layout, bool has_channels = false)
-        : storage_(std::move(storage)), layout_(layout), has_channels_(has_channels) {}
+    Array(Ref<Storage> storage, const Layout& layout, Mark mark = Mark::none)
+        : storage_(std::move(storage)), layout_(layout), mark_(mark) {}
 
     explicit Array(const Scalar& value);
 
@@ -34,14 +46,20 @@ public:
     std::int64_t size() const { return layout_.size(); }
     std::size_t bytes() const { return static_cast<std::size_t>(size()) * size_of(type()); }
     bool is_dense() const { return layout_.is_dense(); }
-    bool is_scalar() const { return rank() == 1 && extent(0) == 1; }
+
+    Mark mark() const { return mark_; }
+    Array with_mark(Mark mark) const { return {storage_, layout_, mark}; }
+    bool is_scalar() const { return mark_ == Mark::scalar; }
+    bool is_row() const { return mark_ == Mark::row; }
 
     /// A scalar of one of VecTcl's types is a plain number: it adopts the width of other operands.
     bool is_number() const { return is_scalar() && is_widest(type()); }
 
-    /// Whether the last axis holds the channels of an image.
-    bool has_channels() const { return has_channels_; }
-    Array with_channels(bool marked) const { return {storage_, layout_, marked}; }
+    bool has_channels() const { return mark_ == Mark::channels; }
+    Array with_channels(bool marked) const {
+        const Mark otherwise = has_channels() ? Mark::none : mark_;
+        return with_mark(marked ? Mark::channels : otherwise);
+    }
 
     Storage& storage() const { return *storage_; }
     bool is_deferred() const { return storage_->node() != nullptr; }
@@ -50,7 +68,7 @@ public:
 
     /// Another view of the same storage.
     Array view(const Layout& layout, bool has_channels = false) const {
-        return {storage_, layout, has_channels};
+        return {storage_, layout, has_channels ? Mark::channels : Mark::none};
     }
 
     /// The first element on the host; the others lie by `strides()`. This brings the whole storage
@@ -93,7 +111,7 @@ private:
 
     Ref<Storage> storage_;
     Layout layout_;
-    bool has_channels_ = false;
+    Mark mark_ = Mark::none;
 };
 
 /// The axes of an array but for its channels.

@@ -27,12 +27,12 @@ std::size_t byte_offset(const Array& array) {
 }
 
 Array new_like(const Array& array) {
-    return Array(array.type(), array.shape()).with_channels(array.has_channels());
+    return Array(array.type(), array.shape()).with_mark(array.mark());
 }
 
 // A copy that a kernel makes, whatever the array's size.
 Array compacted_on_device(const Array& array) {
-    Array result = defer_cast(array, array.type()).with_channels(array.has_channels());
+    Array result = defer_cast(array, array.type()).with_mark(array.mark());
     evaluate(result);
     return result;
 }

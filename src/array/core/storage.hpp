@@ -42,6 +42,10 @@ public:
     bool is_wanted() const { return wanted_; }
     void set_wanted(bool wanted) { wanted_ = wanted; }
 
+    /// Whether the elements were read from a list, whose integers may have been a mask's text.
+    bool is_from_list() const { return from_list_; }
+    void set_from_list(bool from_list) { from_list_ = from_list; }
+
     bool is_on_host() const { return on_host_; }
     /// The device that has the current elements, or null.
     Device* device() const { return on_device_ ? device_.get() : nullptr; }
@@ -73,6 +77,7 @@ private:
     bool on_host_ = false;
     bool on_device_ = false;
     bool wanted_ = false;
+    bool from_list_ = false;
     std::int64_t count_;
     std::size_t single_reads_ = 0;
     std::unique_ptr<Node> node_;

@@ -128,7 +128,7 @@ void map_on_host(HostLoop loop, const Array& result, std::span<const Array* cons
     bool is_one_row = result.is_dense();
     std::size_t count = 0;
     for (const Array* operand : operands) {
-        const bool repeats = operand->is_scalar();
+        const bool repeats = operand->size() == 1;
         is_one_row = is_one_row && operand->is_dense();
         firsts[count] = row_of(operand->host_bytes(), repeats ? 0 : 1, operand->type());
         layouts[count++] = repeats ? &result.layout() : &operand->layout();

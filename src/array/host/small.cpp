@@ -16,7 +16,7 @@ bool goes_with(const Array& lead, SmallOperand operand) {
         return operand.number->type() == DType::int64 || operand.number->type() == lead.type();
     }
     const Array& array = *operand.array;
-    return array.storage().is_on_host() && array.is_dense() && !array.has_channels() &&
+    return array.storage().is_on_host() && array.is_dense() && array.mark() == lead.mark() &&
            (&array == &lead || (array.type() == lead.type() && array.shape() == lead.shape()));
 }
 
@@ -51,7 +51,7 @@ Array apply_small(const Operation& operation, SmallOperand a, SmallOperand b) {
     };
     const std::array operands{elements_of(a), elements_of(b)};
     Array result(make_ref<Storage>(result_type(operation.rule, type), size),
-                 Layout::row_major(lead.shape()));
+                 Layout::row_major(lead.shape()), lead.mark());
     operation.host[index_of(type)](result.storage().host(Access::replace), operands.data(),
                                    static_cast<std::size_t>(size));
     return result;

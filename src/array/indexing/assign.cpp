@@ -5,6 +5,7 @@
 #include "array/core/placement.hpp"
 #include "array/graph/node.hpp"
 #include "array/graph/usage.hpp"
+#include "array/indexing/repeats.hpp"
 #include "array/indexing/scatter.hpp"
 #include "array/indexing/write.hpp"
 #include "array/operations/elementwise.hpp"
@@ -24,16 +25,17 @@ bool is_owned(const Array& target, const Usage& usage) {
     return usage.is_private && target.storage().holders() == 1 + usage.references;
 }
 
-// Copies to `fresh` all of `old` that lies outside the box `inside`, a slab at a time.
-void copy_frame(Array fresh, Array old, const Layout& inside) {
+// Copies to `fresh` all of `old` that lies outside the box that `indices` select, a slab at a time.
+void copy_frame(Array fresh, Array old, std::span<const Index> indices) {
+    const Layout inside = locate(fresh, indices).view.layout();
     const Strides strides = fresh.strides();
     std::size_t box_axis = 0;
     for (std::size_t axis = 0; axis < fresh.rank(); ++axis) {
         const std::int64_t extent = fresh.extent(axis);
         const std::int64_t before = inside.offset / strides[axis] % extent;
-        const bool has_length =
-            extent > 1 && box_axis < inside.rank() && inside.strides[box_axis] == strides[axis];
-        const std::int64_t count = has_length ? inside.shape[box_axis++] : 1;
+        const bool is_single =
+            axis < indices.size() && std::holds_alternative<std::int64_t>(indices[axis]);
+        const std::int64_t count = is_single ? 1 : inside.shape[box_axis++];
         const std::int64_t after = extent - before - count;
         if (before == 1 && after == 1) {
             store(narrow(fresh, axis, 0, 2, extent - 1), narrow(old, axis, 0, 2, extent - 1));
@@ -67,13 +69,12 @@ Array rebuilt(const Array& target, std::span<const Index> indices, const Array& 
         return fresh;
     }
     // Write the part once, instead of copying it first.
-    Array fresh = Array(target.type(), target.shape()).with_channels(target.has_channels());
+    Array fresh = Array(target.type(), target.shape()).with_mark(target.mark());
     if (Device* device = choose_device(target.size(), target.type(), {&target, &value})) {
         fresh.writable_buffer(*device);
     }
-    const Array inside = locate(fresh, indices).view;
-    store(inside, value, waiting);
-    copy_frame(fresh, target, inside.layout());
+    store(locate(fresh, indices).view, value, waiting);
+    copy_frame(fresh, target, indices);
     return fresh;
 }
 
@@ -124,7 +125,7 @@ void write_view(Array& target, std::span<const Index> indices, const Layout& par
         evaluate(value);
         store(target.view(part), value);
     } else if (indices.empty()) {
-        value = copy(value).with_channels(target.has_channels());
+        value = copy(value).with_mark(target.mark());
         evaluate(value);
         target = value;
     } else {
@@ -174,7 +175,9 @@ void write_as(DType type, Array& target, std::vector<Index> indices, Array value
     }
     value = adopt(value, type);
     if (type == target.type()) {
+        const bool is_from_list = target.storage().is_from_list();
         write(target, std::move(indices), std::move(value), waiting);
+        target.storage().set_from_list(is_from_list);
         return;
     }
     Array widened = cast(target, type);
@@ -193,6 +196,18 @@ DType type_to_hold(const Array& target, const Array& value) {
 Array scalar_for(const Array& target, const Array& value) {
     const bool widens = value.is_scalar() && is_widest(target.type());
     return widens ? cast(value, type_to_hold(target, value)) : value;
+}
+
+bool has_positions(std::span<const Index> indices) {
+    return std::any_of(indices.begin(), indices.end(), [](const Index& index) {
+        const Array* array = std::get_if<Array>(&index);
+        return array != nullptr && array->type() != DType::boolean && array->size() > 1;
+    });
+}
+
+// A number for each selected element, which is the same just for the same element of `target`.
+Array flat_positions(const Array& target, std::span<const Index> indices) {
+    return locate(Array(target.type(), target.shape()), indices).all_offsets();
 }
 
 }  // namespace
@@ -214,7 +229,7 @@ bool can_defer_update(const Array& target, const Operation& operation) {
 Array updated(const Array& target, const Operation& operation, const Array& value) {
     const Array operand = value.is_scalar() ? value : fit(value, target.shape());
     const Array result = apply(operation, target, scalar_for(target, operand));
-    return adopt(result, type_to_hold(target, result)).with_channels(target.has_channels());
+    return adopt(result, type_to_hold(target, result)).with_mark(target.mark());
 }
 
 void update(Array& target, std::vector<Index> indices, const Operation& operation, Array value,
@@ -227,7 +242,10 @@ void update(Array& target, std::vector<Index> indices, const Operation& operatio
         indices.clear();
     } else {
         const Array part = indices.empty() ? target : select(target, indices);
-        value = apply(operation, part, value.is_scalar() ? value : fit(value, part.shape()));
+        const Array operand = value.is_scalar() ? value : fit(value, part.shape());
+        value = has_positions(indices)
+                    ? apply_in_turn(operation, part, operand, flat_positions(target, indices))
+                    : apply(operation, part, operand);
     }
     const DType type = type_to_hold(target, value);
     write_as(type, target, std::move(indices), std::move(value), waiting);

@@ -26,7 +26,8 @@ inline constexpr std::string_view overwrites_its_operand =
 /// which then cannot be reused.
 void assign(Array& target, std::vector<Index> indices, Array value, Waiting waiting = {});
 
-/// `target[indices] = operation(target[indices], value)`.
+/// `target[indices] = operation(target[indices], value)`. An element that is selected several times
+/// is updated that many times.
 void update(Array& target, std::vector<Index> indices, const Operation& operation, Array value,
             Waiting waiting = {});
 

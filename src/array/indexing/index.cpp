@@ -24,6 +24,22 @@ std::int64_t resolve_index(std::int64_t index, std::size_t axis, std::int64_t ex
     return index < 0 ? index + extent : index;
 }
 
+// The position of a slice's end, which may lie from `least` to `greatest`.
+std::int64_t resolve_bound(Bound bound, std::int64_t least, std::int64_t greatest, std::size_t axis,
+                           std::int64_t extent) {
+    const std::int64_t origin = bound.is_from_back ? extent : 0;
+    if (bound.position >= least - origin && bound.position <= greatest - origin) {
+        return origin + bound.position;
+    }
+    if (bound.is_from_back == (bound.position < 0)) {
+        out_of_range(std::to_string(bound.position), axis, extent);
+    }
+    throw Error({"VALUE", "INDEX"},
+                "the end {} of a slice is out of range: an end counts from the back just when it "
+                "is written with a leading minus, as in x[-n:]",
+                bound.position);
+}
+
 Array resolve_indices(const Array& indices, std::size_t axis, std::int64_t extent) {
     if (kind_of(indices.type()) != Kind::integer) {
         throw Error({"VALUE", "INTEGER"}, "an index array must hold integers, not {} values",
@@ -43,7 +59,8 @@ Array resolve_indices(const Array& indices, std::size_t axis, std::int64_t exten
     return is_signed(indices.type()) ? where(wide < 0, wide + extent, wide) : wide;
 }
 
-// A comparison of scalars is 0 or 1 in VecTcl, and indexes as such.
+// A comparison of scalars is 0 or 1 in VecTcl, and indexes as such. But Tcl makes a scalar of a
+// list that has one item, and there it is that list's mask.
 bool is_mask(const Array& index, std::int64_t extent) {
     return index.type() == DType::boolean && (!index.is_scalar() || extent == 1);
 }
@@ -76,11 +93,11 @@ public:
         while (axis_ < array_.rank()) {
             take(Slice{});
         }
-        if (is_empty_) {
-            return {array_.view({{0}, {1}, 0})};
-        }
         if (layout_.shape.empty()) {
-            layout_.shape = layout_.strides = {1};
+            return {array_.view({{1}, {1}, layout_.offset}).with_mark(Mark::scalar)};
+        }
+        if (checked_size(layout_.shape) == 0) {
+            return {array_.view(Layout::row_major(layout_.shape), keeps_channels_)};
         }
         if (picks_.empty()) {
             return {array_.view(layout_, keeps_channels_)};
@@ -110,17 +127,17 @@ private:
         if (slice.step == 0) {
             throw Error({"VALUE", "INDEX"}, "the step of a slice must not be 0");
         }
-        const std::int64_t first = slice.start ? resolve_index(*slice.start, axis_, extent()) : 0;
+        const std::int64_t end = extent() - 1;
+        const std::int64_t margin = slice.may_adjoin ? 1 : 0;
+        const std::int64_t first =
+            slice.start ? resolve_bound(*slice.start, 0, end + margin, axis_, extent()) : 0;
         const std::int64_t last =
-            slice.stop ? resolve_index(*slice.stop, axis_, extent()) : extent() - 1;
+            slice.stop ? resolve_bound(*slice.stop, -margin, end, axis_, extent()) : end;
         const std::int64_t count = first > last ? 0 : std::abs((last - first) / slice.step) + 1;
-        is_empty_ = is_empty_ || count == 0;
         layout_.offset += (slice.step > 0 ? first : last) * stride();
-        if (count > 1) {
-            layout_.shape.push_back(count);
-            layout_.strides.push_back(slice.step * stride());
-        }
-        keeps_channels_ = array_.has_channels() && count > 1;
+        layout_.shape.push_back(count);
+        layout_.strides.push_back((count > 1 ? slice.step : 1) * stride());
+        keeps_channels_ = array_.has_channels();
         ++axis_;
     }
 
@@ -129,19 +146,38 @@ private:
             take_mask(index);
             return;
         }
-        const Array integers = index.type() == DType::boolean ? cast(index, DType::int64) : index;
-        pick(resolve_indices(integers, axis_, extent()));
+        if (index.is_scalar() && index.type() == DType::boolean) {
+            take(index.item().as<std::int64_t>());
+            return;
+        }
+        refuse_text_of_mask(index);
+        pick(resolve_indices(index, axis_, extent()));
         may_repeat_ = true;
-        keeps_channels_ = index.has_channels() ||
-                          (array_.has_channels() && index.size() > 1 && axis_ + 1 == array_.rank());
+        keeps_channels_ =
+            index.has_channels() || (array_.has_channels() && axis_ + 1 == array_.rank());
         ++axis_;
     }
 
-    void take_mask(const Array& mask) {
-        Shape covered;
-        for (std::size_t i = axis_; i < std::min(axis_ + mask.rank(), array_.rank()); ++i) {
-            covered.push_back(array_.extent(i));
+    // The extents of the next `count` axes, or of as many as are left.
+    Shape next_extents(std::size_t count) const {
+        Shape extents;
+        for (std::size_t i = axis_; i < std::min(axis_ + count, array_.rank()); ++i) {
+            extents.push_back(array_.extent(i));
         }
+        return extents;
+    }
+
+    void refuse_text_of_mask(const Array& index) const {
+        if (index.storage().is_from_list() && index.type() == DType::int64 && index.size() > 0 &&
+            index.shape() == next_extents(index.rank()) && !any_of(index < 0 || index > 1)) {
+            throw Error({"VALUE", "INDEX"},
+                        "a list of 0 and 1 as long as its axis may be a mask or positions: write "
+                        "bool(m) for a mask, or int64(m) for positions");
+        }
+    }
+
+    void take_mask(const Array& mask) {
+        const Shape covered = next_extents(mask.rank());
         if (covered != mask.shape()) {
             throw Error({"VALUE", "SHAPE"},
                         "a mask of shape {} does not match {}, from axis {} of {}",
@@ -158,12 +194,8 @@ private:
     }
 
     void pick(const Array& positions) {
-        if (positions.size() == 1) {
-            layout_.offset += positions.item().as<std::int64_t>() * stride();
-            return;
-        }
-        picks_.push_back({squeeze(positions), stride(), layout_.rank()});
-        for (const std::int64_t length : picks_.back().positions.shape()) {
+        picks_.push_back({positions, stride(), layout_.rank()});
+        for (const std::int64_t length : positions.shape()) {
             layout_.shape.push_back(length);
             layout_.strides.push_back(0);
         }
@@ -171,7 +203,6 @@ private:
 
     Array offsets() const {
         const Shape& shape = layout_.shape;
-        checked_size(shape);
         Array total = offsets_of(layout_);
         for (const Pick& pick : picks_) {
             Shape with_ones = pick.positions.shape();
@@ -187,7 +218,6 @@ private:
     std::size_t axis_ = 0;
     Layout layout_;
     std::vector<Pick> picks_;
-    bool is_empty_ = false;
     bool may_repeat_ = false;
     bool keeps_channels_ = false;
 };

@@ -11,18 +11,29 @@
 
 namespace pinion {
 
-/// Both ends are included, and -1 is the last position. A negative step walks down from `stop`.
+/// One end of a slice.
+struct Bound {
+    std::int64_t position;
+    /// Whether -1 is the last position. Otherwise it is the one before the first.
+    bool is_from_back;
+
+    static Bound by_sign(std::int64_t position) { return {position, position < 0}; }
+};
+
+/// Both ends are included. A negative step walks down from `stop`.
 struct Slice {
-    std::optional<std::int64_t> start;
-    std::optional<std::int64_t> stop;
+    std::optional<Bound> start;
+    std::optional<Bound> stop;
     std::int64_t step = 1;
+    /// Whether an empty slice may start just past the last position, or stop just before the first.
+    bool may_adjoin = true;
 };
 
 /// An integer array selects along one axis; a `bool` array along as many as it has.
 using Index = std::variant<std::int64_t, Slice, Array>;
 
-/// The part that the indices select, from the first axis on, without axes of extent 1. It is a
-/// view unless an index is an array.
+/// The part that the indices select, from the first axis on. Only a single position drops its axis.
+/// It is a view unless an index is an array.
 Array select(const Array& array, std::span<const Index> indices);
 
 /// Where a selection lies in an array's storage.

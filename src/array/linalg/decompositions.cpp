@@ -23,7 +23,7 @@ Parts finished(const Array& operand, Parts parts, Vectors vectors = Vectors::com
     }
     for (Array& part : parts) {
         part = in_precision_of(operand.type(), part);
-        if (operand.is_scalar()) {
+        if (operand.shape() == Shape{1}) {
             part = flat(part);
         }
     }

@@ -149,19 +149,26 @@ Shape product_shape(const Shape& a, const Shape& b) {
     return shape;
 }
 
+// A matrix mixes the channels of an image into new ones, and turns a row into another.
+Mark product_mark(const Array& a, const Array& b) {
+    if (a.is_row() && b.rank() == 1) {
+        return Mark::scalar;
+    }
+    return b.rank() == 2 && !a.is_scalar() ? a.mark() : Mark::none;
+}
+
 }  // namespace
 
 Array matrix_product(const Array& a, const Array& b) {
     const Shape shape = product_shape(a.shape(), b.shape());
     const DType type = total_type(promote(a.type(), b.type()));
+    const Mark mark = product_mark(a, b);
     if (a.size() == 0 || b.size() == 0) {
-        return full(Scalar(type), shape);
+        return full(Scalar(type), shape).with_mark(mark);
     }
     const std::int64_t terms = b.extent(0);
-    const Array product =
-        multiply_matrices(as_matrix(a, type, a.size() / terms), as_matrix(b, type, terms), shape);
-    // A matrix mixes the channels of an image into new ones.
-    return a.has_channels() && b.rank() == 2 ? product.with_channels(true) : product;
+    return multiply_matrices(as_matrix(a, type, a.size() / terms), as_matrix(b, type, terms), shape)
+        .with_mark(mark);
 }
 
 }  // namespace pinion

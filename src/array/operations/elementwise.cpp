@@ -19,7 +19,7 @@ namespace {
 using Operands = std::span<const Array* const>;
 
 bool is_host_scalar(const Array& array) {
-    return array.is_scalar() && array.storage().is_on_host();
+    return array.size() == 1 && array.storage().is_on_host();
 }
 
 // Whatever the host limit, a launch cannot help with scalars that are on the host.
@@ -56,7 +56,7 @@ void check_data(Requirement requirement, const Scalar& second) {
 
 // Checking first lets the failure come from the statement that caused it, before any store.
 void check_data(Requirement requirement, const Array& second) {
-    if (second.is_scalar()) {
+    if (second.size() == 1) {
         check_data(requirement, second.item());
     } else if (any_of(requirement == Requirement::nonzero_second ? second == 0 : second < 0)) {
         refuse_data(requirement);
@@ -111,14 +111,11 @@ void bring_to_host(Prepared& operands) {
 
 Array apply_in(DType computed, const Operation& operation, Operands operands) {
     const HostLoop loop = checked_loop(operation, computed);
-    Shape shape = operands[0]->shape();
-    for (const Array* operand : operands.subspan(1)) {
-        shape = broadcast_shape(shape, operand->shape());
-    }
+    const Shape shape = broadcast_shape(operands);
+    const Mark mark = broadcast_mark(operands);
     const std::int64_t size = shape.product();
 
     Prepared prepared(operands);
-    bool marked = false;
     for (std::size_t i = 0; i < operands.size(); ++i) {
         const DType type = operand_type(operation.rule, computed, i);
         if (prepared[i].type() != type) {
@@ -128,17 +125,16 @@ Array apply_in(DType computed, const Operation& operation, Operands operands) {
             check_data(operation.requirement, prepared[i]);
         }
         if (!prepared[i].is_scalar() && prepared[i].shape() != shape) {
-            prepared.replace(i, broadcast_to(prepared[i], shape));
+            prepared.replace(i, stretch(prepared[i], shape));
         }
-        marked = marked || prepared[i].has_channels();
     }
 
     const DType type = result_type(operation.rule, computed);
     if (device_for(size, type, prepared.all()) != nullptr) {
-        return defer_operation(operation, type, shape, prepared.all()).with_channels(marked);
+        return defer_operation(operation, type, shape, prepared.all()).with_mark(mark);
     }
     bring_to_host(prepared);
-    Array result(make_ref<Storage>(type, size), Layout::row_major(shape), marked);
+    Array result(make_ref<Storage>(type, size), Layout::row_major(shape), mark);
     map_on_host(loop, result, prepared.all());
     return result;
 }
@@ -146,12 +142,12 @@ Array apply_in(DType computed, const Operation& operation, Operands operands) {
 Array convert_elements(const Array& array, DType type) {
     const std::array operands{&array};
     if (device_for(array.size(), type, operands) != nullptr) {
-        return defer_cast(array, type).with_channels(array.has_channels());
+        return defer_cast(array, type).with_mark(array.mark());
     }
     Prepared prepared(operands);
     bring_to_host(prepared);
     Array result(make_ref<Storage>(type, array.size()), Layout::row_major(array.shape()),
-                 array.has_channels());
+                 array.mark());
     map_on_host(cast_loop(array.type(), type), result, prepared.all());
     return result;
 }

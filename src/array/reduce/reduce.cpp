@@ -73,6 +73,15 @@ std::int64_t reduced_count(const Shape& shape, const Axes& axes) {
     return count;
 }
 
+Mark mark_after_reducing(const Array& array, const Axes& axes) {
+    const Axes resolved = resolve_axes(axes, array.rank());
+    const bool keeps_last_axis = !resolved.contains(static_cast<std::int64_t>(array.rank()) - 1);
+    if (resolved.size() == array.rank() || (array.is_row() && !keeps_last_axis)) {
+        return Mark::scalar;
+    }
+    return array.has_channels() && keeps_last_axis ? Mark::channels : Mark::none;
+}
+
 Array reduce(Reduction reduction, const Array& array, const Axes& axes) {
     const Axes resolved = resolve_axes(axes, array.rank());
     const Fold fold = fold_for(reduction, array.type());
@@ -81,13 +90,13 @@ Array reduce(Reduction reduction, const Array& array, const Axes& axes) {
     if (reduction == Reduction::minimum || reduction == Reduction::maximum) {
         require_elements(count, reduction == Reduction::minimum ? "minimum" : "maximum");
     }
+    const Mark mark = mark_after_reducing(array, resolved);
     if (array.size() == 0) {
-        return full(fold.identity, shape);
+        return full(fold.identity, shape).with_mark(mark);
     }
     const Array values = cast(array, fold.identity.type());
     const Array result = count == 1 ? values : fold_elements(fold, values, resolved);
-    const bool keeps_last_axis = !resolved.contains(static_cast<std::int64_t>(array.rank()) - 1);
-    return reshape(result, shape).with_channels(array.has_channels() && keeps_last_axis);
+    return reshape(result, shape).with_mark(mark);
 }
 
 Scalar reduce_all(Reduction reduction, const Array& array) {

@@ -1,7 +1,7 @@
 #pragma once
 
 // Reductions along axes, which may be negative. The axes go from the result, and a result without
-// axes has shape {1}. A deferred operand is computed by the reduction's own kernel.
+// axes is a scalar. A deferred operand is computed by the reduction's own kernel.
 
 #include "array/core/array.hpp"
 
@@ -26,6 +26,8 @@ Array variance(const Array& array, const Axes& axes, std::int64_t correction);
 
 /// The number of elements behind each element of a reduction's result.
 std::int64_t reduced_count(const Shape& shape, const Axes& axes);
+
+Mark mark_after_reducing(const Array& array, const Axes& axes);
 
 /// A reduction's result, repeated along the axes that it lost, so that it has `shape` again.
 Array spread(const Array& reduced, const Shape& shape, const Axes& axes);

@@ -8,56 +8,66 @@
 namespace pinion {
 namespace {
 
-bool is_scalar(const Shape& shape) {
-    return shape.size() == 1 && shape[0] == 1;
-}
-
-// Whether NumPy would combine the shapes, by stretching both.
-bool both_stretch(const Shape& a, const Shape& b) {
-    for (std::size_t i = 1; i <= std::min(a.size(), b.size()); ++i) {
-        const std::int64_t left = a[a.size() - i];
-        const std::int64_t right = b[b.size() - i];
-        if (left != right && left != 1 && right != 1) {
-            return false;
-        }
-    }
-    return true;
-}
-
-// A vector acts as a column, so with a row it suggests a table of all pairs.
-bool is_column_and_row(const Shape& a, const Shape& b) {
-    return a.size() == 1 && b.size() == 2 && b[0] == 1;
+bool is_column(const Array* array) {
+    return array->rank() == 1 && array->size() != 1;
 }
 
 }  // namespace
 
 Shape broadcast_shape(const Shape& a, const Shape& b) {
-    if (is_scalar(a) || a == b) {
-        return b;
+    const bool is_first_longer = a.size() > b.size();
+    const Shape& shorter = is_first_longer ? b : a;
+    Shape shape = is_first_longer ? a : b;
+    const std::size_t added = shape.size() - shorter.size();
+    for (std::size_t axis = 0; axis < shorter.size(); ++axis) {
+        std::int64_t& extent = shape[added + axis];
+        if (extent == 1) {
+            extent = shorter[axis];
+        } else if (shorter[axis] != 1 && shorter[axis] != extent) {
+            throw Error({"VALUE", "SHAPE"}, "shapes {} and {} do not match", describe(a),
+                        describe(b));
+        }
     }
-    if (is_scalar(b)) {
-        return a;
+    return shape;
+}
+
+Shape broadcast_shape(std::span<const Array* const> operands) {
+    const auto is_row = [](const Array* array) { return array->is_row(); };
+    if (std::any_of(operands.begin(), operands.end(), is_row) &&
+        std::any_of(operands.begin(), operands.end(), is_column)) {
+        throw Error({"VALUE", "SHAPE"},
+                    "a vector and a transposed vector do not combine: for all pairs, write the "
+                    "vector v as reshape(v, size(v), 1); or else leave the transpose out");
     }
-    if (without_ones(a) == without_ones(b)) {
-        return a.size() > b.size() ? a : b;
+    Shape shape = operands[0]->shape();
+    for (const Array* operand : operands.subspan(1)) {
+        if (!operand->is_scalar() && operand->shape() != shape) {
+            shape = broadcast_shape(shape, operand->shape());
+            checked_size(shape);
+        }
     }
-    if (can_stretch(a, b)) {
-        return b;
+    return shape;
+}
+
+Mark broadcast_mark(std::span<const Array* const> operands) {
+    Mark mark = Mark::scalar;
+    for (const Array* operand : operands) {
+        if (operand->has_channels()) {
+            return Mark::channels;
+        }
+        if (!operand->is_scalar()) {
+            mark = mark == Mark::scalar || mark == operand->mark() ? operand->mark() : Mark::none;
+        }
     }
-    if (can_stretch(b, a)) {
-        return a;
-    }
-    throw Error({"VALUE", "SHAPE"}, "shapes {} and {} do not match{}", describe(a), describe(b),
-                both_stretch(a, b) || is_column_and_row(a, b) || is_column_and_row(b, a)
-                    ? ": both would have to stretch, so expand one with stretch(a, n, m, ...)"
-                    : "");
+    return mark;
 }
 
 Array broadcast_to(const Array& array, const Shape& shape) {
     if (array.shape() == shape) {
         return array;
     }
-    if (without_ones(array.shape()) == without_ones(shape)) {
+    if (without_ones(array.shape()) == without_ones(shape) ||
+        (array.size() == 0 && shape.product() == 0)) {
         return reshape(array, shape);
     }
     if (!can_stretch(array.shape(), shape)) {

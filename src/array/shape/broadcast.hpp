@@ -1,7 +1,8 @@
 #pragma once
 
-// Which shapes combine. VecTcl's rule comes first: a scalar pairs with anything, and so do shapes
-// that are equal once their 1s are struck out. Failing that, one operand may stretch to the other.
+// Which shapes combine. The rule is NumPy's: last axes are aligned, and an extent of 1 stretches.
+
+#include <span>
 
 #include "array/core/array.hpp"
 
@@ -10,7 +11,14 @@ namespace pinion {
 /// The shape of an elementwise result.
 Shape broadcast_shape(const Shape& a, const Shape& b);
 
-/// The array as one of `shape`, by either rule.
+/// The same for operands. A transposed vector does not combine with a vector: by NumPy's rule they
+/// would pair up element by element, though they are written as a row and a column.
+Shape broadcast_shape(std::span<const Array* const> operands);
+
+/// The mark of an elementwise result.
+Mark broadcast_mark(std::span<const Array* const> operands);
+
+/// A value as one of `shape`, which it is to fill. It may stretch, or differ in extents of 1.
 Array broadcast_to(const Array& array, const Shape& shape);
 
 }  // namespace pinion

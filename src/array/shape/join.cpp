@@ -74,7 +74,7 @@ Array diagonal_view(const Array& matrix, std::int64_t k) {
 }  // namespace
 
 Array concatenate(const Array& a, const Array& b, std::int64_t axis) {
-    if (a.shape() == Shape{0} || b.shape() == Shape{0}) {
+    if ((a.shape() == Shape{0}) != (b.shape() == Shape{0})) {
         return a.size() == 0 ? b : a;
     }
     std::size_t rank = std::max(a.rank(), b.rank());
@@ -83,8 +83,8 @@ Array concatenate(const Array& a, const Array& b, std::int64_t axis) {
     const DType type = common_type(a, b);
     std::array pieces{with_rank(adopt(a, type), rank, along),
                       with_rank(adopt(b, type), rank, along)};
-    if (a.is_scalar() != b.is_scalar()) {
-        const std::size_t scalar = a.is_scalar() ? 0 : 1;
+    if ((a.shape() == Shape{1}) != (b.shape() == Shape{1})) {
+        const std::size_t scalar = a.shape() == Shape{1} ? 0 : 1;
         pieces[scalar] = layer_like(flat(pieces[scalar]), pieces[1 - scalar], along);
     }
     if (!matches_off_axis(pieces[0].shape(), pieces[1].shape(), along)) {
@@ -119,7 +119,7 @@ Array diagonal(const Array& array, std::int64_t k) {
         throw Error({"VALUE", "SHAPE"}, "diag needs a vector or a matrix, not shape {}",
                     describe(array.shape()));
     }
-    if (array.rank() == 2 && array.extent(0) != 1) {
+    if (array.rank() == 2 && !array.is_row()) {
         return diagonal_view(array, k);
     }
     constexpr std::int64_t farthest = std::int64_t{1} << 40;

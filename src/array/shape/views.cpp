@@ -53,13 +53,13 @@ Array transpose(const Array& array, std::int64_t first, std::int64_t second) {
     const std::size_t rank = std::max<std::size_t>(array.rank(), 2);
     const std::size_t from = resolve_axis(first, rank);
     const std::size_t to = resolve_axis(second, rank);
-    if (from == to || (array.rank() == 1 && array.size() <= 1)) {
+    if (from == to || array.is_scalar()) {
         return array;
     }
     if (array.rank() == 1) {
-        return insert_axis(array, 0);
+        return insert_axis(array, 0).with_mark(Mark::row);
     }
-    if (array.rank() == 2 && array.extent(0) == 1) {
+    if (array.is_row()) {
         return layer(array, 0, 0);
     }
     return swap_axes(array, from, to);
@@ -112,10 +112,10 @@ Array layer(const Array& array, std::size_t axis, std::int64_t position) {
     layout.offset += position * layout.strides[axis];
     if (array.rank() == 1) {
         layout.shape[0] = 1;
-    } else {
-        layout.shape.erase(axis);
-        layout.strides.erase(axis);
+        return array.view(layout).with_mark(Mark::scalar);
     }
+    layout.shape.erase(axis);
+    layout.strides.erase(axis);
     return array.view(layout, array.has_channels() && !is_last(array, axis));
 }
 
@@ -135,7 +135,7 @@ Array squeeze(const Array& array) {
         }
     }
     if (layout.shape.empty()) {
-        return array.view({{1}, {1}, array.offset()});
+        return array.view({{1}, {1}, array.offset()}).with_mark(Mark::scalar);
     }
     return array.view(layout, array.has_channels() && array.shape().back() != 1);
 }

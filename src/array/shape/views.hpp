@@ -16,7 +16,7 @@ Array permute(const Array& array, const Axes& order);
 
 Array swap_axes(const Array& array, std::size_t first, std::size_t second);
 
-/// VecTcl's transpose: a vector and a row turn into each other, and a scalar or empty array stays.
+/// A vector and a transposed vector turn into each other, and a scalar stays.
 Array transpose(const Array& array, std::int64_t first = 0, std::int64_t second = 1);
 
 /// Repeats the array to fill `shape`, aligning last axes as NumPy does.

@@ -33,8 +33,7 @@ public:
                 kept_.push_back(array.extent(static_cast<std::size_t>(axis)));
             }
         }
-        keeps_channels_ =
-            array.has_channels() && !reduced.contains(static_cast<std::int64_t>(array.rank()) - 1);
+        mark_ = mark_after_reducing(array, reduced);
         for (const std::int64_t axis : reduced) {
             order.push_back(axis);
         }
@@ -67,7 +66,8 @@ public:
         const Array result = where(apply(op::is_nan, greatest), greatest, values);
         // Left deferred, a few numbers would hold on to the whole sorted copy.
         evaluate(result);
-        return reshape(result, shape).with_channels(keeps_channels_);
+        const bool is_vector = has_first_axis && mark_ == Mark::scalar;
+        return reshape(result, shape).with_mark(is_vector ? Mark::none : mark_);
     }
 
 private:
@@ -75,7 +75,7 @@ private:
     Array rows_;
     Array last_;
     Shape kept_;
-    bool keeps_channels_ = false;
+    Mark mark_ = Mark::none;
 };
 
 Array checked_fractions(const Array& fractions) {

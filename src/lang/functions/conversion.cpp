@@ -2,13 +2,19 @@
 #include "array/operations/elementwise.hpp"
 #include "base/error.hpp"
 #include "lang/functions/function.hpp"
+#include "lang/run/operators.hpp"
 
 namespace pinion {
 namespace {
 
+// Naming the type of a list's integers says that they are not a mask.
+Array cast_as(const Array& a, DType type) {
+    return a.type() == type && a.storage().is_from_list() ? copy(a) : cast(a, type);
+}
+
 template <DType Type>
 Array cast_to(const Array& a) {
-    return cast(a, Type);
+    return cast_as(a, Type);
 }
 
 template <DType Type>
@@ -16,7 +22,7 @@ constexpr Function cast_row(std::string_view name, std::string_view help) {
     return function<cast_to<Type>>(name, "a", help, Origin::vectcl_subcommand);
 }
 
-Array to_complex(const Array& a, const std::optional<Array>& imaginary) {
+Value to_complex(const Array& a, const std::optional<Array>& imaginary, const Dialect& dialect) {
     if (!imaginary) {
         return cast(a, DType::complex128);
     }
@@ -25,7 +31,7 @@ Array to_complex(const Array& a, const std::optional<Array>& imaginary) {
         throw Error({"VALUE", "TYPE"}, "the two parts of a complex number must be real");
     }
     const DType type = complex_type(parts);
-    return apply(op::make_complex, cast(a, type), cast(*imaginary, type));
+    return apply(op::make_complex, cast(a, type), cast(*imaginary, type), dialect);
 }
 
 constexpr std::array conversion_rows{
@@ -47,8 +53,8 @@ constexpr std::array conversion_rows{
     function<to_complex>("complex", "a, imag=",
                          "As complex128; or with imag, the complex number of those two parts.",
                          Origin::vectcl_subcommand),
-    function<cast>("cast", "a, type",
-                   "As the named type: integers wrap; reals truncate and saturate."),
+    function<cast_as>("cast", "a, type",
+                      "As the named type: integers wrap; reals truncate and saturate."),
     function<saturate>("saturate", "a, type",
                        "As the named type, rounded to nearest and held within its range."),
     function<copy>("copy", "a", "The same elements in new, row-major storage."),

@@ -27,9 +27,10 @@ Array ones(const Shape& shape, DType type) {
     return full(Scalar(1).cast(type), shape);
 }
 
-Array identity(std::int64_t rows, std::optional<std::int64_t> columns, DType type) {
+Array identity(std::int64_t rows, std::optional<std::int64_t> columns, DType type,
+               const Dialect& dialect) {
     const Array matrix = eye(rows, columns.value_or(rows), type);
-    return matrix.extent(1) == 1 ? flat(matrix) : matrix;
+    return dialect.ignores_ones && matrix.extent(1) == 1 ? flat(matrix) : matrix;
 }
 
 std::int64_t count_integers(std::int64_t start, std::int64_t stop, std::int64_t step) {
@@ -74,8 +75,8 @@ constexpr std::array creation_rows{
                         "An array of x, float64 unless x is complex.", subcommand),
     function<zeros>("zeros", "extent..., type=\"float64\"", "An array of zeros.", command),
     function<ones>("ones", "extent..., type=\"float64\"", "An array of ones.", command),
-    function<identity>("eye", "m, n=, *, type=\"float64\"",
-                       "The m by n identity matrix; a vector if n is 1.", subcommand),
+    function<identity>("eye", "m, n=, *, type=\"float64\"", "The m by n identity matrix.",
+                       subcommand),
     function<linspace>("linspace", "start, stop, n, *, type=\"float64\"",
                        "n evenly spaced values from start to stop, both included.", command),
     function<arange>(

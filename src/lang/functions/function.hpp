@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "lang/functions/dialect.hpp"
 #include "lang/run/value.hpp"
 
 namespace pinion {
@@ -26,6 +27,7 @@ enum class Origin : std::uint8_t {
 /// The arguments of one call: one for each parameter, in order.
 struct Arguments {
     std::span<const Value> values;
+    const Dialect& dialect;
     /// The argument being converted, so that an error can name it.
     std::optional<std::size_t> converting;
 };
@@ -108,6 +110,11 @@ T next_argument(Arguments& arguments) {
     return Parameter<T>::convert(arguments.values[index]);
 }
 
+template <>
+inline Dialect next_argument(Arguments& arguments) {
+    return arguments.dialect;
+}
+
 // One instance serves all the functions of a signature.
 template <class Result, class... Parameters>
 [[gnu::noinline]] Value invoke(Result (*implementation)(Parameters...), Arguments& arguments) {
@@ -126,12 +133,13 @@ template <class Result, class... Parameters>
 
 template <class Result, class... Parameters>
 constexpr std::size_t arity(Result (* /*implementation*/)(Parameters...)) {
-    return sizeof...(Parameters);
+    return (0U + ... + !std::is_same_v<std::decay_t<Parameters>, Dialect>);
 }
 
 }  // namespace detail
 
-/// Makes a row. The implementation's signature gives the conversion of each argument.
+/// Makes a row. The implementation's signature gives the conversion of each argument. A
+/// parameter of type Dialect takes no argument, and gets the caller's.
 template <auto Implementation>
 constexpr Function function(std::string_view name, std::string_view parameters,
                             std::string_view help, Origin origin = Origin::pinion) {

@@ -47,6 +47,15 @@ std::vector<Builtin::Parameter> parse_parameters(std::string_view list) {
     return parameters;
 }
 
+// Work along the length of a transposed vector gives another.
+Value row_if_from_row(Value result, const Value& operand) {
+    const Array* from = operand.find_array();
+    const auto* array = result.get_if<Array>();
+    const bool is_row = from != nullptr && from->is_row() && array != nullptr &&
+                        array->rank() == 2 && array->extent(0) == 1;
+    return is_row ? array->with_mark(Mark::row) : std::move(result);
+}
+
 }  // namespace
 
 Builtin::Builtin(const Function& row, std::string_view group)
@@ -56,6 +65,9 @@ Builtin::Builtin(const Function& row, std::string_view group)
     }
     for (const Parameter& parameter : parameters_) {
         required_count_ += parameter.is_required && !parameter.by_name_only ? 1 : 0;
+        if (parameter.name == "axis" && parameter.default_text == "0") {
+            axis_ = static_cast<std::size_t>(&parameter - parameters_.data());
+        }
     }
 }
 
@@ -80,7 +92,8 @@ std::string Builtin::command_usage() const {
     return usage;
 }
 
-std::optional<List> Builtin::bind(List positional, std::span<const NamedArgument> named) const {
+std::optional<List> Builtin::bind(List positional, std::span<const NamedArgument> named,
+                                  const Dialect& dialect) const {
     List values = std::move(positional);
     std::size_t given = 0;
     for (; given < values.size(); ++given) {
@@ -120,15 +133,20 @@ std::optional<List> Builtin::bind(List positional, std::span<const NamedArgument
                 return std::nullopt;
             }
             values[i] = parameters_[i].default_value;
+            const Array* first = i == axis_ ? values.front().find_array() : nullptr;
+            if (first != nullptr && (!dialect.ignores_ones || row_->origin == Origin::pinion)) {
+                check_default_axis(row_->name, *first);
+            }
         }
     }
     return values;
 }
 
-Value Builtin::call(const List& arguments) const {
-    Arguments converting{arguments};
+Value Builtin::call(const List& arguments, const Dialect& dialect) const {
+    Arguments converting{arguments, dialect};
     try {
-        return row_->call(converting);
+        Value result = row_->call(converting);
+        return axis_ ? row_if_from_row(std::move(result), arguments.front()) : result;
     } catch (const Error& error) {
         if (!converting.converting) {
             throw;

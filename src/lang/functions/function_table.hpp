@@ -39,16 +39,19 @@ public:
     std::string command_usage() const;
 
     /// Matches arguments to parameters. Gives nothing if there are too many or too few.
-    std::optional<List> bind(List positional, std::span<const NamedArgument> named) const;
+    std::optional<List> bind(List positional, std::span<const NamedArgument> named,
+                             const Dialect& dialect) const;
 
     /// Runs the implementation on what `bind` gave.
-    Value call(const List& arguments) const;
+    Value call(const List& arguments, const Dialect& dialect) const;
 
 private:
     const Function* row_;
     std::string_view group_;
     std::vector<Parameter> parameters_;
     std::size_t required_count_ = 0;
+    /// The parameter `axis=0`, if there is one.
+    std::optional<std::size_t> axis_;
 };
 
 /// Every function, by name. It never changes, so threads share it.

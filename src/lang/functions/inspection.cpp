@@ -1,5 +1,4 @@
 #include "array/indexing/index.hpp"
-#include "array/shape/create.hpp"
 #include "base/error.hpp"
 #include "lang/functions/channel_mark.hpp"
 #include "lang/functions/origins.hpp"
@@ -7,8 +6,9 @@
 namespace pinion {
 namespace {
 
-Array shape(const Array& a) {
-    return vector_of(a.shape());
+// A list, so that `rows, columns = shape(a)` may take it apart.
+Value shape(const Array& a) {
+    return a.rank() == 1 ? Value(a.size()) : List(a.shape().begin(), a.shape().end());
 }
 
 std::size_t dimensions(const Array& a) {

@@ -6,13 +6,20 @@
 namespace pinion {
 namespace {
 
-Value divide_reversed(const Value& a, const Value& b) {
-    return apply(op::divide, b, a);
+Value divide_reversed(const Value& a, const Value& b, const Dialect& dialect) {
+    return apply(op::divide, b, a, dialect);
 }
 
-Array clip(const Array& a, const std::optional<Array>& low, const std::optional<Array>& high) {
-    const Array raised = low ? maximum(a, *low) : a;
-    return high ? minimum(raised, *high) : raised;
+Array choose_where(const Array& condition, const Array& a, const Array& b, const Dialect& dialect) {
+    std::array operands{condition, a, b};
+    pair_up(operands, dialect);
+    return where(operands[0], operands[1], operands[2]);
+}
+
+Value clip(const Array& a, const std::optional<Array>& low, const std::optional<Array>& high,
+           const Dialect& dialect) {
+    const Value raised = low ? apply(op::maximum, a, *low, dialect) : a;
+    return high ? apply(op::minimum, raised, *high, dialect) : raised;
 }
 
 constexpr std::array operator_rows{
@@ -60,8 +67,8 @@ constexpr std::array operator_rows{
                                      "The bits moved up by n; 0 if n is negative or too large."),
     function<binary<op::shift_right>>("shift_right", "a, n",
                                       "The bits moved down by n, keeping the sign."),
-    function<where>("where", "condition, a, b",
-                    "a where the condition is non-zero, and b elsewhere."),
+    function<choose_where>("where", "condition, a, b",
+                           "a where the condition is non-zero, and b elsewhere."),
     function<clip>("clip", "a, low=, high=", "a, held between low and high."),
 };
 

@@ -13,8 +13,12 @@
 namespace pinion {
 namespace {
 
-Array slice(const Array& a, const Value& triples) {
-    return select(a, slices_from_triples(triples));
+Array slice(const Array& a, const Value& triples, const Dialect& dialect) {
+    return selection(select(a, slices_from_triples(triples)), dialect);
+}
+
+Array diag(const Array& a, std::int64_t k, const Dialect& dialect) {
+    return diagonal(oriented(a, dialect), k);
 }
 
 template <std::int64_t Axis>
@@ -51,7 +55,8 @@ constexpr std::array rearranging_rows{
     function<squeeze>("squeeze", "a", "The array without its axes of extent 1."),
     function<stretch>("stretch", "a, extent...",
                       "A view that repeats the array to fill a shape, aligning last axes."),
-    function<transpose>("transpose", "a, i=0, j=1", "The array with two axes swapped.", subcommand),
+    function<transposed>("transpose", "a, i=0, j=1", "The array with two axes swapped.",
+                         subcommand),
     function<adjoint>("adjoint", "a, i=0, j=1", "The complex conjugate of the transpose.",
                       subcommand),
     function<permute>("permute", "a, axis...", "The array with its axes in the given order."),
@@ -71,7 +76,7 @@ constexpr std::array rearranging_rows{
     function<concatenate_all<0>>("vstack", "a...", "Arrays joined along axis 0.", command),
     function<concatenate_all<1>>("hstack", "a...", "Arrays joined along axis 1.", command),
     function<stack_all>("stack", "a...", "Arrays of one shape, along a new first axis."),
-    function<diagonal>(
+    function<diag>(
         "diag", "a, k=0",
         "A matrix's diagonal k above the main one; or a matrix with a vector k below it.",
         subcommand),
@@ -88,7 +93,8 @@ std::vector<Index> slices_from_triples(const Value& triples) {
     std::vector<Index> slices;
     for (std::int64_t row = 0; row < table.extent(0); ++row) {
         const Dims triple = item_at(table, row).whole_numbers();
-        slices.emplace_back(Slice{triple[0], triple[1], triple[2]});
+        slices.emplace_back(
+            Slice{Bound::by_sign(triple[0]), Bound::by_sign(triple[1]), triple[2], false});
     }
     return slices;
 }

@@ -1,6 +1,7 @@
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/reduce.hpp"
 #include "array/reduce/statistics.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "lang/functions/function.hpp"
 #include "lang/functions/origins.hpp"
@@ -28,13 +29,17 @@ Value along(const Array& a, const Axes& axes) {
 }
 
 template <Reduction Which, const Operation& Pairwise>
-Value extreme(const std::vector<Array>& arrays, const std::optional<Axes>& axes) {
+Value extreme(std::vector<Array> arrays, const std::optional<Axes>& axes, const Dialect& dialect) {
     if (arrays.size() == 1) {
+        if (!axes && !dialect.ignores_ones) {
+            check_default_axis(Pairwise.name, arrays[0]);
+        }
         return reduced<Which>(arrays[0], axes.value_or(Axes{0}));
     }
     if (axes) {
         throw Error({"USAGE"}, "{} takes an axis only with one array", Pairwise.name);
     }
+    pair_up(arrays, dialect);
     Array result = arrays[0];
     for (std::size_t i = 1; i < arrays.size(); ++i) {
         result = apply(Pairwise, result, arrays[i]);
@@ -56,8 +61,22 @@ Value population_deviation(const Array& a, const Axes& axes) {
     return deviation_of<variance>(a, axes, 0);
 }
 
+// Beside an array of more axes, a vector lies along the axis of the products.
+Array laid_along(const Array& operand, const Array& other, const Axes& axes) {
+    if (operand.rank() != 1 || operand.is_scalar() || other.rank() == 1 || axes.size() != 1) {
+        return operand;
+    }
+    Shape shape = other.shape();
+    std::fill(shape.begin(), shape.end(), 1);
+    shape[resolve_axis(axes[0], other.rank())] = operand.size();
+    return reshape(operand, shape);
+}
+
 Value dot_of(const Array& a, const Array& b, const Axes& axes) {
-    return plain(dot(a, b, axes));
+    if (b.is_row() && axes == Axes{0}) {
+        check_default_axis("dot", b);
+    }
+    return plain(dot(laid_along(a, b, axes), laid_along(b, a, axes), axes));
 }
 
 Value norm_of(const Array& a, const Axes& axes, double order) {

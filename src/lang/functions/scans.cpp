@@ -26,7 +26,7 @@ struct BinsOrEdges {
 template <>
 BinsOrEdges from_value(const Value& value) {
     const Array numbers = value.array();
-    if (numbers.is_scalar()) {
+    if (numbers.shape() == Shape{1}) {
         return {.count = value.whole_number()};
     }
     return {.edges = numbers};

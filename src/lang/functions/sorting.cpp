@@ -12,13 +12,18 @@ Side from_value(const Value& value) {
 
 namespace {
 
+// A result with an element for each of `question`'s is a number if that is one.
+Value like(const Array& question, const Array& answer) {
+    return plain(question.has_channels() ? answer : answer.with_mark(question.mark()));
+}
+
 Value positions_in(const Array& sorted, const Array& values, Side side) {
-    return plain(search_sorted(sorted, values, side));
+    return like(values, search_sorted(sorted, values, side));
 }
 
 Value values_at(const Array& x, const Array& known_x, const Array& known_y,
                 const std::optional<Scalar>& left, const std::optional<Scalar>& right) {
-    return plain(interpolate(x, known_x, known_y, left, right));
+    return like(x, interpolate(x, known_x, known_y, left, right));
 }
 
 template <Nans Treatment>

@@ -18,7 +18,7 @@ enum Level : int { either, both, comparison, sum, product, power };
 struct BinaryOperator {
     std::string_view symbol;
     int level;
-    Value (*apply)(const Value& left, const Value& right);
+    Value (*apply)(const Value& left, const Value& right, const Dialect& dialect);
 };
 
 constexpr BinaryOperator binary_operators[] = {
@@ -75,6 +75,10 @@ Chain::Link make_link(const BinaryOperator& found, ExpressionPtr operand) {
     return {found.apply, std::move(operand)};
 }
 
+Value conjugate_transpose(const Value& a, const Dialect& dialect) {
+    return adjoint(a.array(), 0, 1, dialect);
+}
+
 template <class Form>
 ExpressionPtr make(Form form) {
     return std::make_unique<Expression>(Expression{std::move(form)});
@@ -84,8 +88,9 @@ ExpressionPtr make(Form form) {
 
 ExpressionParser::ExpressionParser(Script& script, const FunctionTable& functions,
                                    MakeText make_text)
-    : symbols_(script, make_text),
-      source_(script.source),
+    : source_(script.source),
+      dialect_(*script.dialect),
+      symbols_(script, make_text),
       functions_(functions),
       make_text_(make_text),
       tokens_(tokenize(source_)) {}
@@ -159,7 +164,7 @@ ExpressionPtr ExpressionParser::operand(int level) {
     if (level == power) {
         return postfixed();
     }
-    // A sign covers the whole product after it: `!a*b` is `!(a*b)`.
+    // A sign covers the whole product after it.
     return level == sum ? prefixed(product) : chain(level + 1);
 }
 
@@ -187,11 +192,19 @@ ExpressionPtr ExpressionParser::prefixed(int level) {
     if (!has_prefix) {
         return chain(level);
     }
-    const std::string_view symbol = advance().text;
-    if (symbol == "+") {
+    const Token& sign = advance();
+    if (sign.text == "+") {
         return prefixed(level);
     }
-    return make(Unary{symbol == "-" ? unary<op::negate> : unary<op::logical_not>, prefixed(level)});
+    if (sign.text == "-") {
+        return make(Unary{unary<op::negate>, prefixed(level)});
+    }
+    ExpressionPtr negated = prefixed(dialect_.allows_misleading_syntax ? level : power);
+    if (level == product && find_operator(peek(), product) != nullptr) {
+        fail_at(sign, fmt::format("write (!a) {0} b or !(a {0} b), to say what \"!\" covers",
+                                  peek().text));
+    }
+    return make(Unary{unary<op::logical_not>, std::move(negated)});
 }
 
 template <class Item>
@@ -214,8 +227,7 @@ ExpressionPtr ExpressionParser::postfixed() {
             fail_at(peek(), "too many indexings and transposes in a row");
         }
         if (accept("'")) {
-            result = make(
-                Unary{[](const Value& a) { return Value(adjoint(a.array())); }, std::move(result)});
+            result = make(Unary{conjugate_transpose, std::move(result)});
         } else {
             Indexing indexing{std::move(result), {}};
             bracketed_list("]", [&] { indexing.subscripts.push_back(subscript()); });
@@ -225,11 +237,21 @@ ExpressionPtr ExpressionParser::postfixed() {
     return result;
 }
 
+bool ExpressionParser::at_leading_minus() const {
+    std::size_t ahead = 0;
+    while (at("(", ahead)) {
+        ++ahead;
+    }
+    return at("-", ahead);
+}
+
 Subscript ExpressionParser::subscript() {
     const auto optional = [&] { return starts_expression(peek()) ? expression() : nullptr; };
-    Subscript result{at(":") ? nullptr : expression()};
+    Subscript result{.starts_from_back = at_leading_minus()};
+    result.start = at(":") ? nullptr : expression();
     if (accept(":")) {
         result.is_slice = true;
+        result.stops_from_back = at_leading_minus();
         result.stop = optional();
         if (accept(":")) {
             result.step = optional();
@@ -289,7 +311,12 @@ ExpressionPtr ExpressionParser::array_literal() {
     }
     advance();
     try {
-        return make(Value(make_text_(list)).numeric());
+        const Value literal = Value(make_text_(list)).numeric();
+        // In the script's own text, integers are not a mask that has lost its type.
+        if (const auto* array = literal.get_if<Array>()) {
+            array->storage().set_from_list(false);
+        }
+        return make(literal);
     } catch (const Error& error) {
         fail_at(open, fmt::format("bad array literal: {}", error.what()));
     }

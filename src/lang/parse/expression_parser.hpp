@@ -36,11 +36,14 @@ protected:
     ExpressionPtr expression();
     Subscript subscript();
 
+    std::string_view source_;
+    const Dialect& dialect_;
     Symbols symbols_;
     /// Where the outermost loop around the current token starts, or null.
     const char* loop_ = nullptr;
 
 private:
+    bool at_leading_minus() const;
     ExpressionPtr chain(int level);
     ExpressionPtr operand(int level);
     ExpressionPtr prefixed(int level);
@@ -51,7 +54,6 @@ private:
     template <class Item>
     void bracketed_list(std::string_view close, const Item& item);
 
-    std::string_view source_;
     const FunctionTable& functions_;
     MakeText make_text_;
     std::vector<Token> tokens_;

@@ -51,19 +51,62 @@ private:
 
     Statements statements() {
         Statements body;
-        while (!at_block_end()) {
-            if (at_separator()) {
-                advance();
-                continue;
-            }
+        const Token* previous = nullptr;
+        for (bool follows_line = !skip_separators(); !at_block_end();) {
+            const Token& first = peek();
             const std::size_t line = current_line();
-            body.push_back(statement());
-            body.back().line = line;
+            Statement next = statement();
+            next.line = line;
             if (!at_separator() && !at_block_end()) {
                 fail_expecting("an operator or the end of the statement");
             }
+            const bool may_continue = std::exchange(follows_line, !skip_separators());
+            if (may_continue && previous != nullptr &&
+                reads_as_rest(body.back(), *previous, first)) {
+                fail_at(first,
+                        fmt::format("this line does not continue the one above: to do so, end "
+                                    "that with the \"{}\"; or else put this in parentheses",
+                                    first.text));
+            }
+            body.push_back(std::move(next));
+            previous = &first;
         }
         return body;
+    }
+
+    // Gives whether there was a semicolon among them.
+    bool skip_separators() {
+        bool has_semicolon = false;
+        while (at_separator()) {
+            has_semicolon = advance().text == ";" || has_semicolon;
+        }
+        return has_semicolon;
+    }
+
+    // Whether the statement just parsed, from `first` on, looks like the rest of the one `above`,
+    // which starts at `start`. A line such as `-y` that gives the result from the `y` set above
+    // does not.
+    bool reads_as_rest(const Statement& above, const Token& start, const Token& first) const {
+        const auto* assignment = std::get_if<Assignment>(&above.form);
+        const bool is_open =
+            assignment != nullptr || std::holds_alternative<ExpressionPtr>(above.form);
+        if (dialect_.allows_misleading_syntax || !is_open ||
+            (first.text != "-" && first.text != "+")) {
+            return false;
+        }
+        const Token* const operand = &first + 1;
+        const bool is_attached = first.text == "-" && operand->text.data() == first.text.data() + 1;
+        const auto is_target = [&](const Token& token) { return token.text == start.text; };
+        const bool uses_line_above =
+            assignment == nullptr || std::any_of(operand, &peek(), is_target);
+        const bool gives_result = at_block_end() && loop_ == nullptr;
+        return !(gives_result && is_attached && uses_line_above &&
+                 column_of(first) <= column_of(start));
+    }
+
+    std::size_t column_of(const Token& token) const {
+        const std::string_view before(source_.data(), token.text.data());
+        return before.size() - (before.rfind('\n') + 1);
     }
 
     Statements block() {
@@ -221,10 +264,11 @@ private:
 
 }  // namespace
 
-Ref<Script> parse(std::string_view source, Scope scope, const FunctionTable& functions,
-                  MakeText make_text) {
+Ref<Script> parse(std::string_view source, Scope scope, const Dialect& dialect,
+                  const FunctionTable& functions, MakeText make_text) {
     Ref<Script> script = make_ref<Script>();
     script->source = source;
+    script->dialect = &dialect;
     script->body = Parser(*script, scope, functions, make_text).script();
     return script;
 }

@@ -9,7 +9,7 @@ namespace pinion {
 enum class Scope : std::uint8_t { caller, procedure };
 
 /// Throws `PINION SYNTAX line column`, or `PINION LIMIT DEPTH`.
-Ref<Script> parse(std::string_view source, Scope scope, const FunctionTable& functions,
-                  MakeText make_text);
+Ref<Script> parse(std::string_view source, Scope scope, const Dialect& dialect,
+                  const FunctionTable& functions, MakeText make_text);
 
 }  // namespace pinion

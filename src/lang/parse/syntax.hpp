@@ -38,6 +38,9 @@ struct Subscript {
     ExpressionPtr stop;
     ExpressionPtr step;
     bool is_slice = false;
+    /// Whether each end is written with a leading minus.
+    bool starts_from_back = false;
+    bool stops_from_back = false;
 };
 
 struct Indexing {
@@ -59,14 +62,14 @@ struct FunctionCall {
 };
 
 struct Unary {
-    Value (*apply)(const Value& operand);
+    Value (*apply)(const Value& operand, const Dialect& dialect);
     ExpressionPtr operand;
 };
 
 /// Operators of one precedence, applied from the left. A long sum is not a deep tree.
 struct Chain {
     struct Link {
-        Value (*apply)(const Value& left, const Value& right);
+        Value (*apply)(const Value& left, const Value& right, const Dialect& dialect);
         ExpressionPtr operand;
     };
 
@@ -137,6 +140,7 @@ struct Statement {
 
 struct Script final : Counted {
     std::string source;
+    const Dialect* dialect = nullptr;
     std::vector<std::unique_ptr<Symbol>> symbols;
     Statements body;
 };

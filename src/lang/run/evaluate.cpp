@@ -21,15 +21,6 @@ Index index_from(const Value& value) {
     return numeric.integer();
 }
 
-// Whether the indices name one element, which is then a plain number.
-bool names_element(const Array& array, const std::vector<Index>& indices) {
-    const auto is_single = [](const Index& index) {
-        const auto* entries = std::get_if<Array>(&index);
-        return entries != nullptr ? entries->is_scalar() : !std::holds_alternative<Slice>(index);
-    };
-    return indices.size() == array.rank() && std::all_of(indices.begin(), indices.end(), is_single);
-}
-
 }  // namespace
 
 Value Evaluator::evaluate(const Expression& expression) {
@@ -48,27 +39,33 @@ Value Evaluator::evaluate(const Variable& variable) {
 }
 
 Value Evaluator::evaluate(const Unary& unary) {
-    return unary.apply(evaluate(*unary.operand));
+    return unary.apply(evaluate(*unary.operand), dialect_);
 }
 
 Value Evaluator::evaluate(const Chain& chain) {
     Value result = evaluate(*chain.first);
     for (std::size_t i = 0; i + 1 < chain.links.size(); ++i) {
-        result = chain.links[i].apply(result, evaluate(*chain.links[i].operand));
+        result = chain.links[i].apply(result, evaluate(*chain.links[i].operand), dialect_);
     }
-    return chain.links.back().apply(result, evaluate(*chain.links.back().operand));
+    return chain.links.back().apply(result, evaluate(*chain.links.back().operand), dialect_);
 }
 
 std::vector<Index> Evaluator::evaluate(const std::vector<Subscript>& subscripts) {
-    const auto bound = [this](const ExpressionPtr& expression) {
-        return expression ? std::optional(evaluate(*expression).integer()) : std::nullopt;
+    const auto bound = [this](const ExpressionPtr& end, bool has_minus) -> std::optional<Bound> {
+        if (!end) {
+            return std::nullopt;
+        }
+        const std::int64_t position = evaluate(*end).integer();
+        return dialect_.wraps_negative_ends ? Bound::by_sign(position) : Bound{position, has_minus};
     };
     std::vector<Index> indices;
     indices.reserve(subscripts.size());
     for (const Subscript& subscript : subscripts) {
         if (subscript.is_slice) {
-            indices.emplace_back(Slice{bound(subscript.start), bound(subscript.stop),
-                                       bound(subscript.step).value_or(1)});
+            indices.emplace_back(Slice{bound(subscript.start, subscript.starts_from_back),
+                                       bound(subscript.stop, subscript.stops_from_back),
+                                       subscript.step ? evaluate(*subscript.step).integer() : 1,
+                                       !dialect_.wraps_negative_ends});
         } else {
             indices.push_back(index_from(evaluate(*subscript.start)));
         }
@@ -80,7 +77,7 @@ Value Evaluator::evaluate(const Indexing& indexing) {
     const Array array = evaluate(*indexing.base).array();
     const std::vector<Index> indices = evaluate(indexing.subscripts);
     const Array part = select(array, indices);
-    return names_element(array, indices) ? plain(part) : Value(part);
+    return part.is_scalar() ? plain(part) : selection(part, dialect_);
 }
 
 std::vector<NamedArgument> Evaluator::named_arguments(const FunctionCall& call) {
@@ -105,11 +102,12 @@ Value Evaluator::evaluate(const FunctionCall& call) {
     for (const ExpressionPtr& argument : call.arguments) {
         positional.push_back(evaluate(*argument));
     }
-    const std::optional<List> bound = builtin->bind(std::move(positional), named_arguments(call));
+    const std::optional<List> bound =
+        builtin->bind(std::move(positional), named_arguments(call), dialect_);
     if (!bound) {
         throw Error({"USAGE"}, "wrong # args: should be \"{}\"", builtin->call_usage());
     }
-    return builtin->call(*bound);
+    return builtin->call(*bound, dialect_);
 }
 
 Value Evaluator::call_command(Environment::Command command, const FunctionCall& call) {

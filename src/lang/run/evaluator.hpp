@@ -12,7 +12,8 @@ namespace pinion {
 /// One run of a script. Statements are in execute.cpp, and expressions in evaluate.cpp.
 class Evaluator {
 public:
-    explicit Evaluator(Environment& environment) : environment_(environment) {}
+    Evaluator(Environment& environment, const Dialect& dialect)
+        : environment_(environment), dialect_(dialect) {}
 
     /// Gives the last statement's value. Whatever happens, the work of the statements that ran is
     /// queued before this returns.
@@ -46,7 +47,7 @@ private:
     Foreign set(const Variable& variable, const Value& value);
     /// `is_last` says that no statement follows for the store to merge with.
     Foreign store(const Target& target, const Operation* operation, Value&& value, bool is_last);
-    void share_out(const std::vector<Target>& targets, const Value& value);
+    void share_out(const Assignment& assignment, const Value& value);
 
     Value evaluate(const Expression& expression);
     Value evaluate(const Value& constant);
@@ -60,6 +61,7 @@ private:
     std::vector<NamedArgument> named_arguments(const FunctionCall& call);
 
     Environment& environment_;
+    const Dialect& dialect_;
     Batch batch_;
     Value result_;
     std::size_t line_ = 1;

@@ -22,6 +22,20 @@ std::optional<Scalar> plain_number(const Value& value) {
     return std::nullopt;
 }
 
+// Whether an array has as many rows as there are targets is chance, if a function made it.
+void check_sharing(const Assignment& assignment, const Value& value, std::size_t items) {
+    const std::size_t targets = assignment.targets.size();
+    const auto* call = std::get_if<FunctionCall>(&assignment.value->form);
+    if (call != nullptr && call->builtin != nullptr && value.get_if<Array>() != nullptr) {
+        throw Error({"VALUE", "LIST"}, "{} gives one result, but {} are assigned",
+                    call->builtin->row().name, targets);
+    }
+    if (items != targets) {
+        throw Error({"VALUE", "LIST"}, "the value has {} item{}, but {} are assigned", items,
+                    items == 1 ? "" : "s", targets);
+    }
+}
+
 }  // namespace
 
 Value Evaluator::run(const Script& script) {
@@ -114,16 +128,16 @@ Foreign Evaluator::store(const Target& target, const Operation* operation, Value
     });
 }
 
-void Evaluator::share_out(const std::vector<Target>& targets, const Value& value) {
-    List items;
-    if (const Array* array = value.find_array()) {
-        const std::int64_t count =
-            std::min(array->extent(0), static_cast<std::int64_t>(targets.size()));
-        for (std::int64_t i = 0; i < count; ++i) {
-            items.push_back(item_at(*array, i));
-        }
-    } else {
-        items = value.items();
+void Evaluator::share_out(const Assignment& assignment, const Value& value) {
+    const std::vector<Target>& targets = assignment.targets;
+    const Array* array = value.find_array();
+    List items = array != nullptr ? List{} : value.items();
+    const auto count = array != nullptr ? static_cast<std::size_t>(array->extent(0)) : items.size();
+    if (!dialect_.shares_out_anything) {
+        check_sharing(assignment, value, count);
+    }
+    while (items.size() < std::min(count, targets.size())) {
+        items.push_back(item_at(*array, static_cast<std::int64_t>(items.size())));
     }
     items.resize(targets.size());
     for (std::size_t i = 0; i < targets.size(); ++i) {
@@ -134,11 +148,11 @@ void Evaluator::share_out(const std::vector<Target>& targets, const Value& value
 Flow Evaluator::execute(const Assignment& assignment, Context context) {
     Value value = evaluate(*assignment.value);
     if (assignment.needs_scalar && value.get_if<Scalar>() == nullptr &&
-        !value.array().is_scalar()) {
+        value.array().shape() != Shape{1}) {
         throw Error({"VALUE", "SHAPE"}, "*= takes a scalar: use .*= for an elementwise product");
     }
     if (assignment.targets.size() > 1) {
-        share_out(assignment.targets, value);
+        share_out(assignment, value);
         result_ = context.gives_result ? std::move(value) : Value();
         return Flow::next;
     }

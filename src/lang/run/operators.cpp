@@ -40,14 +40,30 @@ private:
     std::optional<Array> made_;
 };
 
-Value apply(const Operation& operation, Operand& a, Operand& b) {
+Value apply(const Operation& operation, Operand& a, Operand& b, const Dialect& dialect) {
     if (a.number() != nullptr && b.number() != nullptr) {
         return apply(operation, *a.number(), *b.number());
     }
     if (is_small_work(operation, a.small(), b.small())) {
         return apply_small(operation, a.small(), b.small());
     }
-    return apply(operation, a.array(), b.array());
+    if (!dialect.ignores_ones) {
+        return apply(operation, a.array(), b.array());
+    }
+    std::array operands{a.array(), b.array()};
+    pair_up(operands, dialect);
+    return apply(operation, operands[0], operands[1]);
+}
+
+// A vector that has one element scales too, wherever it cannot be a factor of a matrix product.
+bool scales(Operand& a, Operand& b, const Dialect& dialect) {
+    if (a.is_scalar() || b.is_scalar()) {
+        return true;
+    }
+    const Shape& left = a.array().shape();
+    const Shape& right = b.array().shape();
+    const bool is_product = !dialect.ignores_ones && left.size() > 1 && left.back() == right[0];
+    return (left == Shape{1} || right == Shape{1}) && !is_product;
 }
 
 }  // namespace
@@ -60,41 +76,48 @@ Value apply(const Operation& operation, const Value& a) {
     return apply(operation, operand.array());
 }
 
-Value apply(const Operation& operation, const Value& a, const Value& b) {
+Value apply(const Operation& operation, const Value& a, const Value& b, const Dialect& dialect) {
     Operand first(a);
     Operand second(b);
-    return apply(operation, first, second);
+    return apply(operation, first, second, dialect);
 }
 
-Value multiply(const Value& a, const Value& b) {
+Value multiply(const Value& a, const Value& b, const Dialect& dialect) {
     Operand first(a);
     Operand second(b);
-    if (first.is_scalar() || second.is_scalar()) {
-        return apply(op::multiply, first, second);
+    if (scales(first, second, dialect)) {
+        return apply(op::multiply, first, second, dialect);
     }
-    return plain(matrix_product(first.array(), second.array()));
+    return plain(matrix_product(oriented(first.array(), dialect), second.array()));
 }
 
-Value raise_to_two(const Value& a, const Value& two) {
+Value raise_to_two(const Value& a, const Value& two, const Dialect& dialect) {
     Operand base(a);
-    return base.is_scalar() ? apply(op::power, a, two) : square(base.array());
+    return base.is_scalar() ? apply(op::power, a, two, dialect) : square(base.array());
 }
 
-Value divide_by_power_of_two(const Value& a, const Value& divisor) {
+Value divide_by_power_of_two(const Value& a, const Value& divisor, const Dialect& dialect) {
     Operand dividend(a);
     Operand second(divisor);
     if (dividend.is_scalar() || kind_of(dividend.array().type()) != Kind::real) {
-        return apply(op::divide, dividend, second);
+        return apply(op::divide, dividend, second, dialect);
     }
     return dividend.array() * (1 / divisor.real());
 }
 
-Value left_divide(const Value& a, const Value& b) {
+Value left_divide(const Value& a, const Value& b, const Dialect& /*dialect*/) {
     return solve(a.array(), b.array());
 }
 
-Array adjoint(const Array& array, std::int64_t first, std::int64_t second) {
-    return transpose(is_complex(array.type()) ? apply(op::conj, array) : array, first, second);
+Array transposed(const Array& array, std::int64_t first, std::int64_t second,
+                 const Dialect& dialect) {
+    const Array swapped = transpose(oriented(array, dialect), first, second);
+    return dialect.ignores_ones && array.rank() == 1 && array.size() <= 1 ? array : swapped;
+}
+
+Array adjoint(const Array& array, std::int64_t first, std::int64_t second, const Dialect& dialect) {
+    return transposed(is_complex(array.type()) ? apply(op::conj, array) : array, first, second,
+                      dialect);
 }
 
 }  // namespace pinion

@@ -190,8 +190,7 @@ Value plain(const Array& array) {
 }
 
 Value item_at(const Array& array, std::int64_t position) {
-    const Array item = layer(array, 0, position);
-    return array.rank() == 1 ? plain(item) : Value(item);
+    return plain(layer(array, 0, position));
 }
 
 }  // namespace pinion

@@ -106,7 +106,7 @@ private:
     std::variant<std::monostate, Scalar, Array, std::string, List, Foreign> content_;
 };
 
-/// A result of shape {1} as a plain number, as reductions and indexing give it; else the array.
+/// A scalar as a plain number, as reductions and indexing give it; else the array.
 Value plain(const Array& array);
 
 /// An element of a vector as a plain number, or a row of any other array.

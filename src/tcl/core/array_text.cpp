@@ -82,6 +82,17 @@ std::string summary(const Array& array, std::string_view remark) {
                        remark);
 }
 
+// A list of 0 and 1 is refused as an index, which these integers must not come to be. Few others
+// start with two of those.
+bool may_read_as_mask(const Array& array) {
+    if (array.type() != DType::int64 || !array.storage().is_on_host() ||
+        array.storage().is_from_list()) {
+        return false;
+    }
+    const auto* const elements = array.host_data<std::uint64_t>();
+    return elements[0] <= 1 && elements[array.strides().back()] <= 1;
+}
+
 }  // namespace
 
 bool has_summary(const Array& array) {
@@ -93,8 +104,8 @@ bool text_is_faithful(const Array& array) {
     if (array.size() == 0) {
         return array.type() == DType::int64 && array.rank() == 1;
     }
-    return is_widest(array.type()) && !has_summary(array) && !array.has_channels() &&
-           (array.rank() == 1 || array.shape().back() != 1);
+    return is_widest(array.type()) && !has_summary(array) && array.mark() == Mark::none &&
+           array.shape().back() != 1 && !may_read_as_mask(array);
 }
 
 std::string array_text(const Array& array) {

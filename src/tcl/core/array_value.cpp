@@ -80,7 +80,7 @@ bool is_constant(Tcl_Interp* interp, Tcl_Obj* name) {
 }  // namespace
 
 Obj make_deferred_array(const Array& array) {
-    if (array.is_number() && !array.has_channels()) {
+    if (array.is_number()) {
         return make_number(array.item());
     }
     Obj object = Tcl_NewObj();

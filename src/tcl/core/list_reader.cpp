@@ -164,7 +164,9 @@ Array stack_items(Tcl_Obj* object) {
         const bool is_truth = array.is_scalar() && array.type() == DType::boolean;
         arrays.push_back(is_truth ? Array(array.item().widened()) : array);
     }
-    return stack(arrays);
+    Array stacked = stack(arrays);
+    stacked.storage().set_from_list(true);
+    return stacked;
 }
 
 }  // namespace
@@ -221,6 +223,7 @@ Array read_nested_lists(Tcl_Obj* object) {
     if (const std::optional<Shape> shape = shape_of_lists(object)) {
         Filler filler(*shape);
         if (filler.fill(object, 0)) {
+            filler.array().storage().set_from_list(true);
             return filler.array();
         }
     }

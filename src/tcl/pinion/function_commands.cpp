@@ -35,7 +35,7 @@ bool starts_options(const Builtin& builtin, Words words, std::size_t position) {
             std::any_of(builtin.parameters().begin(), builtin.parameters().end(), is_named));
 }
 
-Obj call_function(Tcl_Interp* interp, const Builtin& builtin, Words words) {
+Obj call_function(Tcl_Interp* interp, const Builtin& builtin, const Dialect& dialect, Words words) {
     List positional;
     std::vector<NamedArgument> named;
     std::size_t next = 1;
@@ -46,16 +46,17 @@ Obj call_function(Tcl_Interp* interp, const Builtin& builtin, Words words) {
         named.push_back({text_of(words[next]).substr(1), value_of(words[next + 1])});
     }
     const std::optional<List> bound =
-        next == words.size() ? builtin.bind(std::move(positional), named) : std::nullopt;
+        next == words.size() ? builtin.bind(std::move(positional), named, dialect) : std::nullopt;
     if (!bound) {
         Call{interp, words, 1, builtin.command_usage()}.wrong_arguments();
     }
-    return object_of(builtin.call(*bound));
+    return object_of(builtin.call(*bound, dialect));
 }
 
+template <const Dialect& Rules>
 int function_command(ClientData data, Tcl_Interp* interp, int count, Tcl_Obj* const* words) {
     return guard(interp, [&] {
-        return call_function(interp, *static_cast<const Builtin*>(data),
+        return call_function(interp, *static_cast<const Builtin*>(data), Rules,
                              Words(words, static_cast<std::size_t>(count)));
     });
 }
@@ -101,10 +102,12 @@ const FunctionTable& function_table() {
     return table;
 }
 
-void create_function_command(Tcl_Interp* interp, std::string_view space, const Builtin& builtin) {
+void create_function_command(Tcl_Interp* interp, std::string_view space, const Builtin& builtin,
+                             const Dialect& dialect) {
     const std::string name = fmt::format("{}::{}", space, builtin.row().name);
-    Tcl_CreateObjCommand(interp, name.c_str(), function_command, const_cast<Builtin*>(&builtin),
-                         nullptr);
+    Tcl_ObjCmdProc* const command = &dialect == &vectcl_dialect ? function_command<vectcl_dialect>
+                                                                : function_command<pinion_dialect>;
+    Tcl_CreateObjCommand(interp, name.c_str(), command, const_cast<Builtin*>(&builtin), nullptr);
 }
 
 void install_help(Tcl_Interp* interp) {

@@ -12,7 +12,8 @@ const FunctionTable& function_table();
 
 /// Creates the command `space::NAME`. It takes an optional argument by position or as `-name
 /// value`.
-void create_function_command(Tcl_Interp* interp, std::string_view space, const Builtin& builtin);
+void create_function_command(Tcl_Interp* interp, std::string_view space, const Builtin& builtin,
+                             const Dialect& dialect);
 
 /// Creates ::pinion::help.
 void install_help(Tcl_Interp* interp);

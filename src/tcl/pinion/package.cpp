@@ -10,10 +10,10 @@ namespace pinion::tcl {
 
 void install_pinion(Tcl_Interp* interp) {
     for (const Builtin& builtin : function_table().all()) {
-        create_function_command(interp, "::pinion", builtin);
+        create_function_command(interp, "::pinion", builtin, pinion_dialect);
     }
     install_help(interp);
-    install_script_commands(interp, "::pinion");
+    install_script_commands(interp, pinion_dialect);
     install_device_commands(interp);
     install_trace_commands(interp);
     install_tiled_command(interp);

@@ -38,10 +38,11 @@ Foreign foreign_text(std::string_view text) {
     return foreign_of(make_text(text).get());
 }
 
-Ref<Script> script_of(Tcl_Obj* source, Scope scope) {
-    if (source->typePtr != &script_type || parsed_in(source)->scope != scope) {
-        auto* parsed =
-            new Parsed{parse(text_of(source), scope, function_table(), foreign_text), scope};
+Ref<Script> script_of(Tcl_Obj* source, Scope scope, const Dialect& dialect) {
+    if (source->typePtr != &script_type || parsed_in(source)->scope != scope ||
+        parsed_in(source)->script->dialect != &dialect) {
+        auto* parsed = new Parsed{
+            parse(text_of(source), scope, dialect, function_table(), foreign_text), scope};
         if (source->typePtr != nullptr && source->typePtr->freeIntRepProc != nullptr) {
             source->typePtr->freeIntRepProc(source);
         }
@@ -51,10 +52,11 @@ Ref<Script> script_of(Tcl_Obj* source, Scope scope) {
     return parsed_in(source)->script;
 }
 
-Obj run(Tcl_Interp* interp, Tcl_Obj* source, Scope scope) {
-    const Ref<Script> script = script_of(source, scope);
+template <Scope Variables, const Dialect& Rules>
+Obj run(Tcl_Interp* interp, Tcl_Obj* source) {
+    const Ref<Script> script = script_of(source, Variables, Rules);
     TclEnvironment environment(interp);
-    Evaluator evaluator(environment);
+    Evaluator evaluator(environment, Rules);
     try {
         return object_of(evaluator.run(*script));
     } catch (const LoopExit& exit) {
@@ -69,37 +71,54 @@ Obj run(Tcl_Interp* interp, Tcl_Obj* source, Scope scope) {
     }
 }
 
-Obj run_procedure(Tcl_Interp* interp, Tcl_Obj* source) {
-    return run(interp, source, Scope::procedure);
+std::string_view package_of(const Dialect& dialect) {
+    return &dialect == &vectcl_dialect ? "vectcl" : "pinion";
+}
+
+// The command that a vproc's body is passed to.
+std::string runner_of(const Dialect& dialect) {
+    return fmt::format("::pinion::internal::run_{}", package_of(dialect));
 }
 
 // A vproc is a real proc, so that its arguments, `upvar` and `info args` work as usual.
+template <const Dialect& Rules>
 void define_procedure(Tcl_Interp* interp, std::string_view name, Tcl_Obj* parameters,
                       Tcl_Obj* source) {
-    const Ref<Script> script = script_of(source, Scope::procedure);
-    const Obj call = make_list(std::array{make_text("::pinion::internal::run"), Obj(source)});
+    const Ref<Script> script = script_of(source, Scope::procedure, Rules);
+    const Obj call = make_list(std::array{make_text(runner_of(Rules)), Obj(source)});
     std::string body = fmt::format("::return [{}]", text_of(call.get()));
     // These lines never run. They make Tcl give each local a slot, which is far quicker to reach.
     for (const std::unique_ptr<Symbol>& symbol : script->symbols) {
         body += fmt::format("\n::set {}", Value(symbol->name).text());
     }
-    const std::string qualified = (name.starts_with("::") ? "" : "::") + std::string(name);
+    const bool needs_prefix = Rules.defines_globally && !name.starts_with("::");
+    const std::string qualified = (needs_prefix ? "::" : "") + std::string(name);
     const Obj definition = make_list(
         std::array{make_text("::proc"), make_text(qualified), Obj(parameters), make_text(body)});
     check_tcl(Tcl_EvalObjEx(interp, definition.get(), 0));
 }
 
-constexpr Subcommand commands[] = {
-    subcommand<run_vexpr>("vexpr", "script"),
-    subcommand<define_procedure>("vproc", "name args body"),
-};
+template <const Dialect& Rules>
+void install_scripts(Tcl_Interp* interp) {
+    static constexpr Subcommand commands[] = {
+        subcommand<run<Scope::caller, Rules>>("vexpr", "script"),
+        subcommand<define_procedure<Rules>>("vproc", "name args body"),
+    };
+    const std::string space = fmt::format("::{}", package_of(Rules));
+    create_command<run<Scope::procedure, Rules>>(interp, runner_of(Rules), "script");
+    create_commands(interp, space, commands);
+    Tcl_Namespace* home = Tcl_FindNamespace(interp, space.c_str(), nullptr, TCL_GLOBAL_ONLY);
+    for (const Subcommand& command : commands) {
+        check_tcl(Tcl_Export(interp, home, std::string(command.name).c_str(), 0));
+    }
+}
 
 }  // namespace
 
 bool is_vexpr_script(Tcl_Obj* source) {
     try {
         // A name alone does nothing in `vexpr`, so it is meant as a call of a Tcl command.
-        const Ref<Script> script = script_of(source, Scope::caller);
+        const Ref<Script> script = script_of(source, Scope::caller, pinion_dialect);
         const auto* first =
             script->body.empty() ? nullptr : std::get_if<ExpressionPtr>(&script->body[0].form);
         return first == nullptr || !std::holds_alternative<Variable>((*first)->form);
@@ -109,17 +128,12 @@ bool is_vexpr_script(Tcl_Obj* source) {
 }
 
 Obj run_vexpr(Tcl_Interp* interp, Tcl_Obj* source) {
-    return run(interp, source, Scope::caller);
+    return run<Scope::caller, pinion_dialect>(interp, source);
 }
 
-void install_script_commands(Tcl_Interp* interp, std::string_view space) {
-    create_command<run_procedure>(interp, "::pinion::internal::run", "script");
-    create_commands(interp, space, commands);
-    Tcl_Namespace* home =
-        Tcl_FindNamespace(interp, std::string(space).c_str(), nullptr, TCL_GLOBAL_ONLY);
-    for (const Subcommand& command : commands) {
-        check_tcl(Tcl_Export(interp, home, std::string(command.name).c_str(), 0));
-    }
+void install_script_commands(Tcl_Interp* interp, const Dialect& dialect) {
+    (&dialect == &vectcl_dialect ? install_scripts<vectcl_dialect>
+                                 : install_scripts<pinion_dialect>)(interp);
 }
 
 }  // namespace pinion::tcl

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <string_view>
-
+#include "lang/functions/dialect.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {
 
-/// Creates `vexpr` and `vproc` in the namespace `space`, and exports them.
-void install_script_commands(Tcl_Interp* interp, std::string_view space);
+/// Creates `vexpr` and `vproc` in the dialect's namespace, and exports them.
+void install_script_commands(Tcl_Interp* interp, const Dialect& dialect);
 
 /// Whether the text parses as a script for `vexpr`.
 bool is_vexpr_script(Tcl_Obj* source);

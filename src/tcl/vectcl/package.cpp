@@ -2,6 +2,7 @@
 
 #include "array/indexing/assign.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/shape/broadcast.hpp"
 #include "array/shape/create.hpp"
 #include "base/error.hpp"
 #include "lang/functions/triples.hpp"
@@ -44,7 +45,9 @@ Obj divide_into_part(Tcl_Interp* interp, Tcl_Obj* name, Tcl_Obj* first,
     const Change change(first, second);
     VariableUpdate variable(interp, name);
     Array& array = variable.array();
-    Array quotient = change.value / (second ? select(array, change.indices) : array);
+    const Array part = second ? select(array, change.indices) : array;
+    Array quotient =
+        (change.value.is_scalar() ? change.value : broadcast_to(change.value, part.shape())) / part;
     assign(array, change.indices, std::move(quotient));
     return variable.commit();
 }
@@ -119,7 +122,7 @@ void install_vectcl(Tcl_Interp* interp) {
     };
     for (const Builtin& builtin : function_table().all()) {
         if (builtin.row().origin != Origin::pinion) {
-            create_function_command(interp, "::numarray", builtin);
+            create_function_command(interp, "::numarray", builtin, vectcl_dialect);
         }
         if (builtin.row().origin == Origin::vectcl_subcommand) {
             add_to_ensemble("::numarray", builtin.row().name);
@@ -137,7 +140,7 @@ void install_vectcl(Tcl_Interp* interp) {
     Tcl_Namespace* home = Tcl_FindNamespace(interp, "::numarray", nullptr, TCL_GLOBAL_ONLY);
     Tcl_Command command = Tcl_CreateEnsemble(interp, "::numarray", home, 0);
     check_tcl(Tcl_SetEnsembleMappingDict(interp, command, ensemble.list().get()));
-    install_script_commands(interp, "::vectcl");
+    install_script_commands(interp, vectcl_dialect);
 }
 
 }  // namespace pinion::tcl

@@ -1,3 +1,4 @@
+#include "array/shape/views.hpp"
 #include "image/image.hpp"
 #include "image/intensity/clahe.hpp"
 #include "image/intensity/equalize.hpp"
@@ -11,7 +12,8 @@ namespace {
 
 template <ThresholdMethod Method>
 Value threshold_by(const Array& image, std::int64_t bins) {
-    return plain(choose_threshold(image, Method, bins));
+    const Array levels = choose_threshold(image, Method, bins);
+    return plain(image.has_channels() ? levels : squeeze(levels));
 }
 
 Array cumulative_histogram(const Array& image, std::optional<std::int64_t> bins,
