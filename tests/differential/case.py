@@ -49,7 +49,8 @@ class Result:
     """Without a bound on its error it must match bit for bit. An infinite bound allows anything."""
 
     def __init__(self, text, value, bound=None, operands=()):
-        self.text, self.value, self.bound, self.operands = text, value, bound, operands
+        self.text, self.bound, self.operands = text, bound, operands
+        self.value = np.atleast_1d(value)
 
     def fault(self, actual):
         expected = self.value

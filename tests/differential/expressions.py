@@ -49,15 +49,13 @@ class Selection(NamedTuple):
 
     def positions(self, shape):
         """The row-major positions in an array of `shape`, arranged as the result is."""
-        picks = [np.atleast_1d(pick) for _, pick in self.entries]
+        picks = [pick for _, pick in self.entries]
         picks += [np.arange(extent) for extent in shape[len(picks):]]
         every = np.arange(math.prod(shape)).reshape(shape)[np.ix_(*map(np.ravel, picks))]
-        return every.reshape(without_ones(sum((pick.shape for pick in picks), ())) or (1,))
+        return every.reshape(sum(map(np.shape, picks), ()))
 
     def of(self, term):
-        value = term.value.ravel()[self.positions(term.value.shape)]
-        if len(self.entries) == term.value.ndim and all(np.ndim(p) == 0 for _, p in self.entries):
-            value = model.plain(value)
+        value = model.plain(term.value.ravel()[self.positions(term.value.shape)])
         return Term(f"({term.text}){self.text()}", value, term.repeats)
 
 
@@ -103,7 +101,7 @@ class Expressions:
 
     def number(self):
         value = self.random.choice([0, 1, 1, 2, 3, 7, -1, -5, 100, 1000, 0.5, -2.25, 0.1])
-        return Term(f"({value})", np.array([value]))
+        return Term(f"({value})", np.array(value))
 
     def slice_of(self, count, extent):
         """A subscript that takes `count` evenly spaced positions out of `extent`."""
@@ -120,7 +118,7 @@ class Expressions:
         return (f"{start}:{stop}" if step == 1 else f"{first}:{last}:{step}"), positions
 
     def picks_of(self, count, extent):
-        """A subscript that takes `count` positions, more than one, by a mask or by their list."""
+        """A subscript that takes `count` positions, by a mask or by their list."""
         if count <= extent and self.chance(0.4):
             mask = self.numbers.permutation(extent) < count
             return self.new_input(mask).text, np.flatnonzero(mask)
@@ -135,7 +133,7 @@ class Expressions:
         if count == 1 and self.chance(0.7):
             position = self.random.randrange(-extent, extent)
             return str(position), position % extent
-        if count > extent or (count > 1 and scatters and self.chance(0.7)):
+        if count > extent or (scatters and self.chance(0.7)):
             return self.picks_of(count, extent)
         return self.slice_of(count, extent)
 
@@ -144,7 +142,7 @@ class Expressions:
         while len(counts) < term.value.ndim:
             counts.insert(self.random.randint(0, len(counts)), 1)
         extents = term.value.shape
-        if len(counts) > len(extents) or 0 in extents or (
+        if len(counts) > len(extents) or not extents or 0 in extents or (
                 not scatters and any(count > extent for count, extent in zip(counts, extents))):
             raise Refused
         entries = [self.subscript(count, extent, scatters)
@@ -172,16 +170,25 @@ class Expressions:
         """Anything that broadcasts to `shape`."""
         if self.chance(0.2):
             return self.number()
+        if not shape or self.chance(0.02):
+            term = self.expression((1,), depth)
+            return Term(f"squeeze({term.text})", term.value.reshape(()), term.repeats)
         if self.chance(0.2):
             tail = shape[self.random.randrange(len(shape)):]
-            shape = self.random.choice([
-                tuple(1 if self.chance(0.4) else extent for extent in tail),
-                without_ones(shape) or (1,)])
+            shape = tuple(1 if self.chance(0.4) else extent for extent in tail)
         return self.expression(shape, depth)
 
     def operands(self, arity, shape, depth):
-        terms = [self.expression(shape, depth - 1)]
-        terms += [self.operand(shape, self.random.randrange(depth)) for _ in range(arity - 1)]
+        if arity > 1 and self.chance(0.1):
+            # Each of two operands stretches where the other does not.
+            kept = [self.chance(0.5) for _ in shape]
+            shapes = [tuple(n if is_kept == side else 1 for n, is_kept in zip(shape, kept))
+                      for side in (True, False)]
+        else:
+            shapes = [shape]
+        terms = [self.expression(part, depth - 1) for part in shapes]
+        terms += [self.operand(shape, self.random.randrange(depth))
+                  for _ in range(arity - len(terms))]
         self.random.shuffle(terms)
         return terms
 
@@ -264,7 +271,7 @@ class Expressions:
         """A reduction whose result does not depend on the order of its terms."""
         a, axes = term.value, tuple(sorted(axis % term.value.ndim for axis in axes))
         kept = tuple(n for axis, n in enumerate(a.shape) if axis not in axes)
-        rows = np.moveaxis(a, axes, range(len(axes))).reshape(-1, *(kept or (1,)))
+        rows = np.moveaxis(a, axes, range(len(axes))).reshape(-1, *kept)
         choices = {"count": lambda: (rows != 0).sum(0), "any": lambda: (rows != 0).any(0),
                    "all": lambda: (rows != 0).all(0)}
         if a.dtype.kind != "c":
@@ -287,7 +294,8 @@ class Expressions:
             extent = self.random.choice(SHORT + LONG if math.prod(shape) < 70 else SHORT)
             extents.insert(self.random.randint(0, len(extents)), (extent, True))
         term = self.expression(tuple(extent for extent, _ in extents), depth - 1)
-        return self.reduction_of(term, [i for i, (_, folds) in enumerate(extents) if folds])
+        axes = [i for i, (_, folds) in enumerate(extents) if folds]
+        return reshaped(self.reduction_of(term, axes), shape)
 
     def expression(self, shape, depth):
         if math.prod(shape) > 4 * MOST_ELEMENTS or len(shape) > 6:

@@ -1,6 +1,7 @@
 """Pinion's rules for types, shapes and elementwise operations, stated in NumPy.
 
-Every operand is cast before NumPy sees it, so NumPy's own rules for scalars never apply.
+Every operand is cast before NumPy sees it, so NumPy's own rules for scalars never apply. A
+scalar has no axes here, and a vector of one element has one.
 """
 
 import math
@@ -20,12 +21,12 @@ class Refused(Exception):
 
 
 def is_number(a):
-    return a.shape == (1,) and a.dtype in (INT64, FLOAT64, COMPLEX128)
+    return a.ndim == 0 and a.dtype in (INT64, FLOAT64, COMPLEX128)
 
 
 def plain(a):
     """An element or a full reduction is a Tcl number, of the widest type of its kind."""
-    if a.shape != (1,) or (a.dtype == UINT64 and int(a[0]) >= 2**63):
+    if a.ndim > 0 or (a.dtype == UINT64 and int(a) >= 2**63):
         return a
     return a.astype({"f": FLOAT64, "c": COMPLEX128}.get(a.dtype.kind, INT64))
 
@@ -70,7 +71,7 @@ def saturate(a, dtype):
 def adopt(a, dtype):
     """As a cast, but an integer number must fit."""
     if is_number(a) and a.dtype == INT64 and dtype.kind in "iu":
-        if not np.iinfo(dtype).min <= int(a[0]) <= np.iinfo(dtype).max:
+        if not np.iinfo(dtype).min <= int(a) <= np.iinfo(dtype).max:
             raise Refused
     return cast(a, dtype)
 
@@ -80,6 +81,7 @@ def without_ones(shape):
 
 
 def fit(a, shape):
+    """As the right of an assignment, which may also differ in extents of 1."""
     if without_ones(a.shape) == without_ones(shape):
         return a.reshape(shape)
     try:
@@ -88,18 +90,11 @@ def fit(a, shape):
         raise Refused from None
 
 
-def common_shape(a, b):
-    if a == (1,) or b == (1,):
-        return b if a == (1,) else a
-    if without_ones(a) == without_ones(b):
-        return a if len(a) > len(b) else b
+def common_shape(operands):
     try:
-        shape = np.broadcast_shapes(a, b)
+        return np.broadcast_shapes(*(a.shape for a in operands))
     except ValueError:
         raise Refused from None
-    if shape not in (a, b):
-        raise Refused
-    return shape
 
 
 def from_parts(real, imaginary):
@@ -241,20 +236,19 @@ class Operation:
         dtype = self.computed_type(*operands)
         if dtype.kind not in self.kinds:
             raise Refused
-        shape = operands[0].shape
-        for operand in operands[1:]:
-            shape = common_shape(shape, operand.shape)
+        shape = common_shape(operands)
         if self.rule == "comparison" and all(a.dtype.kind in "iu" for a in operands):
             converted = [a.astype(np.longdouble) for a in operands]
         elif self.rule == "choice":
             converted = [cast(operands[0], BOOL)] + [adopt(a, dtype) for a in operands[1:]]
         else:
             converted = [adopt(a, dtype) for a in operands]
-        converted = [fit(a, shape) for a in converted]
+        converted = [np.broadcast_to(a, shape or (1,)) for a in converted]
         if dtype.kind in self.exact:
-            return self.function(*converted)
+            return self.function(*converted).reshape(shape)
         result = self.function(*(a.astype(np.promote_types(dtype, FLOAT64)) for a in converted))
-        return result.astype(dtype if result.dtype.kind == "c" else np.finfo(dtype).dtype)
+        narrow = dtype if result.dtype.kind == "c" else np.finfo(dtype).dtype
+        return result.astype(narrow).reshape(shape)
 
 
 def analytic(name, function=None, kinds="fc", arity=1):

@@ -21,6 +21,9 @@ proc ::oracle::Inputs {case where} {
     foreach input [dict get $case inputs] {
         lassign $input name type shape text
         set array [pinion::frombytes [binary decode base64 $text] $type {*}$shape]
+        if {$shape eq ""} {
+            set array [pinion::squeeze $array]
+        }
         if {$where eq "device" && $name in [dict get $case resident]} {
             set array [pinion::to_device $array]
         }

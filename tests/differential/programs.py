@@ -24,6 +24,23 @@ def stored(target, positions, value, is_update):
     return elements.reshape(target.shape)
 
 
+def updated(operation, target, positions, value):
+    """The new elements at `positions`. Where one repeats, its values apply in turn."""
+    part = target.ravel()[positions.ravel()]
+    values = value if value.ndim == 0 else model.fit(value, positions.shape).ravel()
+    results = operation(part, values)
+    if np.unique(positions).size == positions.size:
+        return results.reshape(positions.shape)
+    if results.dtype.kind in "fc" and operation in ARITHMETIC[:2]:
+        # These are added up in no one order.
+        raise Refused
+    elements = target.astype(results.dtype).flatten()
+    values = np.broadcast_to(values.astype(results.dtype), part.shape)
+    for i, position in enumerate(positions.flat):
+        elements[position] = operation(elements[[position]], values[[i]])[0]
+    return elements[positions]
+
+
 class Program(Expressions):
     def __init__(self, seed):
         super().__init__(seed)
@@ -57,8 +74,8 @@ class Program(Expressions):
             raise Refused
         name = self.random.choice(["sum", "mean"])
         wide = a.astype(np.promote_types(a.dtype, np.longdouble))
-        value = np.atleast_1d(getattr(wide, name)(tuple(axes))).astype(a.dtype)
-        size = np.atleast_1d(abs(wide).sum(tuple(axes)))
+        value = getattr(wide, name)(tuple(axes)).astype(a.dtype)
+        size = abs(wide).sum(tuple(axes))
         limits = np.finfo(a.dtype)
         scale = value.size / a.size if name == "mean" else 1
         bound = np.where(size < limits.max, 64 * limits.eps * size * scale + limits.tiny, np.inf)
@@ -73,8 +90,6 @@ class Program(Expressions):
 
     def mask(self, shape):
         term = self.expression(shape, 1)
-        if term.value.size < 2:
-            raise Refused
         return Term(f"real({term.text}) > 0", term.value.real > 0)
 
     def place_in(self, target):
@@ -85,10 +100,7 @@ class Program(Expressions):
             return "", every
         if self.chance(0.2):
             mask = self.mask(shape[:self.random.randint(1, len(shape))])
-            positions = every[mask.value]
-            if positions.size == 0:
-                raise Refused
-            return f"[{mask.text}]", positions.reshape(model.without_ones(positions.shape) or (1,))
+            return f"[{mask.text}]", every[mask.value]
         scatters = self.chance(0.3)
         counts = [self.random.choice([n, n, max(n - 1, 1), max(n - 2, 1), (n + 1) // 2, 1])
                   for n in shape[:self.random.choice([len(shape), len(shape), 1])]]
@@ -97,7 +109,7 @@ class Program(Expressions):
         return selection.text(), selection.positions(shape)
 
     def assignment(self):
-        targets = [term for term in self.variables.values() if not term.repeats]
+        targets = [term for term in self.variables.values() if term.value.ndim and not term.repeats]
         if not targets:
             raise Refused
         target = self.random.choice(targets)
@@ -107,12 +119,7 @@ class Program(Expressions):
         if not subscripts or self.chance(0.4):
             operation = self.random.choice(ARITHMETIC)
             sign = operation.form.split()[1] + "="
-            if value.shape != (1,):
-                value = model.fit(value, positions.shape)
-            # Not even a single element of the target is a number, to adopt the value's width.
-            if model.is_number(target.value.ravel()[:1]):
-                value = value.astype(np.promote_types(target.value.dtype, value.dtype))
-            value = operation(target.value.ravel()[positions], value)
+            value = updated(operation, target.value, positions, value)
         result = stored(target.value, positions, value, sign != "=")
         self.case.statements.append(f"{target.text}{subscripts} {sign} {term.text}")
         self.variables[target.text] = Term(target.text, result)

@@ -24,7 +24,7 @@ def error_bound(operation, operands, value):
         return rounding_bound(value) * np.where(operands[0] > 1e300, 16, 1)
     if operation.form == "({} .^ {})" and value.dtype == np.float64:
         # PoCL's pow misreads a subnormal base, and overflows inside on the very largest exponents.
-        base, exponent = (model.fit(abs(a.astype(np.float64)), value.shape) for a in operands)
+        base, exponent = (abs(a.astype(np.float64)) for a in operands)
         limits = np.finfo(np.float64)
         is_misread = ((base > 0) & (base < limits.tiny)) | (exponent == limits.max)
         return np.where(is_misread, np.inf, rounding_bound(value))
@@ -96,7 +96,7 @@ def promotions(name):
     case = Case()
     first = case.add_input(np.resize(few_edge_values(np.dtype(name)), 61))
     others = [np.resize(few_edge_values(dtype)[::-1], 61) for dtype in TYPES]
-    others += [np.array([number]) for number in (1, -1, 300, 2**53 + 1, 2.5, 1.5 - 2j)]
+    others += [np.array(number) for number in (1, -1, 300, 2**53 + 1, 2.5, 1.5 - 2j)]
     for other in others:
         second = case.add_input(other)
         for form in ("({} + {})", "({} < {})", "({} == {})", "max({}, {})"):
