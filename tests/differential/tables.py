@@ -22,12 +22,6 @@ def error_bound(operation, operands, value):
     if name == "root":
         # The exponent 1 / n is rounded, and near overflow nothing can make up for it.
         return rounding_bound(value) * np.where(operands[0] > 1e300, 16, 1)
-    if operation.form == "({} .^ {})" and value.dtype == np.float64:
-        # PoCL's pow misreads a subnormal base, and overflows inside on the very largest exponents.
-        base, exponent = (abs(a.astype(np.float64)) for a in operands)
-        limits = np.finfo(np.float64)
-        is_misread = ((base > 0) & (base < limits.tiny)) | (exponent == limits.max)
-        return np.where(is_misread, np.inf, rounding_bound(value))
     if value.dtype.kind != "c":
         # The terms of lgamma cancel at its zeros.
         return rounding_bound(value, 1 if name == "lgamma" else 0)

@@ -4,6 +4,7 @@
 
 #include "array/operations/complex.cl.hpp"
 #include "array/operations/complex.hpp"
+#include "array/operations/power.cl.hpp"
 #include "array/operations/real.cl.hpp"
 #include "array/operations/real.hpp"
 #include "array/operations/row.hpp"
@@ -57,7 +58,7 @@ constinit const Operation power = row<2, TypeRule::inexact>(
             return std::pow(a, b);
         }
     },
-    by_complexity("pow($0, $1)", {"$F(power)($0, $1)", &complex_cl}));
+    {.real = {"$V(power)($0, $1)", &power_cl}, .complex = {"$F(power)($0, $1)", &complex_cl}});
 
 constinit const Operation root =
     row<2, TypeRule::inexact>("root", []<Ordered T>(T x, T n) { return reals::root(x, n); },

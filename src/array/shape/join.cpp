@@ -6,6 +6,7 @@
 #include "array/core/placement.hpp"
 #include "array/indexing/write.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/shape/broadcast.hpp"
 #include "array/shape/create.hpp"
 #include "array/shape/views.hpp"
 #include "base/error.hpp"
@@ -91,7 +92,9 @@ Array concatenate(const Array& a, const Array& b, std::int64_t axis) {
         throw Error({"VALUE", "SHAPE"}, "can't join shapes {} and {} along axis {}",
                     describe(a.shape()), describe(b.shape()), axis);
     }
-    return join(pieces, along);
+    const Array joined = join(pieces, along);
+    const bool is_row = along == 1 && broadcast_mark(std::array{&a, &b}) == Mark::row;
+    return is_row ? joined.with_mark(Mark::row) : joined;
 }
 
 Array stack(std::span<const Array> arrays) {

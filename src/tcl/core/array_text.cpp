@@ -85,9 +85,11 @@ std::string summary(const Array& array, std::string_view remark) {
 // A list of 0 and 1 is refused as an index, which these integers must not come to be. Few others
 // start with two of those.
 bool may_read_as_mask(const Array& array) {
-    if (array.type() != DType::int64 || !array.storage().is_on_host() ||
-        array.storage().is_from_list()) {
+    if (array.type() != DType::int64 || array.storage().is_from_list()) {
         return false;
+    }
+    if (!array.storage().is_on_host()) {
+        return true;
     }
     const auto* const elements = array.host_data<std::uint64_t>();
     return elements[0] <= 1 && elements[array.strides().back()] <= 1;
