@@ -9,6 +9,7 @@
 #include "image/checks.hpp"
 #include "image/geodesic/lattice.hpp"
 #include "image/image.hpp"
+#include "image/morphology/grey.hpp"
 
 namespace pinion {
 namespace {
@@ -188,6 +189,26 @@ Bits bits_erode(const Bits& image, const StructuringElement& element, const Boun
 Bits bits_dilate(const Bits& image, const StructuringElement& element, const Boundary& boundary,
                  std::int64_t repeat, const std::optional<Bits>& mask) {
     return join_repeatedly(image, element.reflected(), boundary, repeat, mask, false);
+}
+
+Bits bits_opening(const Bits& image, const StructuringElement& element, const Boundary& boundary,
+                  std::int64_t repeat) {
+    if (const std::optional<PairedBorders> borders = PairedBorders::of(element, boundary)) {
+        return bits_dilate(bits_erode(image, element, borders->erosion, repeat), element,
+                           borders->dilation, repeat);
+    }
+    return pack_bits(opening(unpack_bits(image, DType::boolean), element, boundary, repeat),
+                     image.words.type());
+}
+
+Bits bits_closing(const Bits& image, const StructuringElement& element, const Boundary& boundary,
+                  std::int64_t repeat) {
+    if (const std::optional<PairedBorders> borders = PairedBorders::of(element, boundary)) {
+        return bits_erode(bits_dilate(image, element, borders->dilation, repeat), element,
+                          borders->erosion, repeat);
+    }
+    return pack_bits(closing(unpack_bits(image, DType::boolean), element, boundary, repeat),
+                     image.words.type());
 }
 
 Bits bits_reconstruct(const Bits& marker, const Bits& mask, const Window& element) {

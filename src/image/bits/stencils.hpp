@@ -15,6 +15,11 @@ Bits bits_erode(const Bits& image, const StructuringElement& element, const Boun
 Bits bits_dilate(const Bits& image, const StructuringElement& element, const Boundary& boundary,
                  std::int64_t repeat, const std::optional<Bits>& mask = {});
 
+Bits bits_opening(const Bits& image, const StructuringElement& element, const Boundary& boundary,
+                  std::int64_t repeat);
+Bits bits_closing(const Bits& image, const StructuringElement& element, const Boundary& boundary,
+                  std::int64_t repeat);
+
 /// The end of repeating a conditional dilation. Nothing beyond the edge takes part.
 Bits bits_reconstruct(const Bits& marker, const Bits& mask, const Window& element);
 

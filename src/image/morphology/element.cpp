@@ -1,5 +1,6 @@
 #include "image/morphology/element.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/error.hpp"
@@ -68,6 +69,28 @@ StructuringElement StructuringElement::reflected() const {
         element.cells_ = cells_->reflected();
     }
     return element;
+}
+
+StructuringElement StructuringElement::within(const Shape& extents) const {
+    StructuringElement element = *this;
+    for (std::size_t axis = 0; axis < before_.size(); ++axis) {
+        element.before_[axis] = std::min(before_[axis], extents[axis]);
+        element.after_[axis] = std::min(after_[axis], extents[axis]);
+    }
+    return element;
+}
+
+Dims StructuringElement::reach() const {
+    Dims steps = Dims::filled(cells_ ? cells_->rank() : before_.size(), 0);
+    for (std::size_t axis = 0; axis < steps.size(); ++axis) {
+        if (!cells_) {
+            steps[axis] = std::max(before_[axis], after_[axis]);
+        }
+        for (std::size_t cell = 0; cells_ && cell < cells_->size(); ++cell) {
+            steps[axis] = std::max(steps[axis], std::abs(cells_->step(cell, axis)));
+        }
+    }
+    return steps;
 }
 
 bool StructuringElement::holds_centre() const {

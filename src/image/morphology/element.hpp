@@ -26,6 +26,12 @@ public:
     /// With each cell on the other side of the centre.
     StructuringElement reflected() const;
 
+    /// A box that reaches no further than `extents` from its centre. Other elements stay whole.
+    StructuringElement within(const Shape& extents) const;
+
+    /// The most steps from the centre to a cell, along each axis.
+    Dims reach() const;
+
     bool is_box() const { return !cells_; }
     bool holds_centre() const;
 

@@ -1,7 +1,10 @@
 #include "image/morphology/grey.hpp"
 
+#include <limits>
+
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/shape/views.hpp"
 #include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/morphology/extremes.hpp"
@@ -13,7 +16,49 @@ Array difference(const Array& more, const Array& less) {
     if (more.type() == DType::boolean) {
         return more && !less;
     }
-    return apply(op::saturating_subtract, more, less);
+    const DType type = more.type();
+    const bool may_overflow = is_exact(type) && is_signed(type) && size_of(type) < 8;
+    const DType wide = may_overflow ? integer_type(2 * size_of(type), true) : type;
+    return apply(op::saturating_subtract, cast(more, wide), cast(less, wide));
+}
+
+// The sample that never comes first in `order`, and so takes no part in a filter.
+Boundary last_in(Order order) {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    return {Border::constant, order == Order::rising ? infinity : -infinity};
+}
+
+// An opening if `first` is rising, and a closing if it is falling.
+Array filter_there_and_back(const Array& image, const StructuringElement& element, Order first,
+                            const Boundary& boundary, std::int64_t repeat) {
+    const auto both = [&](const Array& samples, const StructuringElement& cells,
+                          const PairedBorders& borders) {
+        if (first == Order::rising) {
+            return dilate(erode(samples, cells, borders.erosion, repeat), cells, borders.dilation,
+                          repeat);
+        }
+        return erode(dilate(samples, cells, borders.dilation, repeat), cells, borders.erosion,
+                     repeat);
+    };
+    if (const std::optional<PairedBorders> borders = PairedBorders::of(element, boundary)) {
+        return both(image, element, *borders);
+    }
+
+    // The second step needs the first one's results beyond the edge too.
+    check_repeat(repeat);
+    const Boundary around = boundary.border == Border::constant ? boundary : last_in(first);
+    const StructuringElement cells = element.within(image.shape());
+    Dims margins = cells.reach();
+    for (std::int64_t& margin : margins) {
+        margin *= repeat;
+    }
+    const Array padded =
+        pad(image, margins, margins, Border::constant, Array(around.sample(image.type())));
+    Array result = both(padded, cells, {around, around});
+    for (std::size_t axis = 0; axis < margins.size(); ++axis) {
+        result = narrow(result, axis, margins[axis], image.extent(axis));
+    }
+    return result;
 }
 
 Array filter_within(const Array& image, const Array& mask, const StructuringElement& element,
@@ -60,14 +105,30 @@ Array dilate(const Array& image, const StructuringElement& element, const Bounda
     return extreme_filter(image, element.reflected(), Order::falling, boundary, repeat);
 }
 
+std::optional<PairedBorders> PairedBorders::of(const StructuringElement& element,
+                                               const Boundary& boundary) {
+    if (boundary.border == Border::wrap) {
+        return PairedBorders{boundary, boundary};
+    }
+    // Without its centre, an element could find no pixel at all.
+    if (boundary.border == Border::constant || !element.holds_centre()) {
+        return std::nullopt;
+    }
+    // The nearest pixel to a box's cell is in the box too, so it adds nothing.
+    if (element.is_box()) {
+        return PairedBorders{{Border::nearest}, {Border::nearest}};
+    }
+    return PairedBorders{last_in(Order::rising), last_in(Order::falling)};
+}
+
 Array opening(const Array& image, const StructuringElement& element, const Boundary& boundary,
               std::int64_t repeat) {
-    return dilate(erode(image, element, boundary, repeat), element, boundary, repeat);
+    return filter_there_and_back(image, element, Order::rising, boundary, repeat);
 }
 
 Array closing(const Array& image, const StructuringElement& element, const Boundary& boundary,
               std::int64_t repeat) {
-    return erode(dilate(image, element, boundary, repeat), element, boundary, repeat);
+    return filter_there_and_back(image, element, Order::falling, boundary, repeat);
 }
 
 Array tophat(const Array& image, const StructuringElement& element, const Boundary& boundary,

@@ -14,12 +14,25 @@ Array erode(const Array& image, const StructuringElement& element, const Boundar
 Array dilate(const Array& image, const StructuringElement& element, const Boundary& boundary = {},
              std::int64_t repeat = 1);
 
+/// What each step of an opening or a closing finds beyond the edge.
+struct PairedBorders {
+    Boundary erosion;
+    Boundary dilation;
+
+    /// Borders under which the pair keeps its laws: it stays on one side of the image, and a second
+    /// one changes nothing. Where there are none, the image must be padded instead.
+    static std::optional<PairedBorders> of(const StructuringElement& element,
+                                           const Boundary& boundary);
+};
+
+/// A constant border lies around the image, and "wrap" joins its ends. With any other border, what
+/// is beyond the edge takes no part.
 Array opening(const Array& image, const StructuringElement& element, const Boundary& boundary,
               std::int64_t repeat);
 Array closing(const Array& image, const StructuringElement& element, const Boundary& boundary,
               std::int64_t repeat);
 
-/// These three are differences, which saturate.
+/// These three are differences. Those of signed integers get twice the bits, up to 64.
 Array tophat(const Array& image, const StructuringElement& element, const Boundary& boundary,
              std::int64_t repeat);
 Array blackhat(const Array& image, const StructuringElement& element, const Boundary& boundary,

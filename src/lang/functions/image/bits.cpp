@@ -72,8 +72,8 @@ struct Steps {
 
     Bits erode(const Bits& a) const { return bits_erode(a, element, boundary, repeat); }
     Bits dilate(const Bits& a) const { return bits_dilate(a, element, boundary, repeat); }
-    Bits opening(const Bits& a) const { return dilate(erode(a)); }
-    Bits closing(const Bits& a) const { return erode(dilate(a)); }
+    Bits opening(const Bits& a) const { return bits_opening(a, element, boundary, repeat); }
+    Bits closing(const Bits& a) const { return bits_closing(a, element, boundary, repeat); }
     Bits tophat(const Bits& a) const { return a & ~opening(a); }
     Bits blackhat(const Bits& a) const { return closing(a) & ~a; }
     Bits gradient(const Bits& a) const { return dilate(a) & ~erode(a); }
