@@ -40,8 +40,8 @@ def label(mask, connectivity=1):
 
 
 def regions(image, connectivity):
-    """Components, of which each has one value if the image holds integers."""
-    if image.dtype.kind not in "iu":
+    """Components, of which each has one value if the image holds whole numbers."""
+    if image.dtype == bool or (image % 1 != 0).any():
         return label(image, connectivity)
     result = np.zeros(image.shape, np.int32)
     for value in np.unique(image[image != 0]):
@@ -113,7 +113,8 @@ def measure(labels, image=None):
             samples = image[labels == name]
             is_real = image.dtype.kind == "f"
             total = samples.sum(0, float).astype(image.dtype) if is_real else samples.sum(0)
-            row.update(sum=total, mean=np.float64(total) / len(where))
+            unwrapped = np.float64(total) if is_real else samples.sum(0, float)
+            row.update(sum=total, mean=unwrapped / len(where))
             row.update(min=samples.min(0), max=samples.max(0))
         rows.append(row)
     return {key: np.array([row[key] for row in rows]) for key in rows[0]}

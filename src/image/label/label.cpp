@@ -4,6 +4,7 @@
 
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
 #include "base/bounds.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
@@ -59,6 +60,16 @@ Array as_mask(const Array& image) {
     return cast(image, DType::boolean);
 }
 
+// Pixels of which only equal ones join. Whole numbers may be labels, whatever their type.
+Array as_objects(const Array& pixels) {
+    if (is_exact(pixels.type())) {
+        return pixels;
+    }
+    evaluate(pixels);
+    const bool has_fractions = any_of(pixels - apply(op::floor, pixels) != 0);
+    return cast(pixels, has_fractions ? DType::boolean : DType::int64);
+}
+
 Array sift_plane(const Components& components, Sieve sieve) {
     const Array& pixels = components.pixels;
     // The grid has no axes of extent 1, along which every pixel is on the border.
@@ -77,9 +88,7 @@ Array sift_objects(const Array& image, std::int64_t connectivity, const Sieve& s
     return by_planes(image, image.type(), [&](std::int64_t channel) {
         const Array pixels = plane(image, channel);
         evaluate(pixels);
-        const Array kept = sift_plane(
-            {is_exact(image.type()) ? pixels : as_mask(pixels), {pixels.shape(), connectivity}},
-            sieve);
+        const Array kept = sift_plane({as_objects(pixels), {pixels.shape(), connectivity}}, sieve);
         return image.type() == DType::boolean ? kept
                                               : where(kept, pixels, Array(Scalar(image.type())));
     });
@@ -111,7 +120,7 @@ std::uint32_t RowGrid::edges(std::int64_t row) const {
 Array label(const Array& mask, std::int64_t connectivity) {
     check_mask(mask, connectivity);
     return by_planes(mask, DType::int32, [&](std::int64_t channel) {
-        const Array pixels = as_mask(plane(mask, channel));
+        const Array pixels = as_objects(plane(mask, channel));
         const Components components{pixels, {pixels.shape(), connectivity}};
         Device* const device = choose_device(pixels);
         return device != nullptr ? label_on_device(*device, components) : label_on_host(components);
@@ -123,7 +132,7 @@ Array keep_marked(const Array& mask, const Array& marker, std::int64_t connectiv
     check_image(marker);
     check_same_shape(mask, marker, "marker");
     return by_planes(mask, DType::boolean, [&](std::int64_t channel) {
-        const Array pixels = as_mask(plane(mask, channel));
+        const Array pixels = as_objects(plane(mask, channel));
         const Array marks = as_mask(plane(marker.with_channels(mask.has_channels()), channel));
         return sift_plane({pixels, {pixels.shape(), connectivity}},
                           {.counted = Sieve::Counted::marked, .marker = marks, .heavy = true});

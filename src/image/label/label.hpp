@@ -3,7 +3,8 @@
 // Connected components, in any rank and for each channel.
 //
 // A mask's non-zero pixels are its foreground. Two pixels are neighbours if they are one step
-// apart along at most `connectivity` axes.
+// apart along at most `connectivity` axes. Whole numbers may be labels, so in a plane that holds
+// nothing else, neighbours belong to one component only if they are equal.
 
 #include "array/core/array.hpp"
 
@@ -19,8 +20,7 @@ Array keep_marked(const Array& mask, const Array& marker, std::int64_t connectiv
 /// The `bool` mask with every component of its background that does not reach the border filled.
 Array fill_holes(const Array& mask, std::int64_t connectivity);
 
-// These two keep the image's type. Integers may be labels, so there neighbours belong to one
-// component only if they are equal.
+// These two keep the image's type.
 
 /// Zero in place of each component of fewer than `least` pixels.
 Array remove_small(const Array& image, std::int64_t least, std::int64_t connectivity);

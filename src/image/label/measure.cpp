@@ -37,6 +37,12 @@ struct Numbering {
     std::optional<Array> names;
 };
 
+[[noreturn]] void refuse_mask() {
+    throw Error({"VALUE", "TYPE"},
+                "expected labels, but got a mask: measure label(mask) for each of its objects, or "
+                "int32(mask > 0) for all of it as one");
+}
+
 Numbering renumber(const Array& labels) {
     if (labels.size() == 0) {
         return {cast(labels, DType::int32), 1, std::nullopt};
@@ -51,6 +57,11 @@ Numbering renumber(const Array& labels) {
                     is_signed(labels.type()) ? std::to_string(greatest)
                                              : std::to_string(static_cast<std::uint64_t>(greatest)),
                     INT64_MAX);
+    }
+    // Full scale and 0 alone are what `threshold` gives, and what a mask's file holds.
+    const bool has_white = greatest == full_scale(labels.type()).as<std::int64_t>();
+    if (has_white && size_of(labels.type()) <= 2 && !any_of(labels != 0 && labels != greatest)) {
+        refuse_mask();
     }
     if (greatest <= std::max<std::int64_t>(labels.size() / 2, UINT16_MAX) + 1) {
         return {cast(labels, DType::int32), std::max<std::int64_t>(greatest, 1), std::nullopt};
@@ -193,6 +204,9 @@ std::vector<Column> measure(const Array& labels, const std::optional<Array>& ima
     if (labels.has_channels()) {
         throw Error({"VALUE", "SHAPE"}, "labels cannot have channels: measure one at a time");
     }
+    if (labels.type() == DType::boolean) {
+        refuse_mask();
+    }
     const auto steps = spacing ? pixel_spacing(*spacing, labels) : std::vector<double>();
     const std::optional samples = image ? std::optional(samples_of(*image, labels)) : std::nullopt;
     const auto [numbers, count, names] = renumber(labels);
@@ -212,8 +226,11 @@ std::vector<Column> measure(const Array& labels, const std::optional<Array>& ima
         };
         const Array sum = column(tally->sum);
         columns.push_back({"sum", sum});
-        columns.push_back(
-            {"mean", real(sum) / real(along_axis(layer(sums, 1, 0), 0, sum.shape()))});
+        // A sum of 64-bit integers may wrap, as that of six time stamps in nanoseconds does.
+        const bool may_wrap = is_exact(image->type()) && size_of(image->type()) == 8;
+        const Array total =
+            may_wrap ? column(tally_samples(numbers, count, real(*samples)).sum) : real(sum);
+        columns.push_back({"mean", total / real(along_axis(layer(sums, 1, 0), 0, sum.shape()))});
         columns.push_back({"min", column(tally->minimum)});
         columns.push_back({"max", column(tally->maximum)});
     }
