@@ -1,5 +1,8 @@
 #include "image/samples.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "array/device/macros.cl.hpp"
 #include "array/operations/elementwise.hpp"
 #include "base/error.hpp"
@@ -40,6 +43,15 @@ Defines sample_defines(DType in, DType real, DType out, std::size_t width) {
     }
     defines.add(macros_cl).add(sample_lanes_cl);
     return defines;
+}
+
+double factor_for_squares(double size, DType real) {
+    constexpr int most_ordinary_exponent = 30;
+    if (size == 0 || !std::isfinite(size) || std::abs(std::ilogb(size)) <= most_ordinary_exponent) {
+        return 1;
+    }
+    const int most_exponent = real == DType::float32 ? 126 : 1022;
+    return std::ldexp(1.0, std::clamp(-std::ilogb(size), -most_exponent, most_exponent));
 }
 
 Array upturned(const Array& samples) {

@@ -38,6 +38,16 @@ def box(a, size, *border):
     return extended(lambda x: ndimage.uniform_filter(x, size), a, np.array(size) // 2, *border)
 
 
+def windows(statistic, a, size, *border):
+    return extended(lambda x: ndimage.generic_filter(x, statistic, size), a, size, *border)
+
+
+def signal_peaks(a):
+    from scipy import signal
+
+    return signal.find_peaks(a)[0]
+
+
 def per_channel(function, a):
     return np.stack([function(a[..., c]) for c in range(a.shape[-1])], axis=-1)
 

@@ -8,6 +8,16 @@ SCIPY_MODES = {"constant": "grid-constant", "wrap": "grid-wrap"}
 SKIMAGE_MODES = {"nearest": "edge", "reflect": "symmetric", "mirror": "reflect"}
 
 
+def blended(values, a, does_blend):
+    """In the image's type, unless that has wide integers and the values lie between them."""
+    if a.dtype.kind == "f":
+        return values.astype(a.dtype)
+    if does_blend and a.itemsize > 2:
+        return values
+    limits = np.iinfo(a.dtype)
+    return np.clip(np.rint(values), limits.min, limits.max).astype(a.dtype)
+
+
 def resized(a, shape, order=1, border="nearest", smooth=None):
     if smooth is None and a.dtype.kind != "f" and order == 0:
         smooth = False

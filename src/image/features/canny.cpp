@@ -13,6 +13,7 @@
 #include "image/label/label.hpp"
 #include "image/linear/filters.hpp"
 #include "image/plain_kernel.hpp"
+#include "image/samples.hpp"
 
 namespace pinion {
 namespace {
@@ -59,7 +60,9 @@ Array canny(const Array& image, const std::vector<double>& sigma, std::optional<
                     lower, upper);
     }
 
-    const Array blurred = smooth(image, sigma, boundary);
+    const double factor = is_exact(image.type()) ? 1 : factor_for_squares(upper, image.type());
+    const Array smoothed = smooth(image, sigma, boundary);
+    const Array blurred = factor == 1 ? smoothed : smoothed * factor;
     if (image.size() == 0) {
         return cast(blurred, DType::boolean);
     }
@@ -74,7 +77,8 @@ Array canny(const Array& image, const std::vector<double>& sigma, std::optional<
     const std::int64_t width = image.extent(1);
     const auto find_ridges = [&](auto body) {
         program.run("find_ridges", body, image.size() / width * divide_up(width, run), weak, strong,
-                    samples, image.extent(0), width, channel_count(image), run, lower, upper);
+                    samples, image.extent(0), width, channel_count(image), run, lower * factor,
+                    upper * factor);
     };
     if (samples.type() == DType::float32) {
         find_ridges(&Kernels<float>::find_ridges);

@@ -14,7 +14,8 @@ Array canny(const Array& image, const std::vector<double>& sigma, std::optional<
 
 /// The int64 coordinates, a row each and highest first, of the pixels that are greatest within
 /// `distance` along every axis. They must be above `threshold`, `relative` times the greatest
-/// sample and the least sample, and `margin` or more from the edge: by default, `distance`.
+/// sample and the least sample, and `margin` or more from the edge: by default, 1. A plateau gives
+/// its middle pixel, if all its pixels pass.
 Array peaks(const Array& image, const Dims& distance, std::optional<double> threshold,
             std::optional<double> relative, const std::optional<Dims>& margin,
             std::optional<std::int64_t> count);

@@ -15,6 +15,7 @@
 #include "base/error.hpp"
 #include "image/features/features.hpp"
 #include "image/image.hpp"
+#include "image/label/label.hpp"
 #include "image/morphology/grey.hpp"
 #include "image/samples.hpp"
 
@@ -74,7 +75,81 @@ private:
     std::unordered_map<std::int64_t, std::int64_t> kept_;
 };
 
-// Only equal peaks can be too near, as on a plateau. The first in row-major order stays.
+// Without the plateaus of which only a part is in `is_top`, as a ledge below a higher pixel is.
+Array whole_plateaus(const Array& is_top, const Array& samples) {
+    const Array lowest(
+        Scalar(samples.type() == DType::boolean ? 0 : -infinity).cast(samples.type()));
+    const Array others = where(is_top, lowest, samples).with_channels(samples.has_channels());
+    const Array goes_on = dilate(others, StructuringElement::box({3}, samples)) == samples;
+    const auto connectivity = static_cast<std::int64_t>(spatial_rank(samples));
+    return is_top && !keep_marked(is_top, goes_on, connectivity);
+}
+
+// The position nearest to the mean of some. Of several, it is the first.
+std::int64_t middle_of(const std::vector<std::int64_t>& members, const Layout& layout) {
+    std::vector<double> distances(members.size());
+    for (std::size_t axis = 0; axis < layout.shape.size(); ++axis) {
+        const auto coordinate = [&](std::int64_t position) {
+            const std::int64_t at = position / layout.strides[axis] % layout.shape[axis];
+            return static_cast<double>(at);
+        };
+        double total = 0;
+        for (const std::int64_t member : members) {
+            total += coordinate(member);
+        }
+        for (std::size_t i = 0; i < members.size(); ++i) {
+            const double gap = coordinate(members[i]) - total / static_cast<double>(members.size());
+            distances[i] += gap * gap;
+        }
+    }
+    return members[static_cast<std::size_t>(std::min_element(distances.begin(), distances.end()) -
+                                            distances.begin())];
+}
+
+// The position of one pixel in each component of a mask, in rising order.
+Array middles(const Array& is_peak) {
+    Array found = find_nonzero(is_peak);
+    if (found.size() == 0) {
+        return found;
+    }
+    const Array labels = label(is_peak, static_cast<std::int64_t>(spatial_rank(is_peak)));
+    const Array counts = reduce(Reduction::maximum, labels, all_axes(spatial_rank(is_peak)));
+    if (reduce_all(Reduction::sum, counts).as<std::int64_t>() == found.size()) {
+        return found;
+    }
+
+    const Array positions = dense_on_host(found);
+    const Array numbers = dense_on_host(elements_at(flat(labels), found));
+    const std::int64_t channels = channel_count(is_peak);
+    std::vector<std::vector<std::int64_t>> plateaus(static_cast<std::size_t>(
+        reduce_all(Reduction::maximum, counts).as<std::int64_t>() * channels));
+    for (std::int64_t i = 0; i < positions.size(); ++i) {
+        const std::int64_t position = positions.host_data<std::int64_t>()[i];
+        const std::int64_t number = numbers.host_data<std::int32_t>()[i] - 1;
+        plateaus[static_cast<std::size_t>(number * channels + position % channels)].push_back(
+            position);
+    }
+    const Layout layout = Layout::row_major(is_peak.shape());
+    std::vector<std::int64_t> kept;
+    for (const std::vector<std::int64_t>& members : plateaus) {
+        if (!members.empty()) {
+            kept.push_back(members.size() == 1 ? members[0] : middle_of(members, layout));
+        }
+    }
+    std::sort(kept.begin(), kept.end());
+    return from_memory(kept.data(), DType::int64, {std::ssize(kept)});
+}
+
+// A pixel on the edge may lie on a slope that goes on rising. An axis of one pixel has no slopes.
+Dims usual_margins(const Array& image) {
+    Dims margins = spatial_shape(image);
+    for (std::int64_t& margin : margins) {
+        margin = margin > 1 ? 1 : 0;
+    }
+    return margins;
+}
+
+// Only equal peaks can be too near. The first in row-major order stays.
 Array spaced(const Array& found, const Array& image, const Dims& distance) {
     const Array positions = dense_on_host(found);
     const auto* const first = positions.host_data<std::int64_t>();
@@ -101,7 +176,7 @@ Array peaks(const Array& image, const Dims& distance, std::optional<double> thre
     const auto [least, greatest] = std::minmax_element(distances.begin(), distances.end());
     check_at_least("distance", *least, 1);
     check_at_least("count", count.value_or(0), 0);
-    const Dims margins = per_axis(margin.value_or(distances), image, "margin");
+    const Dims margins = per_axis(margin.value_or(usual_margins(image)), image, "margin");
     check_at_least("margin", *std::min_element(margins.begin(), margins.end()), 0);
     if (std::isnan(threshold.value_or(0)) || std::isnan(relative.value_or(0))) {
         throw Error({"VALUE", "RANGE"}, "the threshold of peaks cannot be NaN");
@@ -130,7 +205,10 @@ Array peaks(const Array& image, const Dims& distance, std::optional<double> thre
         const Array at = grid(image.shape(), axis);
         is_peak = is_peak && at >= margins[axis] && at < image.extent(axis) - margins[axis];
     }
-    Array found = find_nonzero(is_peak);
+    evaluate(is_peak);
+    const bool has_channels = image.has_channels();
+    Array found = middles(
+        whole_plateaus(is_peak.with_channels(has_channels), samples).with_channels(has_channels));
     if (found.size() == 0) {
         return none;
     }

@@ -45,6 +45,19 @@ Array as_unsigned(const Array& integers) {
     return samples + Array(Scalar(std::uint64_t{1} << (8 * size_of(type) - 1)).cast(type));
 }
 
+// A drop that rounding would lose still takes a real down, or every slope would be a summit.
+Array lowered_by(const Array& samples, const Array& drop) {
+    if (is_exact(samples.type())) {
+        return apply(op::saturating_subtract, samples, drop);
+    }
+    const double epsilon = samples.type() == DType::float32
+                               ? std::numeric_limits<float>::epsilon()
+                               : std::numeric_limits<double>::epsilon();
+    const Array lowered = samples - drop;
+    return where(lowered == samples, minimum(samples * (1 - epsilon), samples * (1 + epsilon)),
+                 lowered);
+}
+
 }  // namespace
 
 Array reconstruct(const Array& marker, const Array& mask, Growth growth, const Window& element) {
@@ -79,8 +92,7 @@ Array h_maxima(const Array& image, const Scalar& height, const Window& element) 
     }
     const bool rounds_up = is_integer && !is_exact(height.type());
     const Array drop((rounds_up ? Scalar(std::ceil(real_height)) : height).cast(samples.type()));
-    const Array lowered = apply(is_integer ? op::saturating_subtract : op::subtract, samples, drop)
-                              .with_channels(image.has_channels());
+    const Array lowered = lowered_by(samples, drop).with_channels(image.has_channels());
     const Array is_summit = reconstruct(lowered, samples, Growth::dilation, element) == lowered;
 
     // Nothing is higher than the highest maximum, which must instead stand out from the least

@@ -28,6 +28,13 @@ Reduction reduction_of(BlockMethod method) {
     return Reduction::sum;
 }
 
+DType usual_type(BlockMethod method, DType type) {
+    if (method == BlockMethod::mean) {
+        return averaged_type(type);
+    }
+    return method == BlockMethod::sum ? total_type(type) : type;
+}
+
 Array reduce_groups(const Array& array, std::size_t axis, std::int64_t group, Reduction reduction) {
     const Lines lines = Lines::along(array.shape(), axis);
     const Array rows = reshape(array, {lines.outer, lines.length, lines.inner});
@@ -112,8 +119,8 @@ Array reduce_small_blocks(Device& device, const Array& image, Dims size, const S
 Array block_reduce(const Array& image, const Dims& size, BlockMethod method,
                    std::optional<DType> type) {
     check_image(image);
-    const DType natural = method == BlockMethod::sum ? total_type(image.type()) : image.type();
-    const DType result_type = result_type_for(image, type.value_or(natural));
+    const DType result_type =
+        result_type_for(image, type.value_or(usual_type(method, image.type())));
     Dims block = per_axis(size, image, "size");
     Shape shape = image.shape();
     for (std::size_t axis = 0; axis < block.size(); ++axis) {

@@ -11,7 +11,7 @@ namespace pinion {
 
 enum class BlockMethod : std::uint8_t { mean, sum, maximum, minimum };
 
-/// The result has the image's type, except that sums of integers are 64-bit.
+/// By default, sums of integers are 64-bit, and means have the image's `averaged_type`.
 Array block_reduce(const Array& image, const Dims& size, BlockMethod method,
                    std::optional<DType> type);
 

@@ -48,6 +48,17 @@ void check_sampling(const Array& image, const Shape& shape, const Interpolation&
     }
 }
 
+Array keeping_gaps_local(const Array& image, const Interpolation& how,
+                         const std::function<Array(const Interpolation&)>& sample) {
+    if (how.order != 3 || (is_exact(image.type()) && std::isfinite(how.boundary.value))) {
+        return sample(how);
+    }
+    const DType real = computing_type(image, how.type);
+    const Array cubic = sample({3, how.boundary, real});
+    const Array linear = sample({1, how.boundary, real});
+    return round_to(where(apply(op::is_finite, cubic), cubic, linear), how.type);
+}
+
 Coefficients spline_coefficients(const Array& image, const Axes& axes, const Interpolation& how) {
     if (how.order < 3) {
         return {image};

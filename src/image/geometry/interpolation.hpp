@@ -2,6 +2,8 @@
 
 // What resizing and warping share: B-splines of order 0, 1 and 3.
 
+#include <functional>
+
 #include "image/border.hpp"
 
 namespace pinion {
@@ -25,6 +27,11 @@ Shape with_channel_axis(Shape extents, const Array& image);
 
 /// Checks the order, and that an image which is to give a result of `shape` has samples to give.
 void check_sampling(const Array& image, const Shape& shape, const Interpolation& how);
+
+/// What `sample` gives. A cubic spline carries a NaN or an infinity dozens of pixels each way, so
+/// wherever its value is not finite, the linear one stands in.
+Array keeping_gaps_local(const Array& image, const Interpolation& how,
+                         const std::function<Array(const Interpolation&)>& sample);
 
 /// The taps for a position `fraction` past the sample `whole`. sampler.cl has the twin.
 template <class Real>

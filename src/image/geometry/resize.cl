@@ -9,7 +9,8 @@
 //          SPAN     vectors for each work-item: 1 on a GPU, a long run on a CPU
 //          COUNT    an unsigned type that holds the size of either array
 // Launch:  1-D, any group size; `items` work-items for each row of vectors
-// Memory:  both arrays are dense and start their buffers; the tables are taps x `new_length`
+// Memory:  both arrays are dense and start their buffers; the tables are taps x `new_length`,
+//          and a tap whose weight is 0 has a negative source, as one beyond a constant border has
 
 typedef struct {
     global const int* sources;
@@ -43,7 +44,8 @@ INLINE Reals weigh(Table table, uint position, global const IN* lines, COUNT inn
     for (uint tap = position; tap < table.entries; tap += table.new_length) {
         const int source = table.sources[tap];
         const Reals samples = load(lines + (COUNT)max(source, 0) * inner, step, count);
-        total += table.weights[tap] * (source < 0 ? (Reals)table.fill : samples);
+        const REAL weight = table.weights[tap];
+        total += weight * (source < 0 ? (Reals)(weight != 0 ? table.fill : 0) : samples);
     }
     return total;
 }

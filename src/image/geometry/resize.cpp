@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "array/core/lines.hpp"
 #include "array/core/placement.hpp"
@@ -32,7 +33,8 @@ struct Scaling {
     double sigma() const { return std::max((factor() - 1) / 2, 0.0); }
 };
 
-// For each tap and each position of the result: where it reads, or `outside`, and its weight.
+// For each tap and each position of the result: where it reads, or `outside`, and its weight. A tap
+// whose weight is 0 reads nothing, so that a NaN there stays out.
 struct TapTable {
     Array sources;
     Array weights;
@@ -44,6 +46,13 @@ void check_table_size(const Scaling& scaling, std::int64_t taps) {
                     "resizing {} samples to {} takes over the limit of {} weights", scaling.from,
                     scaling.to, most_table_entries);
     }
+}
+
+// A position that misses a sample by a rounding error would give the next one a weight.
+double snapped(double position) {
+    const double whole = std::round(position);
+    constexpr double tolerance = 4 * std::numeric_limits<double>::epsilon();
+    return std::abs(position - whole) <= tolerance * (std::abs(whole) + 1) ? whole : position;
 }
 
 // With zeros on each side, so that a spline's taps can slide it along.
@@ -75,7 +84,7 @@ TapTable tap_table(const Scaling& scaling, const Interpolation& how, double sigm
     auto* const sources = table.sources.writable_host_data<std::int32_t>();
     Real* const weights = table.weights.writable_host_data<Real>();
     for (std::int64_t position = 0; position < scaling.to; ++position) {
-        const double source = scaling.source_of(position);
+        const double source = snapped(scaling.source_of(position));
         const double whole = std::floor(source);
         const SplineTaps spline(how.order, static_cast<std::int64_t>(whole), source - whole);
         for (std::int64_t tap = 0; tap < taps; ++tap) {
@@ -84,9 +93,11 @@ TapTable tap_table(const Scaling& scaling, const Interpolation& how, double sigm
                 weight += spline.weights[k] * bell[static_cast<std::size_t>(tap + how.order) - k];
             }
             weights[tap * scaling.to + position] = static_cast<Real>(weight);
-            sources[tap * scaling.to + position] = static_cast<std::int32_t>(
+            const std::int64_t from =
                 inside_position(spline.first - radius + tap + margin, scaling.from + 2 * margin,
-                                how.boundary.border));
+                                how.boundary.border);
+            sources[tap * scaling.to + position] =
+                static_cast<std::int32_t>(static_cast<Real>(weight) != 0 ? from : outside);
         }
     }
     return table;
@@ -105,7 +116,7 @@ void resample_on_host(const Array& result, const Array& image, Lines lines, cons
         const Real* const in = samples.host_data<Real>() + outer * lines.length * lines.inner;
         for (std::int64_t position = 0; position < length; ++position, out += lines.inner) {
             for (std::int64_t tap = position; tap < table.sources.size(); tap += length) {
-                for (std::int64_t i = 0; i < lines.inner; ++i) {
+                for (std::int64_t i = 0; weights[tap] != 0 && i < lines.inner; ++i) {
                     const bool is_inside = sources[tap] != outside;
                     out[i] +=
                         weights[tap] * (is_inside ? in[sources[tap] * lines.inner + i] : fill);
@@ -251,7 +262,9 @@ Array resize(const Array& image, const Dims& shape, const Interpolation& how,
     const bool smooths = smooth.value_or(!holds_names) && scalings[0].factor() > 1;
     const Array result = how.order == 0 && !smooths
                              ? round_to(pick_nearest(image, target), how.type)
-                             : interpolate(image, scalings, how, smooths);
+                             : keeping_gaps_local(image, how, [&](const Interpolation& method) {
+                                   return interpolate(image, scalings, method, smooths);
+                               });
     return result.with_channels(image.has_channels());
 }
 

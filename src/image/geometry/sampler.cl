@@ -89,7 +89,8 @@ INLINE Value weigh(const Footprint* footprint, global const IN* plane, Value fil
 #if TAPS == 1
         total = sample;
 #else
-        total += weight * sample;
+        // A weight of 0 leaves its sample out, even a NaN.
+        total = weight != 0 ? total + weight * sample : total;
 #endif
     }
     return total;

@@ -97,7 +97,9 @@ struct Footprint {
     Real weigh(const Real* plane, std::int64_t channels, Real fill) const {
         Real total = 0;
         for (std::size_t i = 0; i < cells.size(); ++i) {
-            total += weights[i] * (cells[i] == outside ? fill : plane[cells[i] * channels]);
+            if (weights[i] != 0) {
+                total += weights[i] * (cells[i] == outside ? fill : plane[cells[i] * channels]);
+            }
         }
         return total;
     }

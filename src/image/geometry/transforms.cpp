@@ -77,6 +77,11 @@ AffineMap rotation(double degrees, const Shape& plane, bool expand) {
              -sine, cosine, (width - 1) / 2 - (cosine * x - sine * y)}};
 }
 
+Array mapped_by(const Array& image, const AffineMap& map, const Interpolation& how) {
+    return keeping_gaps_local(
+        image, how, [&](const Interpolation& method) { return sample_affine(image, map, method); });
+}
+
 }  // namespace
 
 Array crop(const Array& image, const Dims& start, const Dims& shape) {
@@ -104,7 +109,7 @@ Array affine(const Array& image, const Array& matrix, const std::vector<double>&
     for (std::size_t row = 0; row < rank; ++row) {
         map.rows[row * (rank + 1) + rank] += shifts[row];
     }
-    return sample_affine(image, map, how);
+    return mapped_by(image, map, how);
 }
 
 Array rotate(const Array& image, double degrees, bool expand, const std::optional<Axes>& axes,
@@ -123,7 +128,7 @@ Array rotate(const Array& image, double degrees, bool expand, const std::optiona
         return swap_axes(array, one, other).with_channels(image.has_channels());
     };
     const Array turned =
-        sample_affine(swapped(swapped(image, second, rank - 1), first, rank - 2), map, how);
+        mapped_by(swapped(swapped(image, second, rank - 1), first, rank - 2), map, how);
     return swapped(swapped(turned, first, rank - 2), second, rank - 1);
 }
 
@@ -140,7 +145,8 @@ Array warp(const Array& image, const Array& coordinates, const Interpolation& ho
     if (is_complex(planes.type())) {
         throw Error({"VALUE", "TYPE"}, "coordinates cannot be {}", name_of(planes.type()));
     }
-    return sample_at(image, planes, how);
+    return keeping_gaps_local(
+        image, how, [&](const Interpolation& method) { return sample_at(image, planes, method); });
 }
 
 }  // namespace pinion

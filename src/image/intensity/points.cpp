@@ -44,6 +44,14 @@ void check_finite(Interval range) {
     }
 }
 
+// Integers stay so only if they have levels for the range: both its ends, and some between them.
+DType type_for_range(DType type, Interval range) {
+    const auto is_level = [&](double end) { return Scalar(end).cast(type).as<double>() == end; };
+    const bool has_levels =
+        is_level(range.low) && is_level(range.high) && std::abs(range.high - range.low) > 1;
+    return has_levels ? blended_type(type) : working_type(type);
+}
+
 Array clamp(const Array& values, Interval range) {
     return minimum(maximum(values, std::min(range.low, range.high)),
                    std::max(range.low, range.high));
@@ -56,10 +64,7 @@ Array invert(const Array& image) {
     if (image.type() == DType::boolean) {
         return with_alpha_of(image, !image);
     }
-    const Array white(full_scale(image.type()));
-    const bool may_overflow = is_exact(image.type()) && is_signed(image.type());
-    return with_alpha_of(
-        image, apply(may_overflow ? op::saturating_subtract : op::subtract, white, image));
+    return with_alpha_of(image, is_exact(image.type()) ? upturned(image) : 1 - image);
 }
 
 Array threshold(const Array& image, const Array& level, std::optional<Scalar> top) {
@@ -94,7 +99,8 @@ Array lookup_unchecked(const Array& image, const Array& table) {
 Array rescale(const Array& image, std::optional<Interval> from, std::optional<Interval> to,
               std::optional<DType> type) {
     check_image(image);
-    const DType result = result_type_for(image, type);
+    const DType result = result_type_for(
+        image, type.value_or(to ? type_for_range(image.type(), *to) : image.type()));
     const Interval target = to.value_or(Interval{0, full_scale(result).as<double>()});
     const Interval source = from ? *from : finite_range(without_alpha(image)).value_or(target);
     check_finite(source);

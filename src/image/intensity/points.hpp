@@ -9,7 +9,8 @@
 
 namespace pinion {
 
-/// Full scale less each sample, saturated.
+/// Reverses the range of an integer type, so a signed sample becomes -1 less it. Reals are taken
+/// from 1.
 Array invert(const Array& image);
 
 /// `top` where a sample is above `level`, and 0 elsewhere, in the image's type. `level` is
@@ -24,7 +25,8 @@ Array lookup(const Array& image, const Array& table);
 Array lookup_unchecked(const Array& image, const Array& table);
 
 /// Maps `from` onto `to` along a straight line, and what lies beyond onto its ends. They default to
-/// the range of the finite samples, and to 0 and the result's full scale.
+/// the range of the finite samples, and to 0 and the result's full scale. Without a `type`, the
+/// result is real if the image's integers do not suit `to`.
 Array rescale(const Array& image, std::optional<Interval> from, std::optional<Interval> to,
               std::optional<DType> type);
 

@@ -122,8 +122,15 @@ double threshold_of_plane(const Array& plane, ThresholdMethod method, std::int64
         refuse_empty();
     }
     const Array counts = dense_on_host(histogram(plane, bins, range));
-    const double centre = threshold_position(counts, method) + 0.5;
-    return range->low + centre * (range->high - range->low) / static_cast<double>(bins);
+    const double position = threshold_position(counts, method);
+    // A bin between two empty ones holds one level of coarse data, which may lie above its centre
+    // and yet belongs to the background.
+    const auto* const count = counts.host_data<std::int64_t>();
+    const auto bin = static_cast<std::int64_t>(position);
+    const bool is_level = method == ThresholdMethod::otsu && bin > 0 && bin + 1 < bins &&
+                          count[bin] > 1 && count[bin - 1] == 0 && count[bin + 1] == 0;
+    return range->low + (position + (is_level ? 1 : 0.5)) * (range->high - range->low) /
+                            static_cast<double>(bins);
 }
 
 }  // namespace

@@ -143,7 +143,11 @@ Array bilateral(const Array& image, const std::vector<double>& sigma, double sig
         throw Error({"LIMIT", "SIZE"}, "{} channels are over the bilateral filter's limit of {}",
                     channel_count(image), most_bilateral_channels);
     }
-    const double value_falloff = falloff(sigma_value, "sigma_value");
+    if (!(sigma_value > 0)) {
+        throw Error({"VALUE", "RANGE"}, "bad sigma_value \"{}\": must be above 0", sigma_value);
+    }
+    const double factor = factor_for_squares(sigma_value, computing_type(image, type));
+    const double value_falloff = falloff(sigma_value * factor, "sigma_value");
     const std::vector<double> sigmas = per_axis(sigma, image, "sigma");
     std::vector<double> falloffs;
     Dims usual_size;
@@ -164,7 +168,8 @@ Array bilateral(const Array& image, const std::vector<double>& sigma, double sig
 
     const Pass pass = Pass::of(image, boundary, type, 4 * extents.back() * extents[0]).earlier();
     const Array planes = channels_first(cast(image, pass.real));
-    Neighbourhoods work = neighbourhoods(planes, extents, falloffs, boundary);
+    Neighbourhoods work = neighbourhoods(factor == 1 ? planes : planes * factor, extents, falloffs,
+                                         {boundary.border, boundary.value * factor});
     work.value_falloff = value_falloff;
 
     Array means(pass.real, work.samples.shape());
@@ -177,6 +182,9 @@ Array bilateral(const Array& image, const std::vector<double>& sigma, double sig
     }
     for (std::size_t axis = 1; axis < planes.rank(); ++axis) {
         means = narrow(means, axis, 0, planes.extent(axis));
+    }
+    if (factor != 1) {
+        means = means / factor;
     }
     return round_to(image.has_channels() ? channels_last(means) : layer(means, 0, 0), type);
 }

@@ -6,17 +6,20 @@
 #include "array/shape/views.hpp"
 #include "base/arithmetic.hpp"
 #include "image/image.hpp"
+#include "image/linear/compensated_sum.cl.hpp"
 #include "image/linear/pass.hpp"
 #include "image/linear/running_sums.cl.hpp"
 
 namespace pinion {
 namespace {
 
-// Up to this size, adding each window afresh is quicker than the extra passes of running sums.
-constexpr std::int64_t most_direct_size = 63;
-
 // With fewer adjacent lines, a CPU takes them one at a time, and a GPU transposes the image.
 constexpr std::int64_t least_adjacent_lines = 32;
+
+template <class REAL>
+struct Compensated {
+#include "image/linear/compensated_sum.cl"
+};
 
 // As running_sums.cl does.
 template <class Real>
@@ -28,17 +31,17 @@ void sum_line(Real* out, const Real* in, const Lines& lines, std::int64_t size, 
     };
     for (std::int64_t first = 0; first < lines.length; first += size) {
         const std::int64_t end = std::min(first + size, lines.length);
-        Real sum = 0;
+        typename Compensated<Real>::CompensatedSum sum{};
         for (std::int64_t at = first + size - 1; at >= first; --at) {
-            sum += sample(at);
+            sum = Compensated<Real>::plus_term(sum, sample(at));
             if (at < end) {
-                out[at * lines.inner] = sum;
+                out[at * lines.inner] = sum.value;
             }
         }
-        sum = 0;
+        sum = {};
         for (std::int64_t at = first + 1; at < end; ++at) {
-            sum += sample(at + size - 1);
-            out[at * lines.inner] += sum;
+            sum = Compensated<Real>::plus_term(sum, sample(at + size - 1));
+            out[at * lines.inner] += sum.value;
         }
     }
 }
@@ -61,7 +64,7 @@ Array sum_on_device(const Array& image, const Lines& lines, std::int64_t size, c
     const std::int64_t items =
         lines.outer * divide_up(lines.length, size) * divide_up(lines.inner, span);
     Defines defines = pass.defines(image, border_defines(true));
-    defines.add("SPAN", span).add("BATCH", device.is_cpu() ? 1 : 8);
+    defines.add("SPAN", span).add("BATCH", device.is_cpu() ? 1 : 8).add(compensated_sum_cl);
     const Array samples = dense_on_device(image, device);
     Array sums = new_image_like(image, pass.real);
     device.launch(device.kernel(running_sums_cl, "running_sums", defines),
@@ -96,7 +99,7 @@ Array box_filter(const Array& image, const Dims& size, Boundary boundary, DType 
     double cells = 1;
     for (std::size_t axis = 0; axis < extents.size(); ++axis) {
         cells *= static_cast<double>(extents[axis]);
-        if (extents[axis] <= most_direct_size) {
+        if (extents[axis] <= most_direct_box) {
             taps.emplace_back(extents[axis], 1);
             continue;
         }

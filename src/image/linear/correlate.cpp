@@ -1,10 +1,13 @@
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "array/core/lines.hpp"
 #include "array/core/placement.hpp"
 #include "array/fft/fft.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
 #include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
@@ -19,25 +22,6 @@ namespace {
 // Near this size, the tuned kernels and the Fourier transform take the same time. The choice does
 // not look at the image, so that a part of one is filtered as the whole is.
 constexpr std::int64_t most_direct_cells = 4096;
-
-// The weights with an axis for each spatial one.
-Array checked_weights(const Array& weights, const Array& image) {
-    if (is_complex(weights.type())) {
-        throw Error({"VALUE", "TYPE"}, "weights cannot be {}", name_of(weights.type()));
-    }
-    if (weights.size() == 0) {
-        throw Error({"VALUE", "EMPTY"}, "a window needs at least one weight");
-    }
-    if (weights.rank() > spatial_rank(image)) {
-        throw Error({"VALUE", "SHAPE"}, "weights of {} have more axes than the image's {}",
-                    describe(weights.shape()), describe(spatial_shape(image)));
-    }
-    Array aligned = weights.with_channels(false);
-    while (aligned.rank() < spatial_rank(image)) {
-        aligned = insert_axis(aligned, 0);
-    }
-    return aligned;
-}
 
 Stencil stencil_of(const Array& weights) {
     check_window_cells(weights.shape());
@@ -113,6 +97,10 @@ Array correlate_by_fft(const Array& image, const Array& weights) {
     return apply(op::real, sums).with_channels(image.has_channels());
 }
 
+bool is_all_finite(const Array& image) {
+    return is_exact(image.type()) || !any_of(!apply(op::is_finite, image));
+}
+
 // `centre` is the cell of the weights that lies on each pixel of the result.
 Array correlate_about(const Array& image, const Array& weights, const Dims& centre,
                       Boundary boundary, DType type, Coverage coverage, Summation summation) {
@@ -129,8 +117,10 @@ Array correlate_about(const Array& image, const Array& weights, const Dims& cent
         return black_image_like(image, type, shape);
     }
 
-    if (summation == Summation::fft ||
-        (summation == Summation::automatic && weights.size() > most_direct_cells)) {
+    const bool wants_fft = summation == Summation::fft || (summation == Summation::automatic &&
+                                                           weights.size() > most_direct_cells);
+    // A transform would spread one NaN or infinity over the whole result.
+    if (wants_fft && is_all_finite(image) && std::isfinite(boundary.value)) {
         Array samples = cast(image, computing_type(image, type));
         if (coverage == Coverage::same) {
             samples = pad(samples, centre, after, boundary.border, boundary.value);
@@ -179,6 +169,51 @@ std::optional<Array> correlate_volumes(const Array& image, const Stencil& stenci
 
 }  // namespace
 
+Array weights_along(const Array& weights, const Array& image, std::optional<std::int64_t> axis) {
+    check_image(image);
+    const std::size_t rank = spatial_rank(image);
+    if (is_complex(weights.type())) {
+        throw Error({"VALUE", "TYPE"}, "weights cannot be {}", name_of(weights.type()));
+    }
+    if (weights.size() == 0) {
+        throw Error({"VALUE", "EMPTY"}, "a window needs at least one weight");
+    }
+    if (weights.rank() > rank) {
+        throw Error({"VALUE", "SHAPE"}, "weights of {} have more axes than the image's {}",
+                    describe(weights.shape()), describe(spatial_shape(image)));
+    }
+    if (axis && weights.rank() > 1) {
+        throw Error({"VALUE", "SHAPE"}, "axis= is for a vector of weights, but these are {}",
+                    describe(weights.shape()));
+    }
+    if (!axis && weights.rank() == 1 && weights.size() > 1 && rank > 1) {
+        throw Error({"VALUE", "AXIS"},
+                    "a vector of weights could lie along any axis of {}: give axis=0 to go down "
+                    "the columns, or axis=-1 to go along the rows",
+                    describe(spatial_shape(image)));
+    }
+    Array aligned = weights.with_channels(false);
+    while (aligned.rank() < rank) {
+        aligned = insert_axis(aligned, 0);
+    }
+    return axis ? swap_axes(aligned, resolve_axis(*axis, rank), rank - 1) : aligned;
+}
+
+DType correlation_type(const Array& image, const Array& weights) {
+    const DType usual = averaged_type(image.type());
+    if (!is_exact(usual)) {
+        return usual;
+    }
+    // Weights that were divided by their sum may add up to a little more than 1.
+    constexpr double most_total = 1 + 1e-5;
+    const Array cells = dense_on_host(cast(dense_on_host(weights), DType::float64));
+    const auto* const first = cells.host_data<double>();
+    const auto* const last = first + cells.size();
+    const bool is_mean =
+        *std::min_element(first, last) >= 0 && std::accumulate(first, last, 0.0) <= most_total;
+    return is_mean ? usual : working_type(usual);
+}
+
 Array correlate_directly(const Array& image, const Stencil& stencil, const Pass& pass) {
     for (std::size_t axis = stencil.shape.size(); axis-- > 0;) {
         if (stencil.shape[axis] == stencil.shape.product()) {
@@ -191,8 +226,7 @@ Array correlate_directly(const Array& image, const Stencil& stencil, const Pass&
 
 Array correlate(const Array& image, const Array& weights, Boundary boundary, DType type,
                 Coverage coverage, Summation summation) {
-    check_image(image);
-    const Array window = checked_weights(weights, image);
+    const Array window = weights_along(weights, image, {});
     Dims centre = window.shape();
     for (std::int64_t& position : centre) {
         position /= 2;
@@ -202,8 +236,7 @@ Array correlate(const Array& image, const Array& weights, Boundary boundary, DTy
 
 Array convolve(const Array& image, const Array& weights, Boundary boundary, DType type,
                Coverage coverage, Summation summation) {
-    check_image(image);
-    const Array window = checked_weights(weights, image);
+    const Array window = weights_along(weights, image, {});
     Dims centre = window.shape();
     for (std::int64_t& position : centre) {
         position = (position - 1) / 2;

@@ -1,6 +1,7 @@
 // Filters whose weights come from a formula: blurs, and the derivatives that go with them.
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "array/operations/elementwise.hpp"
@@ -17,15 +18,28 @@ namespace {
 constexpr double radius_in_sigmas = 4;
 constexpr std::int64_t most_order = 8;
 
-// The probabilists' Hermite polynomial, by which a Gaussian's derivative differs from it.
-double hermite(std::int64_t order, double x) {
-    double lower = 0;
-    double value = 1;
-    for (std::int64_t n = 0; n < order; ++n) {
-        lower = std::exchange(value, x * value - static_cast<double>(n) * lower);
+// A derivative's weights are the bell times a Hermite polynomial. Once the bell is sampled and cut
+// short, that polynomial is no longer orthogonal to those of lower degrees, and a constant would
+// have a curvature. This is the monic one that is, by Stieltjes' recurrence.
+struct BellPolynomial {
+    BellPolynomial(const Taps& places, const Taps& bell, std::int64_t degree)
+        : values(bell.size(), 1) {
+        Taps lower(bell.size(), 0);
+        double lower_norm = 1;
+        for (std::int64_t n = 0; n < degree; ++n) {
+            const double ratio = norm / lower_norm;
+            lower_norm = std::exchange(norm, 0);
+            for (std::size_t i = 0; i < bell.size(); ++i) {
+                lower[i] = std::exchange(values[i], places[i] * values[i] - ratio * lower[i]);
+                norm += bell[i] * values[i] * values[i];
+            }
+        }
     }
-    return value;
-}
+
+    Taps values;
+    /// The sum of the bell times the values' squares. The bell's own sum is 1.
+    double norm = 1;
+};
 
 Taps gaussian_taps(double sigma, std::int64_t order, double spacing) {
     if (!(sigma >= 0)) {
@@ -38,24 +52,34 @@ Taps gaussian_taps(double sigma, std::int64_t order, double spacing) {
         throw Error({"LIMIT", "SIZE"}, "a sigma of {} pixels needs a window over the limit of {}",
                     pixels, most_window_extent);
     }
-    if (radius == 0 && order > 0) {
+    if (2 * radius < static_cast<double>(order)) {
         throw Error({"VALUE", "RANGE"},
-                    "bad sigma \"{}\": a derivative needs 1/8 of a pixel or more", sigma);
+                    "bad sigma \"{}\": a derivative of order {} needs {}/8 of a pixel or more",
+                    sigma, order, order % 2 == 0 ? order - 1 : order);
     }
     if (radius == 0) {
         return {1};
     }
-    Taps taps(static_cast<std::size_t>(2 * radius + 1));
-    double total = 0;
-    for (std::size_t tap = 0; tap < taps.size(); ++tap) {
-        const double x = (static_cast<double>(tap) - radius) / pixels;
-        const double height = std::exp(-0.5 * x * x);
-        taps[tap] = hermite(order, x) * height;
-        total += height;
+    Taps places;
+    Taps taps;
+    for (std::int64_t tap = 0; tap <= static_cast<std::int64_t>(2 * radius); ++tap) {
+        places.push_back((static_cast<double>(tap) - radius) / pixels);
+        taps.push_back(std::exp(-0.5 * places.back() * places.back()));
     }
-    const double scale = total * std::pow(sigma, static_cast<double>(order));
+    const double total = std::accumulate(taps.begin(), taps.end(), 0.0);
     for (double& weight : taps) {
-        weight /= scale;
+        weight /= total;
+    }
+
+    // The gain is the result where the true derivative is 1. A narrow bell has too few samples for
+    // it to be near 1. Where it is, the weights keep the scale that they have in other libraries.
+    constexpr double most_gain_error = 0.02;
+    const BellPolynomial polynomial(places, taps, order);
+    const double gain = polynomial.norm / std::tgamma(static_cast<double>(order + 1));
+    const double scale = (std::abs(gain - 1) > most_gain_error ? gain : 1) *
+                         std::pow(sigma, static_cast<double>(order));
+    for (std::size_t tap = 0; tap < taps.size(); ++tap) {
+        taps[tap] *= polynomial.values[tap] / scale;
     }
     return taps;
 }

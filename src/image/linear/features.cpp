@@ -1,11 +1,12 @@
 #include "image/linear/features.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/reduce.hpp"
+#include "array/reduce/statistics.hpp"
 #include "array/scan/cumulative.hpp"
 #include "array/shape/create.hpp"
 #include "array/shape/views.hpp"
@@ -13,6 +14,7 @@
 #include "image/channels.hpp"
 #include "image/checks.hpp"
 #include "image/image.hpp"
+#include "image/linear/moments.hpp"
 
 namespace pinion {
 namespace {
@@ -32,21 +34,23 @@ void check_pattern(const Array& image, const Array& pattern) {
     }
 }
 
-// float64, unless that would take the image away from its device.
-DType widest_real(const Array& image) {
-    const Device* const device = choose_device(image);
-    return device == nullptr || device->info().has_float64 ? DType::float64
-                                                           : working_type(image.type());
+// The template less its mean, with a norm of 1; or zeros, if it is flat.
+Array unit_pattern(const Array& cells) {
+    const Axes every_axis = all_axes(cells.rank());
+    // About one of the cells, the mean of a flat template is exact.
+    const Array steps = cells - Array(layer(flat(cells), 0, 0).item());
+    const Array deviations = steps - Array(mean(steps, every_axis).item());
+    const auto length = norm(deviations, every_axis, 2).item().as<double>();
+    return (length == 0 ? deviations : deviations / length).with_channels(cells.has_channels());
 }
 
-// The mean over the channels and over a box, at the positions where that lies within the image.
-Array window_means(const Array& samples, const Shape& size) {
-    const Array pixels = samples.has_channels() ? mean(samples, {-1}) : samples;
-    Array means = box_filter(pixels.with_channels(false), size, {}, samples.type());
-    for (std::size_t axis = 0; axis < size.size(); ++axis) {
-        means = narrow(means, axis, size[axis] / 2, means.extent(axis) - size[axis] + 1);
+// The deviation over all channels of the part of the image under a template of `size`.
+Array deviation_under(const Array& image, const Shape& size, Coverage coverage, Boundary boundary) {
+    Array deviation = local_moments(image.with_channels(false), size, boundary).deviation;
+    for (std::size_t axis = 0; coverage == Coverage::valid && axis < spatial_rank(image); ++axis) {
+        deviation = narrow(deviation, axis, size[axis] / 2, image.extent(axis) - size[axis] + 1);
     }
-    return means;
+    return image.has_channels() ? layer(deviation, image.rank() - 1, size.back() / 2) : deviation;
 }
 
 // Reals count as running from -1 to 1.
@@ -75,48 +79,31 @@ Array match_template(const Array& image, const Array& pattern, Coverage coverage
     check_image(image);
     check_pattern(image, pattern);
     const DType real = working_type(image.type());
-    const DType wide = widest_real(image);
-    const Array cells = cast(pattern, wide).with_channels(image.has_channels());
-    const Shape size = spatial_shape(cells);
-
     Shape shape = spatial_shape(image);
-    Dims before = size;
-    Dims after = size;
-    for (std::size_t axis = 0; axis < size.size(); ++axis) {
-        before[axis] = size[axis] / 2;
-        after[axis] = (size[axis] - 1) / 2;
-        if (coverage == Coverage::valid) {
-            shape[axis] = std::max<std::int64_t>(shape[axis] - size[axis] + 1, 0);
-        }
+    for (std::size_t axis = 0; coverage == Coverage::valid && axis < shape.size(); ++axis) {
+        shape[axis] = std::max<std::int64_t>(shape[axis] - pattern.extent(axis) + 1, 0);
     }
     if (shape.product() == 0) {
         return full(Scalar(real), shape);
     }
 
-    // The coefficient ignores a level that is taken from both, and smaller sums lose fewer digits.
-    const Axes every_axis = all_axes(cells.rank());
-    const Array level(mean(cells, every_axis).item());
-    const Array deviations = (cells - level).with_channels(image.has_channels());
-    const auto pattern_variance = mean(square(deviations), every_axis).item().as<double>();
-    Array samples = cast(image, real);
-    if (coverage == Coverage::same) {
-        samples = pad(samples, before, after, boundary.border, boundary.value);
-    }
-    samples = samples - cast(level, real);
-
+    // The products of a window's level cancel, which takes digits that only bytes can spare. Where
+    // there is no float64, it helps to take the template's level from integers, which is exact.
+    const DType wide = size_of(image.type()) == 1 ? real : widest_real(image);
+    const Array cells = cast(pattern, DType::float64).with_channels(image.has_channels());
+    const Array nearest_level = saturate(mean(cells, all_axes(cells.rank())), image.type());
+    const double level = is_exact(image.type()) ? nearest_level.item().as<double>() : 0;
+    const Array samples = level == 0 ? image : cast(image, real) - level;
+    const Array weights = unit_pattern(cells);
     Array products = 0;
     for (std::int64_t which = 0; which < channel_count(image); ++which) {
-        products = products + correlate(plane(samples, which), plane(deviations, which), {}, real,
-                                        Coverage::valid);
+        products = products + correlate(plane(samples, which), plane(weights, which),
+                                        {boundary.border, boundary.value - level}, wide, coverage);
     }
-    const Array power = window_means(square(cast(samples, wide)), size);
-    const Array variance = power - square(window_means(cast(samples, wide), size));
-    const double noise = 32 * (wide == DType::float64 ? std::numeric_limits<double>::epsilon()
-                                                      : std::numeric_limits<float>::epsilon());
-    const Array spread =
-        apply(op::sqrt, variance * pattern_variance) * static_cast<double>(cells.size());
-    const Array coefficients = minimum(maximum(products / spread, -1), 1);
-    return cast(where(variance <= power * noise || spread == 0, 0, coefficients), real);
+    const Array deviation = deviation_under(image, pattern.shape(), coverage, boundary);
+    const Array coefficients =
+        cast(products / std::sqrt(static_cast<double>(pattern.size())), real) / deviation;
+    return where(deviation == 0, deviation, minimum(maximum(coefficients, -1), 1));
 }
 
 Array threshold_local(const Array& image, const Dims& size, double offset, LocalMean method,
@@ -141,12 +128,8 @@ Array threshold_sauvola(const Array& image, const Dims& size, double k, std::opt
         throw Error({"VALUE", "RANGE"}, "bad r \"{}\": must be above 0", *r);
     }
 
-    const DType real = working_type(image.type());
-    const Array means = box_filter(image, size, boundary, real);
-    const Array power = box_filter(square(cast(image, real)), size,
-                                   {boundary.border, boundary.value * boundary.value}, real);
-    const Array deviation = apply(op::sqrt, maximum(power - square(means), 0));
-    return means * (1 + k * (deviation / r.value_or(half_range(image.type())) - 1));
+    const auto [means, deviation] = local_moments(image, size, boundary);
+    return means * (deviation / r.value_or(half_range(image.type())) * k + (1 - k));
 }
 
 Array harris(const Array& image, const std::vector<double>& sigma, double k, Boundary boundary) {

@@ -4,6 +4,7 @@
 // `type`, whichever is wider, and then round once and saturate. A weight of zero leaves its pixel
 // out. A window's centre is at floor(extent / 2).
 
+#include <optional>
 #include <vector>
 
 #include "image/border.hpp"
@@ -20,8 +21,15 @@ enum class Coverage : std::uint8_t {
 
 enum class Summation : std::uint8_t { automatic, direct, fft };
 
-/// The sum of weights[k] * image[p + k - centre]. Weights with fewer axes than the image has
-/// spatial ones lie along the last of them.
+/// Checks weights from a user, and gives them an axis for each spatial one. A vector lies along
+/// `axis`, which it needs unless the image has but one. Other weights lie along the last axes.
+Array weights_along(const Array& weights, const Array& image, std::optional<std::int64_t> axis);
+
+/// The usual type of a correlation: that of a mean if the weights keep every sum between 0 and the
+/// samples, and otherwise the working type, so that nothing is clipped.
+DType correlation_type(const Array& image, const Array& weights);
+
+/// The sum of weights[k] * image[p + k - centre].
 Array correlate(const Array& image, const Array& weights, Boundary boundary, DType type,
                 Coverage coverage = Coverage::same, Summation summation = Summation::automatic);
 
@@ -44,7 +52,8 @@ Array box_filter(const Array& image, const Dims& size, Boundary boundary, DType 
 Array binomial(const Array& image, Boundary boundary, DType type);
 
 /// A Gaussian blur of radius floor(4 sigma + 1/2) pixels, or its derivative of `order`. Both
-/// `sigma` and the derivative are in the units of `spacing`.
+/// `sigma` and the derivative are in the units of `spacing`. A polynomial of a lower degree than
+/// `order` gives 0.
 Array gaussian(const Array& image, const std::vector<double>& sigma, Boundary boundary, DType type,
                const Dims& order = {0}, const std::vector<double>& spacing = {1});
 

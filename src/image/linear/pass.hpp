@@ -11,6 +11,9 @@
 
 namespace pinion {
 
+/// Up to this size, adding each box afresh is quicker than the extra passes of running sums.
+inline constexpr std::int64_t most_direct_box = 63;
+
 struct Pass {
     /// The last pass of a filter that gives `type` with about `terms` terms for each sample. Its
     /// result may still have to be rounded to that type.

@@ -20,14 +20,14 @@ Array richardson_lucy(const Array& image, const Array& psf, std::int64_t repeat,
                       DType type) {
     check_image(image);
     check_repeat(repeat, 1);
-    // This keeps a dark region from dividing by zero.
-    constexpr double least_blur = 1e-12;
     const DType real = computing_type(image, type);
     const Array observed = cast(image, real);
     Array estimate =
         full(Scalar(0.5).cast(real), image.shape()).with_channels(image.has_channels());
     for (std::int64_t step = 0; step < repeat; ++step) {
-        const Array ratio = observed / (convolve(estimate, psf, boundary, real) + least_blur);
+        const Array blurred = convolve(estimate, psf, boundary, real);
+        // A dark region would divide 0 by 0. A small addend instead would spoil faint images.
+        const Array ratio = where(blurred == 0, blurred, observed / blurred);
         estimate = estimate * correlate(ratio, psf, {boundary.border, 0}, real);
     }
     return round_to(estimate, type);

@@ -6,7 +6,7 @@
 //
 // Defines: SPAN   the adjacent lines of a work-item
 //          BATCH  the positions that it reads before it writes any
-// Needs:   border.cl, with an INDEX of long; rounding.cl, with an OUT of REAL
+// Needs:   border.cl, with an INDEX of long; rounding.cl, with an OUT of REAL; compensated_sum.cl
 // Launch:  1-D, at least `items` items: one for each block of each span, any group size
 
 kernel void running_sums(global REAL* restrict out, global const IN* restrict in, long size,
@@ -24,26 +24,27 @@ kernel void running_sums(global REAL* restrict out, global const IN* restrict in
     const long count = min(size, length - first);
     in += start;
     out += start + first * inner;
+    const CompensatedSum zero = {0, 0};
 
 #if SPAN == 1 && BATCH == 1
     // On a single line, a CPU spends longer on the tests below than on the sums.
     if (first >= size / 2 && first + 2 * size - size / 2 <= length) {
         global const IN* window = in + (first - size / 2) * inner;
-        REAL sum = 0;
+        CompensatedSum sum = zero;
         for (long at = size - 1; at >= 0; --at) {
-            sum += (REAL)window[at * inner];
-            out[at * inner] = sum;
+            sum = plus_term(sum, (REAL)window[at * inner]);
+            out[at * inner] = sum.value;
         }
-        sum = 0;
+        sum = zero;
         for (long at = 1; at < size; ++at) {
-            sum += (REAL)window[(at + size - 1) * inner];
-            out[at * inner] += sum;
+            sum = plus_term(sum, (REAL)window[(at + size - 1) * inner]);
+            out[at * inner] += sum.value;
         }
         return;
     }
 #endif
 
-    REAL sums[SPAN] = {0};
+    CompensatedSum sums[SPAN] = {{0, 0}};
     for (long end = size; end > 0; end -= BATCH) {
         REAL samples[BATCH][SPAN];
 #pragma unroll
@@ -57,16 +58,16 @@ kernel void running_sums(global REAL* restrict out, global const IN* restrict in
         for (int i = 0; i < BATCH; ++i) {
             const long at = end - 1 - i;
             for (int line = 0; line < lines; ++line) {
-                sums[line] += samples[i][line];
+                sums[line] = plus_term(sums[line], samples[i][line]);
                 if (at >= 0 && at < count) {
-                    out[at * inner + line] = sums[line];
+                    out[at * inner + line] = sums[line].value;
                 }
             }
         }
     }
 
     for (int line = 0; line < lines; ++line) {
-        sums[line] = 0;
+        sums[line] = zero;
     }
     for (long next = 1; next < count; next += BATCH) {
         REAL totals[BATCH][SPAN];
@@ -75,8 +76,9 @@ kernel void running_sums(global REAL* restrict out, global const IN* restrict in
             const long at = min(next + i, count - 1);
             const long from = inside_position(first + at + size - 1 - size / 2, length, border);
             for (int line = 0; line < lines; ++line) {
-                sums[line] += from == OUTSIDE ? value : (REAL)in[from * inner + line];
-                totals[i][line] = out[at * inner + line] + sums[line];
+                sums[line] =
+                    plus_term(sums[line], from == OUTSIDE ? value : (REAL)in[from * inner + line]);
+                totals[i][line] = out[at * inner + line] + sums[line].value;
             }
         }
 #pragma unroll

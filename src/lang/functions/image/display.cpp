@@ -26,6 +26,14 @@ Array mapped(const Array& img, const Palette& map, const Contrast& range,
     return colour_map(img, map, range, missing.value_or(Colour{}));
 }
 
+// Only bytes can be trusted to fill their type's range.
+Array tinted(const Array& labels, const std::optional<Array>& img, double opacity,
+             const std::optional<Contrast>& range) {
+    const bool is_bytes = img && img->type() == DType::uint8;
+    const Contrast usual{is_bytes ? Contrast::Rule::full : Contrast::Rule::automatic};
+    return colour_labels(labels, img, opacity, range.value_or(usual));
+}
+
 List map_names() {
     const std::vector<std::string_view> names = palette_names();
     return {names.begin(), names.end()};
@@ -36,8 +44,8 @@ constexpr std::array display_rows{
         "colour_map", R"(img, map="viridis", *, range="auto", missing=, channels=)",
         "A uint8 picture of the values in the colours of a map, by name or table."),
     function<map_names>("colour_maps", "", "The names of the colour maps."),
-    function<colour_labels>("colour_labels", R"(labels, img=, *, opacity=0.5, range="full")",
-                            "A uint8 picture with a colour for each label, over black or img."),
+    function<tinted>("colour_labels", "labels, img=, *, opacity=0.5, range=",
+                     "A uint8 picture with a colour for each label, over black or img."),
 };
 
 }  // namespace

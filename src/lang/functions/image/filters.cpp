@@ -31,20 +31,22 @@ namespace {
 
 using Reals = std::vector<double>;
 using Type = std::optional<DType>;
+using SpatialAxis = std::optional<std::int64_t>;
 
 DType real_type(const Array& image, Type type) {
     return result_type_for(image, type.value_or(working_type(image.type())));
 }
 
-// A blur keeps the image's type, except that a blurred mask is no longer one.
 DType blur_type(const Array& image, Type type) {
-    return image.type() == DType::boolean ? real_type(image, type) : result_type_for(image, type);
+    return result_type_for(image, type.value_or(averaged_type(image.type())));
 }
 
 template <auto Filter>
-Array weighted(const Array& image, const Array& weights, Coverage coverage, Summation summation,
-               Type type, Boundary boundary) {
-    return Filter(image, weights, boundary, blur_type(image, type), coverage, summation);
+Array weighted(const Array& image, const Array& weights, SpatialAxis axis, Coverage coverage,
+               Summation summation, Type type, Boundary boundary) {
+    const Array window = weights_along(weights, image, axis);
+    const DType result = type ? result_type_for(image, type) : correlation_type(image, window);
+    return Filter(image, window, boundary, result, coverage, summation);
 }
 
 Array blur_binomial(const Array& image, Type type, Boundary boundary) {
@@ -64,17 +66,21 @@ Array blur_gaussian(const Array& image, const Reals& sigma, const Dims& order, c
 
 // The derivative along an axis, or without one the length of the gradient.
 template <auto Derivative>
-Array edges(const Array& image, std::optional<std::int64_t> axis, Type type, Boundary boundary) {
+Array edges(const Array& image, SpatialAxis axis, Type type, Boundary boundary) {
     const DType result = real_type(image, type);
     if (axis) {
         return Derivative(image, *axis, boundary, result);
     }
     const DType real = computing_type(image, result);
-    Array squares = square(Derivative(image, 0, boundary, real));
+    // The squares of integers neither overflow nor vanish, and cost less than `hypot`.
+    const bool adds_squares = is_exact(image.type());
+    const Array first = Derivative(image, 0, boundary, real);
+    Array total = adds_squares ? square(first) : apply(op::abs, first);
     for (std::int64_t next = 1; next < static_cast<std::int64_t>(spatial_rank(image)); ++next) {
-        squares = squares + square(Derivative(image, next, boundary, real));
+        const Array slope = Derivative(image, next, boundary, real);
+        total = adds_squares ? total + square(slope) : apply(op::hypot, total, slope);
     }
-    return round_to(apply(op::sqrt, squares), result);
+    return round_to(adds_squares ? apply(op::sqrt, total) : total, result);
 }
 
 Array second_differences(const Array& image, Type type, Boundary boundary) {
@@ -111,19 +117,20 @@ Array blur_bilateral(const Array& image, const Reals& sigma, double sigma_value,
     return bilateral(image, sigma, sigma_value, size, boundary, blur_type(image, type));
 }
 
-Array deconvolve(const Array& image, const Array& psf, std::int64_t repeat, Type type,
-                 Boundary boundary) {
-    return richardson_lucy(image, psf, repeat, boundary, real_type(image, type));
+Array deconvolve(const Array& image, const Array& psf, std::int64_t repeat, SpatialAxis axis,
+                 Type type, Boundary boundary) {
+    return richardson_lucy(image, weights_along(psf, image, axis), repeat, boundary,
+                           real_type(image, type));
 }
 
 #define BORDER "border=\"nearest\", value=0, channels="
 
 constexpr std::array linear_filter_rows{
     image_function<weighted<correlate>>(
-        "correlate", "img, w, *, output=\"same\", method=\"auto\", type=, " BORDER,
+        "correlate", "img, w, *, axis=, output=\"same\", method=\"auto\", type=, " BORDER,
         "The sum of the weights times the pixels under them, around each pixel."),
     image_function<weighted<convolve>>(
-        "convolve", "img, w, *, output=\"same\", method=\"auto\", type=, " BORDER,
+        "convolve", "img, w, *, axis=, output=\"same\", method=\"auto\", type=, " BORDER,
         "The correlation with the weights reflected about their centre."),
     image_function<blur_binomial>("binomial", "img, *, type=, " BORDER,
                                   "A blur by (1 2 1) / 4 along each axis."),
@@ -146,7 +153,7 @@ constexpr std::array linear_filter_rows{
                             "The image plus an amount of its difference from a Gaussian blur."),
     image_function<blur_bilateral>("bilateral", "img, sigma, sigma_value, *, size=, type=, " BORDER,
                                    "A blur among pixels of like value, which keeps edges."),
-    image_function<deconvolve>("richardson_lucy", "img, psf, repeat=50, *, type=, " BORDER,
+    image_function<deconvolve>("richardson_lucy", "img, psf, repeat=50, *, axis=, type=, " BORDER,
                                "An estimate of the image before it was convolved with psf."),
     image_function<match_template>(
         "match_template", "img, template, *, output=\"valid\", " BORDER,

@@ -13,25 +13,31 @@ BlockMethod from_value(const Value& value) {
 
 namespace {
 
+Interpolation interpolation(const Array& image, std::int64_t order, std::optional<DType> type,
+                            Boundary boundary) {
+    const DType usual = order == 0 ? image.type() : blended_type(image.type());
+    return {order, boundary, result_type_for(image, type.value_or(usual))};
+}
+
 Array resize_image(const Array& image, const Dims& shape, std::int64_t order,
                    std::optional<bool> smooth, std::optional<DType> type, Boundary boundary) {
-    return resize(image, shape, {order, boundary, result_type_for(image, type)}, smooth);
+    return resize(image, shape, interpolation(image, order, type, boundary), smooth);
 }
 
 Array affine_image(const Array& image, const Array& matrix, const std::vector<double>& offset,
                    const std::optional<Dims>& shape, std::int64_t order, std::optional<DType> type,
                    Boundary boundary) {
-    return affine(image, matrix, offset, shape, {order, boundary, result_type_for(image, type)});
+    return affine(image, matrix, offset, shape, interpolation(image, order, type, boundary));
 }
 
 Array rotate_image(const Array& image, double degrees, bool expand, const std::optional<Axes>& axes,
                    std::int64_t order, std::optional<DType> type, Boundary boundary) {
-    return rotate(image, degrees, expand, axes, {order, boundary, result_type_for(image, type)});
+    return rotate(image, degrees, expand, axes, interpolation(image, order, type, boundary));
 }
 
 Array warp_image(const Array& image, const Array& coordinates, std::int64_t order,
                  std::optional<DType> type, Boundary boundary) {
-    return warp(image, coordinates, {order, boundary, result_type_for(image, type)});
+    return warp(image, coordinates, interpolation(image, order, type, boundary));
 }
 
 constexpr std::array geometry_rows{

@@ -27,7 +27,8 @@ Array cumulative_histogram(const Array& image, std::optional<std::int64_t> bins,
 }
 
 constexpr std::array intensity_rows{
-    image_function<invert>("invert", "img, *, channels=", "Full scale less each sample."),
+    image_function<invert>("invert", "img, *, channels=",
+                           "The negative: the least sample of the type becomes the greatest."),
     image_function<threshold>("threshold", "img, level, top=, *, channels=",
                               "Full scale, or top, where a sample is above the level; else 0."),
     image_function<lookup>("lookup",
