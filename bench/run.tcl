@@ -5,6 +5,7 @@ set usage {Usage: tclsh bench/run.tcl ?option ...? ?pattern ...?
 A pattern is a glob for the name of a row, or of its file in bench/rows/.
 
     -list           name the rows, and run nothing
+    -peers list     time only these peers, such as "cupy jax"
     -nopeers        time Pinion alone
     -nocompile      leave out torch.compile, which takes seconds for each row
     -python path    the Python with the peers; by default, the first that has them
@@ -28,6 +29,7 @@ while {[llength $argv] > 0} {
     set argv [lassign $argv word]
     switch -glob -- $word {
         -list - -nopeers - -nocompile {lappend flags $word}
+        -peers {lappend flags $word; set argv [lassign $argv chosen_peers]}
         -python {set argv [lassign $argv python]}
         -report {set argv [lassign $argv report]}
         -h - -help - --help {puts $usage; exit}
@@ -59,11 +61,21 @@ set started [clock seconds]
 set peers {}
 if {"-nopeers" ni $flags} {
     set peers [lsort -unique [concat {*}[lmap row $rows {dict get $row peers}]]]
+    if {"-peers" in $flags} {
+        foreach peer $chosen_peers {
+            if {![dict exists $bench::peer_titles $peer]} {
+                refuse "bad peer \"$peer\": must be one of [dict keys $bench::peer_titles]"
+            }
+        }
+        set peers [lmap peer $peers {expr {$peer in $chosen_peers ? $peer : [continue]}}]
+    }
     if {"-nocompile" in $flags} {
         set peers [lsearch -all -inline -exact -not $peers torch.compile]
     }
 }
-set found [bench::find_peers $peers $python]
+set found [bench::find_peers $peers $python $class]
+# Python imports while the copy is timed.
+bench::start_python
 set copy_rate [bench::copy_rate $class]
 bench::print_heading $device $copy_rate $peers $found
 

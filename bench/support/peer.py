@@ -1,6 +1,8 @@
 """What the peers' side of a row is written with."""
 
 import importlib
+import itertools
+import os
 from dataclasses import dataclass
 from typing import Any, Callable
 
@@ -41,6 +43,24 @@ class Library:
 
     def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
         return function
+
+    def loop(self, count: int, step: Callable[[Any, Any], Any], state: Any) -> Any:
+        """Repeats `state = step(i, state)`, for i from 0."""
+        for i in range(count):
+            state = step(i, state)
+        return state
+
+    def store(self, array: Any, index: Any, value: Any) -> Any:
+        """Gives the array after `array[index] = value`."""
+        array[index] = value
+        return array
+
+    def update(self, array: Any, mask: Any, function: Callable[..., Any], *operands: Any) -> Any:
+        """Gives the array after `array[mask] = function(operand[mask], ...)`."""
+        return self.store(array, mask, function(*(operand[mask] for operand in operands)))
+
+    def masked_mean(self, array: Any, mask: Any) -> Any:
+        return array[mask].mean()
 
     def drain(self) -> None:
         """Waits for the device."""
@@ -122,10 +142,44 @@ class TorchCompile(Torch):
         return compiled
 
 
+class Jax(Library):
+    """It cannot compile a selection whose size depends on the data, so masks become `where`."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        # Or else it takes three quarters of the GPU's memory, which the other sides need.
+        os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+        self.jax: Any = importlib.import_module("jax")
+        self.jax.config.update("jax_enable_x64", True)
+        self.xp = self.jax.numpy
+        self.seeds = itertools.count()
+
+    def uniform(self, shape: tuple[int, ...], dtype: str) -> Any:
+        return self.jax.random.uniform(self.jax.random.key(next(self.seeds)), shape, dtype)
+
+    def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """The compiled function waits for its result, since JAX cannot wait for a device."""
+        compiled = self.jax.jit(function)
+        return lambda *arguments: self.jax.block_until_ready(compiled(*arguments))
+
+    def loop(self, count: int, step: Callable[[Any, Any], Any], state: Any) -> Any:
+        return self.jax.lax.fori_loop(0, count, step, state)
+
+    def store(self, array: Any, index: Any, value: Any) -> Any:
+        return array.at[index].set(value)
+
+    def update(self, array: Any, mask: Any, function: Callable[..., Any], *operands: Any) -> Any:
+        return self.xp.where(mask, function(*operands), array)
+
+    def masked_mean(self, array: Any, mask: Any) -> Any:
+        return array.mean(where=mask)
+
+
 def open_library(name: str) -> Library:
     """NPP works on CuPy's arrays, and any other peer, such as scipy or opencv, on NumPy's."""
     kinds: dict[str, type[Library]] = {
         "cupy": CuPy,
+        "jax": Jax,
         "npp": CuPy,
         "torch": Torch,
         "torch.compile": TorchCompile,

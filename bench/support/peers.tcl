@@ -5,11 +5,14 @@ namespace eval ::bench {
     variable python_channel ""
 }
 
-# Gives those of the peers that are installed, and starts Python so that it can import meanwhile.
-proc ::bench::find_peers {peers chosen_python} {
+# Gives those of the peers that are installed.
+proc ::bench::find_peers {peers chosen_python class} {
     variable python
     variable python_peers {}
     variable folder
+
+    # Left to itself, JAX would be timed on whichever kind of device it finds.
+    set ::env(JAX_PLATFORMS) [expr {$class eq "gpu" ? "cuda" : "cpu"}]
 
     set wanted [lsearch -all -inline -exact -not $peers vectcl]
     foreach candidate [expr {$chosen_python ne "" ? [list $chosen_python] : [Pythons]}] {
@@ -22,9 +25,6 @@ proc ::bench::find_peers {peers chosen_python} {
             set python $candidate
             set python_peers $present
         }
-    }
-    if {$python ne ""} {
-        StartPython
     }
 
     set probe {exit [catch {package require -exact vectcl 0.3}]}
@@ -43,10 +43,13 @@ proc ::bench::Pythons {} {
     }
 }
 
-proc ::bench::StartPython {} {
+proc ::bench::start_python {} {
     variable python
     variable python_peers
     variable folder
+    if {$python eq ""} {
+        return
+    }
     set command [list $python -B [file join $folder support serve.py] serve {*}$python_peers]
     variable python_channel [open |[list {*}$command 2>@ stderr] r+]
     fconfigure $python_channel -buffering line
@@ -66,7 +69,7 @@ proc ::bench::measure_peer {peer row} {
     }
     variable python_channel
     if {$python_channel eq ""} {
-        StartPython
+        start_python
     }
     dict with row {}
     set request [concat $peer $group $name $warm $timed $operations $memory $parameters]
@@ -80,6 +83,18 @@ proc ::bench::measure_peer {peer row} {
         set status failed
     }
     expr {$status eq "ok" ? $reply : [list $status $detail]}
+}
+
+# As `measure_first`, for a peer of Python's, in a new process.
+proc ::bench::measure_peer_first {peer row} {
+    variable python
+    variable folder
+    dict with row {}
+    set command [list $python -B [file join $folder support serve.py] first $peer $group $name]
+    if {[catch {exec {*}$command {*}$parameters 2>@ stderr} reply]} {
+        return [list failed $reply]
+    }
+    expr {[regexp {^failed (.*)$} $reply -> reason] ? [list failed $reason] : $reply}
 }
 
 # VecTcl runs the row's own scripts, in a process without Pinion.

@@ -52,17 +52,37 @@ proc ::bench::print_summary {results seconds} {
     }
     puts "\n[llength $verdicts] rows in $seconds s: $met targets met, $missed missed; $failed failed"
 
-    set logarithms {}
+    set over_cupy {}
+    set over_jax {}
     foreach result $results {
         set speedups [speedups $result]
         if {[llength [dict get $result row target]] == 1 && [dict exists $speedups cupy]} {
-            lappend logarithms [expr {log([dict get $speedups cupy])}]
+            lappend over_cupy [dict get $speedups cupy]
+        }
+        if {[dict exists $speedups jax]} {
+            dict lappend over_jax [dict get $result row group] [dict get $speedups jax]
         }
     }
-    if {[set count [llength $logarithms]] > 0} {
-        puts [format "Geometric mean over the %d rows with a target in ms: %.2fx CuPy's speed" \
-            $count [expr {exp([tcl::mathop::+ {*}$logarithms] / $count)}]]
+    PrintMean "with a target in ms" CuPy $over_cupy
+    PrintMean "that JAX ran" JAX [concat {*}[dict values $over_jax]]
+    if {[dict size $over_jax] > 1} {
+        dict for {group speedups} $over_jax {
+            PrintMean "of $group" JAX $speedups
+        }
     }
+}
+
+proc ::bench::PrintMean {which peer speedups} {
+    if {[llength $speedups] > 0} {
+        puts [format "Geometric mean over the %d rows %s: %.2fx %s's speed; the least is %.2fx" \
+            [llength $speedups] $which [geometric_mean $speedups] $peer \
+            [tcl::mathfunc::min {*}$speedups]]
+    }
+}
+
+proc ::bench::geometric_mean {numbers} {
+    set logarithms [lmap number $numbers {expr {log($number)}}]
+    expr {exp([tcl::mathop::+ {*}$logarithms] / [llength $numbers])}
 }
 
 # Gives "met", "missed", "failed", or nothing where no target applies. A target is milliseconds, or

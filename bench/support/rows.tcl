@@ -25,11 +25,12 @@ proc ::bench::row {name args} {
     lappend declared [dict merge $options [dict create -name $name -file [info script]]]
 }
 
-# The rows for a class of device, "gpu" or "cpu", that match any of the patterns.
-proc ::bench::select_rows {class patterns} {
+# The rows for a class of device, "gpu" or "cpu", that match any of the patterns. `files` is a
+# glob for those that declare them.
+proc ::bench::select_rows {class patterns {files rows/*.tcl}} {
     variable folder
     variable declared {}
-    foreach file [lsort [glob -directory [file join $folder rows] *.tcl]] {
+    foreach file [lsort [glob -directory $folder $files]] {
         namespace eval ::bench [list source -encoding utf-8 $file]
     }
     lmap options $declared {
@@ -122,6 +123,23 @@ proc ::bench::measure {row drain} {
     list ok [expr {1e3 * [lindex $runs [expr {[llength $runs] / 2}]] / $operations}] {*}$peak
 }
 
+# Runs a row's body four times. Gives "ok" with the milliseconds of the first run and the median of
+# the others, or "failed" and the reason.
+proc ::bench::measure_first {row} {
+    dict with row {}
+    variable times {}
+    set run [list time $body\npinion::sync]
+    set runs [string repeat "lappend ::bench::times \[lindex \[$run\] 0\]\n" 4]
+    set procedure [string cat $setup \npinion::sync\n [list try $runs$check finally $cleanup]]
+    try {
+        apply [list [dict keys $parameters] $procedure ::bench] {*}[dict values $parameters]
+    } on error message {
+        return [list failed $message]
+    }
+    set later [lsort -real [lassign $times first]]
+    list ok [expr {$first / 1e3}] [expr {[lindex $later 1] / 1e3}]
+}
+
 # Records the run that has just ended, and gives whether another is needed.
 proc ::bench::another_run {} {
     set now [clock microseconds]
@@ -147,6 +165,14 @@ proc ::bench::another_run {} {
 proc ::bench::IsEnough {runs count seconds} {
     expr {[llength $runs] >= 200 ||
           ([llength $runs] >= $count && [tcl::mathop::+ {*}$runs] >= $seconds)}
+}
+
+# For setups: makes data without a device, as reading a file would.
+proc ::bench::on_host {script} {
+    set limit [pinion::configure -hostlimit]
+    pinion::configure -hostlimit [expr {2**40}]
+    uplevel 1 [list vexpr $script]
+    pinion::configure -hostlimit $limit
 }
 
 # For checks: fails unless each number is within `tolerance` of the one expected, relative to that

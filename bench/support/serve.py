@@ -1,4 +1,4 @@
-"""Times the peers for bench/run.tcl.
+"""Times the peers for bench/run.tcl and bench/first_use.tcl.
 
 `serve.py find PEER...` prints those that this Python has. `serve.py serve PEER...` reads requests,
 
@@ -7,6 +7,9 @@
 and answers each with "ok MILLISECONDS PEAK_BYTES", "failed REASON", or "fatal REASON" when the
 process is of no further use. The peak is there only if `memory` is 1. The row is the function of
 that name, with _ for -, in bench/rows/FILE.py.
+
+`serve.py first PEER FILE ROW NAME VALUE ...` prints "ok FIRST WARM", the milliseconds of the row's
+first run and of a later one, or "failed REASON".
 """
 
 import contextlib
@@ -53,14 +56,19 @@ def repeat(library: "Library", case: "Case", count: int, seconds: float) -> tupl
     return times, result
 
 
-def measure(library: "Library", request: list[str]) -> str:
-    file, row, warm, timed, operations, memory, *words = request
+def case_of(library: "Library", file: str, row: str, words: list[str]) -> "Case":
     parameters = {
         name: int(value) if value.isdigit() else value
         for name, value in zip(words[::2], words[1::2])
     }
     make_case = getattr(importlib.import_module(f"rows.{file}"), row.replace("-", "_"))
-    case = make_case(library, **parameters)
+    case: "Case" = make_case(library, **parameters)
+    return case
+
+
+def measure(library: "Library", request: list[str]) -> str:
+    file, row, warm, timed, operations, memory, *words = request
+    case = case_of(library, file, row, words)
     repeat(library, case, 1, 0)
     repeat(library, case, 1, float(warm))
     times, result = repeat(library, case, 5, float(timed))
@@ -93,8 +101,22 @@ def answer(peer: str, request: list[str]) -> str:
     return reply
 
 
+def first_use(peer: str, file: str, row: str, *words: str) -> str:
+    signal.alarm(SECONDS_FOR_A_ROW)
+    try:
+        library = library_named(peer)
+        case = case_of(library, file, row, list(words))
+        # Starting the driver and loading the compiler are no part of a program's cost.
+        library.compile(lambda x: (x**2 + 1).sum())(library.uniform((10**6,), "float32"))
+        library.drain()
+        (first, *later), result = repeat(library, case, 4, 0)
+        case.check(result)
+    except Exception as error:
+        return f"failed {describe(error)}"
+    return f"ok {1e3 * first} {1e3 * statistics.median(later)}"
+
+
 def serve(peers: list[str]) -> None:
-    sys.path.insert(0, str(BENCH))
     # Whatever the libraries print must stay out of the replies.
     replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
@@ -112,7 +134,10 @@ def serve(peers: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    sys.path.insert(0, str(BENCH))
     if sys.argv[1] == "find":
         print(*filter(is_installed, sys.argv[2:]))
+    elif sys.argv[1] == "first":
+        print(first_use(*sys.argv[2:]))
     else:
         serve(sys.argv[2:])
