@@ -9,6 +9,29 @@
 #include "base/system_files.hpp"
 
 namespace pinion {
+namespace {
+
+/// With its last slash.
+std::string folder_of(const std::string& path) {
+    return path_string(system_path(path).remove_filename());
+}
+
+/// The name in `folder` that `take` succeeded with; empty if it failed for another reason than
+/// that a name is in use.
+template <class Take>
+std::string take_free_name(const std::string& folder, const Take& take) {
+    static std::atomic<unsigned> serial = 0;
+    // Another machine that shares the folder may have a process of the same number.
+    do {
+        std::string name = fmt::format("{}.pinion-{}-{}.part", folder, process_id(), serial++);
+        if (take(name)) {
+            return name;
+        }
+    } while (errno == EEXIST);
+    return {};
+}
+
+}  // namespace
 
 Error file_error(std::string_view action, const std::string& path) {
     const int cause = errno;
@@ -37,40 +60,92 @@ std::string read_file(const std::string& path) {
     return bytes;
 }
 
-AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {
-    static std::atomic<unsigned> serial = 0;
-    const std::string folder = path_string(system_path(path_).remove_filename());
-    // Another machine that shares the folder may have a process of the same number.
-    do {
-        temporary_path_ = fmt::format("{}.pinion-{}-{}.part", folder, process_id(), serial++);
-        file_.reset(create_new_file(temporary_path_));
-    } while (!file_ && errno == EEXIST);
-    if (!file_) {
-        throw file_error("write", path_);
+AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(follow_links(path_)) {
+    check(may_write(target_));
+    std::error_code ignored;
+    const std::filesystem::file_status older =
+        std::filesystem::status(system_path(target_), ignored);
+    is_beside_target_ = !std::filesystem::is_other(older) && start_draft(folder_of(target_));
+    if (is_beside_target_) {
+        // A private file's successor is private from its first byte.
+        prepare_successor(draft_.get(), target_);
+    } else {
+        // Writing to a file that exists takes no right to its folder.
+        check(std::filesystem::exists(older));
+        draft_.reset(create_scratch_file());
+        check(draft_ != nullptr);
     }
-    inherit_permissions(file_.get(), path_);
 }
 
 AtomicFile::~AtomicFile() {
-    file_.reset();
-    if (!temporary_path_.empty()) {
+    draft_.reset();
+    if (!draft_path_.empty()) {
         std::error_code ignored;
-        std::filesystem::remove(system_path(temporary_path_), ignored);
+        std::filesystem::remove(system_path(draft_path_), ignored);
     }
 }
 
 void AtomicFile::write(std::string_view bytes) {
-    if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
+    check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream()) == bytes.size());
+}
+
+void AtomicFile::commit() {
+    check(std::ferror(stream()) == 0 && std::fflush(stream()) == 0);
+    // The older file may have changed during a long job.
+    check(may_write(target_));
+    if (!is_beside_target_ || !prepare_successor(stream(), target_) || !put_draft_in_place()) {
+        copy_draft();
+    }
+}
+
+void AtomicFile::check(bool succeeded) const {
+    if (!succeeded) {
         throw file_error("write", path_);
     }
 }
 
-void AtomicFile::commit() {
-    if (std::ferror(file_.get()) != 0 || std::fclose(file_.release()) != 0 ||
-        !replace_file(temporary_path_, path_)) {
-        throw file_error("write", path_);
+bool AtomicFile::start_draft(const std::string& folder) {
+    draft_.reset(create_nameless_file(folder));
+    if (!draft_) {
+        draft_path_ = take_free_name(folder, [this](const std::string& name) {
+            draft_.reset(create_new_file(name));
+            return draft_ != nullptr;
+        });
     }
-    temporary_path_.clear();
+    return draft_ != nullptr;
+}
+
+bool AtomicFile::put_draft_in_place() {
+    if (draft_path_.empty()) {
+        if (name_file(stream(), target_)) {
+            return true;
+        }
+        // Only a file with a name can replace another.
+        draft_path_ = take_free_name(folder_of(target_), [this](const std::string& name) {
+            return name_file(stream(), name);
+        });
+        if (draft_path_.empty()) {
+            return false;
+        }
+    }
+    check(std::fclose(draft_.release()) == 0);
+    if (replace_file(draft_path_, target_)) {
+        draft_path_.clear();
+        return true;
+    }
+    // The older file may be mounted on its name, as in a container.
+    draft_ = open_for_reading(draft_path_);
+    return false;
+}
+
+void AtomicFile::copy_draft() {
+    File target(open_emptied_file(target_, regular_file_size(stream()).value_or(0)));
+    check(target && seek_file(stream(), 0));
+    std::array<char, 1 << 16> block{};
+    while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream())) {
+        check(std::fwrite(block.data(), 1, count, target.get()) == count);
+    }
+    check(std::ferror(stream()) == 0 && std::fclose(target.release()) == 0);
 }
 
 }  // namespace pinion

@@ -22,7 +22,11 @@ File open_for_reading(const std::string& path);
 /// All the bytes of a file.
 std::string read_file(const std::string& path);
 
-/// A file that is written under a temporary name, and takes its own only when it is whole.
+/// A file whose bytes wait in a draft until they are whole. They then go where opening the path
+/// for writing would put them.
+///
+/// If nothing could tell the draft from the older file but its bytes, it takes that one's place in
+/// one step. Otherwise, as for a pipe or a file with two names, it is copied in.
 class AtomicFile {
 public:
     explicit AtomicFile(std::string path);
@@ -31,14 +35,25 @@ public:
     /// Without a commit, removes what was written and leaves any older file as it was.
     ~AtomicFile();
 
-    std::FILE* stream() const { return file_.get(); }
+    /// The draft, which can always seek and be read back.
+    std::FILE* stream() const { return draft_.get(); }
     void write(std::string_view bytes);
     void commit();
 
 private:
+    void check(bool succeeded) const;
+    bool start_draft(const std::string& folder);
+    bool put_draft_in_place();
+    void copy_draft();
+
+    /// As the caller gave it, for messages.
     std::string path_;
-    std::string temporary_path_;
-    File file_;
+    /// Where the path's links lead.
+    std::string target_;
+    File draft_;
+    /// Empty while the draft has no name, so that a killed process leaves nothing behind.
+    std::string draft_path_;
+    bool is_beside_target_ = false;
 };
 
 }  // namespace pinion

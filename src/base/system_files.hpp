@@ -28,14 +28,34 @@ std::FILE* open_existing_file(const std::string& path);
 /// For writing and reading. Fails with EEXIST if the name is taken.
 std::FILE* create_new_file(const std::string& path);
 
+/// For writing and reading. The file goes with its last user, unless `name_file` comes first.
+/// Only some systems have such files.
+std::FILE* create_nameless_file(const std::string& folder);
+
+/// For a file of `create_nameless_file`. Fails with EEXIST if the name is taken.
+bool name_file(std::FILE* file, const std::string& path);
+
+/// For writing and reading, in the folder for temporary files. The file goes with its last user.
+std::FILE* create_scratch_file();
+
+/// For writing. Where the system can tell, a file keeps its bytes if there is no room for `bytes`.
+std::FILE* open_emptied_file(const std::string& path, std::uint64_t bytes);
+
+/// The absolute path of what `path` leads to, which need not exist.
+std::string follow_links(const std::string& path);
+
+/// False for a folder, and for a file that is read-only, even to a user who may write anything.
+/// True if nothing has the name.
+bool may_write(const std::string& path);
+
 /// Nothing for a pipe or a device.
 std::optional<std::uint64_t> regular_file_size(std::FILE* file);
 
 bool seek_file(std::FILE* file, std::uint64_t position);
 
-/// With `replace_file`, keeps a private file private: gives the successor of `path` its
-/// permissions.
-void inherit_permissions(std::FILE* successor, const std::string& path);
+/// Gives `successor` the owner and permissions of any file at `path`, and tells whether
+/// `replace_file` would then change nothing about that file but its bytes.
+bool prepare_successor(std::FILE* successor, const std::string& path);
 
 /// Gives the file at `successor` the name `path`, in the place of any file that has it.
 bool replace_file(const std::string& successor, const std::string& path);

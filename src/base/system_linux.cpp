@@ -3,16 +3,22 @@
 #ifdef __linux__
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <linux/limits.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <clocale>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <map>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
@@ -40,6 +46,36 @@ std::uintptr_t lowest_stack_address() {
 void remove_link_and_home(const std::string& link) {
     unlink(link.c_str());
     rmdir(link.substr(0, link.rfind('/')).c_str());
+}
+
+/// Gives null for the result of a failed `open`.
+std::FILE* stream_of(int descriptor, const char* mode) {
+    std::FILE* const stream = descriptor >= 0 ? fdopen(descriptor, mode) : nullptr;
+    if (descriptor >= 0 && stream == nullptr) {
+        close(descriptor);
+    }
+    return stream;
+}
+
+std::string path_of_descriptor(std::FILE* file) {
+    return fmt::format("/proc/self/fd/{}", fileno(file));
+}
+
+/// These include access control lists.
+std::map<std::string, std::string> extended_attributes(const std::string& path) {
+    std::map<std::string, std::string> attributes;
+    if (listxattr(path.c_str(), nullptr, 0) <= 0) {
+        return attributes;
+    }
+    std::string names(XATTR_LIST_MAX, 0);
+    names.resize(std::max<ssize_t>(listxattr(path.c_str(), names.data(), names.size()), 0));
+    for (std::size_t at = 0; at < names.size(); at = names.find('\0', at) + 1) {
+        std::string& value = attributes[&names[at]];
+        value.resize(XATTR_SIZE_MAX);
+        value.resize(
+            std::max<ssize_t>(getxattr(path.c_str(), &names[at], value.data(), value.size()), 0));
+    }
+    return attributes;
 }
 
 }  // namespace
@@ -87,11 +123,78 @@ void prefer_large_pages(void* block, std::size_t bytes) {
 }
 
 std::FILE* open_existing_file(const std::string& path) {
-    return std::fopen(path.c_str(), "rb");
+    return std::fopen(path.c_str(), "rbe");
 }
 
 std::FILE* create_new_file(const std::string& path) {
-    return std::fopen(path.c_str(), "w+bx");
+    return std::fopen(path.c_str(), "w+bxe");
+}
+
+std::FILE* create_nameless_file(const std::string& folder) {
+    File file(stream_of(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, DEFFILEMODE), "w+b"));
+    // Without /proc, the file could never get a name.
+    const bool is_usable = file && access(path_of_descriptor(file.get()).c_str(), F_OK) == 0;
+    return is_usable ? file.release() : nullptr;
+}
+
+bool name_file(std::FILE* file, const std::string& path) {
+    return linkat(AT_FDCWD, path_of_descriptor(file).c_str(), AT_FDCWD, path.c_str(),
+                  AT_SYMLINK_FOLLOW) == 0;
+}
+
+std::FILE* create_scratch_file() {
+    std::string path = path_variable("TMPDIR").value_or("");
+    path = (path.empty() ? P_tmpdir : path) + "/pinion-XXXXXX";
+    const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+    if (descriptor >= 0) {
+        unlink(path.c_str());
+    }
+    return stream_of(descriptor, "w+b");
+}
+
+std::FILE* open_emptied_file(const std::string& path, std::uint64_t bytes) {
+    const int flags = O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC;
+    File file(stream_of(open(path.c_str(), flags, DEFFILEMODE), "wb"));
+    const std::optional<std::uint64_t> size = file ? regular_file_size(file.get()) : std::nullopt;
+    if (!size) {
+        return file.release();
+    }
+    const int descriptor = fileno(file.get());
+    const bool has_room =
+        fallocate(descriptor, FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(bytes)) == 0 ||
+        (errno != ENOSPC && errno != EDQUOT);
+    // Either way, this gives back what was reserved. New bytes over old ones could pass for a whole
+    // file if the process were killed.
+    const bool is_cut = ftruncate(descriptor, has_room ? 0 : static_cast<off_t>(*size)) == 0;
+    return has_room && is_cut ? file.release() : nullptr;
+}
+
+std::string follow_links(const std::string& path) {
+    namespace fs = std::filesystem;
+    constexpr int most_links = 40;
+    std::error_code failure;
+    fs::path place = fs::current_path(failure) / path;
+    for (int count = 0; count < most_links; ++count) {
+        const fs::path next = fs::read_symlink(place, failure);
+        // A link in /proc, such as /dev/stdout leads to, stands for an open file and not a name.
+        if (failure || fs::canonical(place.parent_path(), failure).native().starts_with("/proc/")) {
+            break;
+        }
+        place = place.parent_path() / next;
+    }
+    return place;
+}
+
+bool may_write(const std::string& path) {
+    struct stat status {};
+    if (stat(path.c_str(), &status) != 0) {
+        return errno == ENOENT;
+    }
+    if (S_ISDIR(status.st_mode) || (status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) {
+        errno = S_ISDIR(status.st_mode) ? EISDIR : EACCES;
+        return false;
+    }
+    return faccessat(AT_FDCWD, path.c_str(), W_OK, AT_EACCESS) == 0;
 }
 
 std::optional<std::uint64_t> regular_file_size(std::FILE* file) {
@@ -106,11 +209,15 @@ bool seek_file(std::FILE* file, std::uint64_t position) {
     return fseeko(file, static_cast<off_t>(position), SEEK_SET) == 0;
 }
 
-void inherit_permissions(std::FILE* successor, const std::string& path) {
+bool prepare_successor(std::FILE* successor, const std::string& path) {
     struct stat older {};
-    if (stat(path.c_str(), &older) == 0 && S_ISREG(older.st_mode)) {
-        fchmod(fileno(successor), older.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    if (lstat(path.c_str(), &older) != 0) {
+        return errno == ENOENT;
     }
+    const int descriptor = fileno(successor);
+    return S_ISREG(older.st_mode) && fchmod(descriptor, older.st_mode & ACCESSPERMS) == 0 &&
+           older.st_nlink == 1 && fchown(descriptor, older.st_uid, older.st_gid) == 0 &&
+           extended_attributes(path) == extended_attributes(path_of_descriptor(successor));
 }
 
 bool replace_file(const std::string& successor, const std::string& path) {

@@ -107,6 +107,42 @@ std::FILE* create_new_file(const std::string& path) {
     return descriptor >= 0 ? _fdopen(descriptor, "w+b") : nullptr;
 }
 
+// A file that is to be deleted on closing can't be kept after all.
+std::FILE* create_nameless_file(const std::string& /*folder*/) {
+    errno = ENOSYS;
+    return nullptr;
+}
+
+bool name_file(std::FILE* /*file*/, const std::string& /*path*/) {
+    errno = ENOSYS;
+    return false;
+}
+
+std::FILE* create_scratch_file() {
+    const std::unique_ptr<wchar_t, void (*)(void*)> path(_wtempnam(nullptr, L"pinion-"), std::free);
+    const int flags = _O_RDWR | _O_BINARY | _O_CREAT | _O_EXCL | _O_TEMPORARY;
+    const int descriptor = path ? _wopen(path.get(), flags, _S_IREAD | _S_IWRITE) : -1;
+    return descriptor >= 0 ? _fdopen(descriptor, "w+b") : nullptr;
+}
+
+std::FILE* open_emptied_file(const std::string& path, std::uint64_t /*bytes*/) {
+    return _wfopen(wide(path).c_str(), L"wb");
+}
+
+// `prepare_successor` refuses a link, so the bytes are copied through it.
+std::string follow_links(const std::string& path) {
+    return text_from([&](wchar_t* text, DWORD size) {
+        return GetFullPathNameW(wide(path).c_str(), size, text, nullptr);
+    });
+}
+
+bool may_write(const std::string& path) {
+    const DWORD attributes = GetFileAttributesW(wide(path).c_str());
+    errno = EACCES;
+    return attributes == INVALID_FILE_ATTRIBUTES ||
+           (attributes & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY)) == 0;
+}
+
 std::optional<std::uint64_t> regular_file_size(std::FILE* file) {
     struct _stat64 status {};
     if (_fstat64(_fileno(file), &status) != 0 || !S_ISREG(status.st_mode)) {
@@ -119,8 +155,20 @@ bool seek_file(std::FILE* file, std::uint64_t position) {
     return _fseeki64(file, static_cast<std::int64_t>(position), SEEK_SET) == 0;
 }
 
-// `ReplaceFileW` passes them on.
-void inherit_permissions(std::FILE* /*successor*/, const std::string& /*path*/) {}
+// `ReplaceFileW` passes the permissions on.
+bool prepare_successor(std::FILE* /*successor*/, const std::string& path) {
+    HANDLE older = CreateFileW(wide(path).c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE, nullptr,
+                               OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT, nullptr);
+    if (older == INVALID_HANDLE_VALUE) {
+        return GetLastError() == ERROR_FILE_NOT_FOUND;
+    }
+    BY_HANDLE_FILE_INFORMATION facts{};
+    const bool is_plain = GetFileInformationByHandle(older, &facts) != 0 &&
+                          facts.nNumberOfLinks == 1 &&
+                          (facts.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) == 0;
+    CloseHandle(older);
+    return is_plain;
+}
 
 bool replace_file(const std::string& successor, const std::string& path) {
     const std::wstring from = wide(successor);

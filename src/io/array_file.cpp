@@ -9,9 +9,8 @@ namespace {
 
 void refuse_table_options(const CsvOptions& options) {
     if (!options.columns.empty() || options.separator || options.decimal || options.skip != 0 ||
-        options.rows) {
-        throw Error({"USAGE"},
-                    "columns, separator, decimal, skip and rows are for CSV, not for .npy");
+        options.rows || options.has_header || options.keeps_empty_rows) {
+        throw Error({"USAGE"}, "all options but type are for CSV, not for .npy");
     }
 }
 
@@ -34,7 +33,7 @@ Array load_array(const std::string& path, std::optional<DType> type, const CsvOp
                         "it is neither .npy nor UTF-8 text: save a workbook or UTF-16 text as "
                         "\"CSV UTF-8\", unpack an archive, and give an image to imread");
         }
-        return read_csv(file.rest(), type.value_or(DType::float64), options);
+        return read_csv(file.rest(), type, options);
     });
 }
 
@@ -46,7 +45,7 @@ void save_array(const std::string& path, const Array& array, CsvOptions options)
     AtomicFile file(path);
     if (extension == ".npy") {
         refuse_table_options(options);
-        create_npy(file, ArrayForm::of(array))->write(array);
+        write_npy(file, array);
     } else {
         if (extension == ".tsv" && !options.separator) {
             options.separator = '\t';

@@ -24,10 +24,9 @@ struct Decoder {
     Array (*read)(InputFile& file, Page page);
 };
 
-template <Array (*Read)(InputFile&)>
-Array read_only_page(InputFile& file, Page page) {
+Array read_bmp_page(InputFile& file, Page page) {
     resolve_page(page.value_or(0), 1);
-    return Read(file);
+    return read_bmp(file);
 }
 
 Array read_tiff(InputFile& file, Page page) {
@@ -36,12 +35,9 @@ Array read_tiff(InputFile& file, Page page) {
 
 // DICOM comes first, because its preamble may hold anything, and often a TIFF header.
 constexpr std::array decoders{
-    Decoder{"DICOM", is_dicom, read_dicom},
-    Decoder{"PNG", is_png, read_only_page<read_png>},
-    Decoder{"JPEG", is_jpeg, read_only_page<read_jpeg>},
-    Decoder{"TIFF", is_tiff, read_tiff},
-    Decoder{"BMP", is_bmp, read_only_page<read_bmp>},
-    Decoder{"PNM", is_pnm, read_only_page<read_pnm>},
+    Decoder{"DICOM", is_dicom, read_dicom}, Decoder{"PNG", is_png, read_png},
+    Decoder{"JPEG", is_jpeg, read_jpeg},    Decoder{"TIFF", is_tiff, read_tiff},
+    Decoder{"BMP", is_bmp, read_bmp_page},  Decoder{"PNM", is_pnm, read_pnm},
 };
 
 Array decode(const std::string& path, Page page) {

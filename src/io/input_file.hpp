@@ -21,6 +21,7 @@ public:
     void read(void* destination, std::size_t count);
 
     std::size_t position() const { return position_; }
+    bool is_pipe() const { return !size_; }
     /// Never true of a pipe.
     bool is_at_end() const { return position_ == size_; }
 

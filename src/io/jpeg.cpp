@@ -9,10 +9,10 @@
 #include <jpeglib.h>
 
 #include <jerror.h>
-#include <libexif/exif-data.h>
 
 #include "base/scope_exit.hpp"
 #include "io/orientation.hpp"
+#include "io/pages.hpp"
 #include "io/raster.hpp"
 #include "io/samples.hpp"
 #include "io/slabs.hpp"
@@ -20,11 +20,10 @@
 namespace pinion {
 namespace {
 
-using namespace std::string_view_literals;
-
 // Each scan of a progressive file may take a few bytes and still cost a pass over the picture.
 constexpr int most_scans = 500;
 constexpr int exif_marker = JPEG_APP0 + 1;
+constexpr int iso_marker = JPEG_APP0 + 2;
 constexpr int least_quality_for_full_colour = 90;
 
 /// libjpeg's failures, which it reports by `longjmp`. That must skip no destructor.
@@ -73,30 +72,37 @@ struct Trap : jpeg_error_mgr {
     std::array<char, JMSG_LENGTH_MAX> message{};
 };
 
-Orientation orientation_in(const jpeg_marker_struct& marker) {
-    const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(exif_data_new(), exif_data_unref);
-    if (!exif) {
-        throw std::bad_alloc();
-    }
-    exif_data_unset_option(exif.get(), EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
-    exif_data_load_data(exif.get(), marker.data, marker.data_length);
-    const ExifEntry* entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) {
-        return {};
-    }
-    return Orientation::from_code(
-        exif_get_short(entry->data, exif_data_get_byte_order(exif.get())));
-}
-
+/// Reads the picture at the start of some of a file's bytes.
 class JpegReader {
 public:
-    explicit JpegReader(InputFile& file) : file_(file), bytes_(file.rest()) { codec_.err = &trap_; }
+    JpegReader(const InputFile& file, std::string_view bytes) : file_(file), bytes_(bytes) {
+        codec_.err = &trap_;
+    }
     JpegReader(const JpegReader&) = delete;
     JpegReader& operator=(const JpegReader&) = delete;
     ~JpegReader() { jpeg_destroy_decompress(&codec_); }
 
-    Array read() {
+    /// Comes first, and gives the rows, columns and components as they are stored.
+    Shape start() {
         run([this] { read_header(); });
+        return {codec_.image_height, codec_.image_width, codec_.num_components};
+    }
+
+    /// Whether the picture only says how to brighten another on a display of high dynamic range.
+    bool is_gain_map() const {
+        const auto tells_of_gain = [](std::string_view data) {
+            return data.starts_with("urn:iso:std:iso:ts:21496") ||
+                   data.find("hdrgm:") != std::string_view::npos;
+        };
+        return find_marker(tells_of_gain).has_value();
+    }
+
+    /// What follows the picture, once it has been read.
+    std::string_view rest() const {
+        return bytes_.substr(bytes_.size() - codec_.src->bytes_in_buffer);
+    }
+
+    Array read() {
         if (codec_.out_color_space == JCS_UNKNOWN) {
             throw Error({"FILE", "FORMAT"}, "a JPEG of {} components is not supported",
                         codec_.num_components);
@@ -145,18 +151,26 @@ private:
         codec_.progress = &progress_;
         jpeg_mem_src(&codec_, reinterpret_cast<const unsigned char*>(bytes_.data()), bytes_.size());
         jpeg_save_markers(&codec_, exif_marker, 0xffff);
+        jpeg_save_markers(&codec_, iso_marker, 0xffff);
         jpeg_read_header(&codec_, TRUE);
+    }
+
+    template <class Test>
+    std::optional<std::string_view> find_marker(const Test& test) const {
+        for (const auto* marker = codec_.marker_list; marker != nullptr; marker = marker->next) {
+            const std::string_view data(reinterpret_cast<char*>(marker->data), marker->data_length);
+            if (test(data)) {
+                return data;
+            }
+        }
+        return std::nullopt;
     }
 
     // XMP shares EXIF's marker.
     Orientation find_orientation() const {
-        for (const auto* marker = codec_.marker_list; marker != nullptr; marker = marker->next) {
-            const std::string_view data(reinterpret_cast<char*>(marker->data), marker->data_length);
-            if (data.starts_with("Exif\0"sv)) {
-                return orientation_in(*marker);
-            }
-        }
-        return {};
+        const auto exif =
+            find_marker([](std::string_view data) { return data.starts_with(exif_name); });
+        return exif ? Orientation::from_exif(*exif) : Orientation();
     }
 
     /// `inks` is room for a row of CMYK, or is empty for other colours.
@@ -172,8 +186,8 @@ private:
         jpeg_finish_decompress(&codec_);
     }
 
-    InputFile& file_;
-    std::string bytes_;
+    const InputFile& file_;
+    std::string_view bytes_;
     Trap trap_;
     jpeg_progress_mgr progress_{};
     jpeg_decompress_struct codec_{};
@@ -204,8 +218,27 @@ bool is_jpeg(std::string_view head) {
     return head.starts_with("\xff\xd8\xff");
 }
 
-Array read_jpeg(InputFile& file) {
-    return JpegReader(file).read();
+Array read_jpeg(InputFile& file, std::optional<std::int64_t> page) {
+    const std::string bytes = file.rest();
+    std::string_view rest = bytes;
+    std::optional<Shape> first_size;
+    const auto next = [&]() -> std::optional<Array> {
+        rest.remove_prefix(std::min(rest.find_first_not_of('\0'), rest.size()));
+        if (!is_jpeg(rest)) {
+            return std::nullopt;
+        }
+        JpegReader reader(file, rest);
+        const Shape size = reader.start();
+        // Cameras put previews and maps of depth or brightness after a photograph.
+        if (first_size && (size != *first_size || reader.is_gain_map())) {
+            return std::nullopt;
+        }
+        first_size = size;
+        Array image = reader.read();
+        rest = reader.rest();
+        return image;
+    };
+    return gather_pages(next, page);
 }
 
 void write_jpeg(AtomicFile& file, const Array& image, int quality) {

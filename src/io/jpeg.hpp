@@ -6,8 +6,9 @@ namespace pinion {
 
 bool is_jpeg(std::string_view head);
 
-/// Gives grey or RGB as uint8, turned as its EXIF orientation says. CMYK becomes RGB.
-Array read_jpeg(InputFile& file);
+/// Gives grey or RGB as uint8, turned as its EXIF orientation says. CMYK becomes RGB. Further
+/// pictures of the same size, as in a stereo pair or a film, are pages.
+Array read_jpeg(InputFile& file, std::optional<std::int64_t> page);
 
 /// Writes grey or RGB. `quality` is from 1 to 100.
 void write_jpeg(AtomicFile& file, const Array& image, int quality);

@@ -24,6 +24,20 @@ std::string type_code(DType type) {
     return fmt::format("{}{}", letter, size_of(type));
 }
 
+/// The dict that describes an array. The format has no key for a channel axis and allows no other
+/// keys, so that axis is set apart by spaces, which mean nothing to other readers.
+std::string header_text(DType type, const Shape& shape, bool has_channels) {
+    std::string extents;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        extents += axis > 0 ? ", " : "";
+        extents += has_channels && axis + 1 == shape.size() ? "   " : "";
+        extents += std::to_string(shape[axis]);
+    }
+    return fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                       size_of(type) == 1 ? '|' : host_order, type_code(type), extents,
+                       shape.size() == 1 ? "," : "");
+}
+
 struct Header {
     std::string descriptor;
     bool is_column_major = false;
@@ -138,7 +152,7 @@ private:
     std::string_view rest_;
 };
 
-Header read_header(InputFile& file) {
+std::string read_header(InputFile& file) {
     std::array<unsigned char, 8> start{};
     file.read(start.data(), start.size());
     const int version = start[magic.size()];
@@ -154,7 +168,7 @@ Header read_header(InputFile& file) {
     }
     std::string text(length, 0);
     file.read(text.data(), length);
-    return HeaderParser(text).parse();
+    return text;
 }
 
 DType type_with_code(std::string_view code) {
@@ -171,7 +185,8 @@ DType type_with_code(std::string_view code) {
 class NpySource final : public SlabSource {
 public:
     explicit NpySource(InputFile& file) : file_(file) {
-        const Header header = read_header(file);
+        const std::string text = read_header(file);
+        const Header header = HeaderParser(text).parse();
         std::string_view code = header.descriptor;
         is_swapped_ = code.starts_with(other_order);
         if (code.find_first_of("<>=|") == 0) {
@@ -181,9 +196,16 @@ public:
         stored_type_ = is_half ? DType::uint16 : type_with_code(code);
         form_ = {is_half ? DType::float32 : stored_type_,
                  header.shape.empty() ? Shape{1} : header.shape};
+        is_scalar_ = header.shape.empty();
+        form_.has_channels = text.starts_with(header_text(form_.type, form_.shape, true));
         is_column_major_ = header.is_column_major && !form_.shape.contains(0);
         start_ = file.position();
-        file.expect(checked_size(form_.shape) * size_of(stored_type_));
+        const std::size_t bytes = checked_size(form_.shape) * size_of(stored_type_);
+        file.expect(bytes);
+        end_ = start_ + bytes;
+        if (!file.is_pipe()) {
+            refuse_excess();
+        }
     }
 
     const ArrayForm& form() const override { return form_; }
@@ -197,10 +219,27 @@ public:
         }
         const Array stored(stored_type_, shape);
         read_bytes(stored, first, count);
-        return permute(converted(stored), order);
+        if (file_.is_pipe() && file_.position() == end_) {
+            refuse_excess();
+        }
+        const Array slab = permute(converted(stored), order).with_channels(form_.has_channels);
+        return is_scalar_ && count == 1 ? Array(slab.item()) : slab;
     }
 
 private:
+    void refuse_excess() {
+        std::string excess(magic.size(), 0);
+        file_.seek(end_);
+        excess.resize(file_.read_some(excess.data(), excess.size()));
+        if (excess == magic) {
+            throw Error({"FILE", "FORMAT"},
+                        "it holds several arrays: save each in a file of its own");
+        }
+        if (!excess.empty()) {
+            throw damaged_file(".npy", "it has more data than its header tells of");
+        }
+    }
+
     /// In column-major order, a slab is a short run from each column.
     void read_bytes(const Array& stored, std::int64_t first, std::int64_t count) {
         std::byte* const bytes = stored.writable_host_bytes();
@@ -239,7 +278,9 @@ private:
     DType stored_type_{};
     bool is_swapped_ = false;
     bool is_column_major_ = false;
+    bool is_scalar_ = false;
     std::size_t start_ = 0;
+    std::size_t end_ = 0;
 };
 
 class NpySink final : public SlabSink {
@@ -255,6 +296,17 @@ private:
     AtomicFile& file_;
 };
 
+void write_header(AtomicFile& file, std::string header) {
+    // The elements start at a multiple of 64 bytes, after the version, the length and a newline.
+    const std::size_t unpadded = magic.size() + 4 + header.size() + 1;
+    header.append((64 - unpadded % 64) % 64, ' ').push_back('\n');
+
+    file.write(magic);
+    file.write(std::string{1, 0, static_cast<char>(header.size() % 256),
+                           static_cast<char>(header.size() / 256)});
+    file.write(header);
+}
+
 }  // namespace
 
 bool is_npy(std::string_view head) {
@@ -266,23 +318,14 @@ std::unique_ptr<SlabSource> open_npy(InputFile& file) {
 }
 
 std::unique_ptr<SlabSink> create_npy(AtomicFile& file, const ArrayForm& form) {
-    std::string extents;
-    for (const std::int64_t extent : form.shape) {
-        extents += fmt::format("{}{}", extents.empty() ? "" : ", ", extent);
-    }
-    std::string header =
-        fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                    size_of(form.type) == 1 ? '|' : host_order, type_code(form.type), extents,
-                    form.shape.size() == 1 ? "," : "");
-    // The elements start at a multiple of 64 bytes, after the version, the length and a newline.
-    const std::size_t unpadded = magic.size() + 4 + header.size() + 1;
-    header.append((64 - unpadded % 64) % 64, ' ').push_back('\n');
-
-    file.write(magic);
-    file.write(std::string{1, 0, static_cast<char>(header.size() % 256),
-                           static_cast<char>(header.size() / 256)});
-    file.write(header);
+    write_header(file, header_text(form.type, form.shape, form.has_channels));
     return std::make_unique<NpySink>(file);
+}
+
+void write_npy(AtomicFile& file, const Array& array) {
+    const Shape shape = array.is_scalar() ? Shape() : array.shape();
+    write_header(file, header_text(array.type(), shape, array.has_channels()));
+    NpySink(file).write(array);
 }
 
 }  // namespace pinion

@@ -17,4 +17,7 @@ std::unique_ptr<SlabSource> open_npy(InputFile& file);
 
 std::unique_ptr<SlabSink> create_npy(AtomicFile& file, const ArrayForm& form);
 
+/// A scalar is written as an array without axes.
+void write_npy(AtomicFile& file, const Array& array);
+
 }  // namespace pinion

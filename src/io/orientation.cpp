@@ -1,7 +1,10 @@
 #include "io/orientation.hpp"
 
+#include <libexif/exif-data.h>
+
 #include <algorithm>
 #include <cstring>
+#include <memory>
 
 #include "array/core/placement.hpp"
 #include "array/shape/rearrange.hpp"
@@ -43,6 +46,29 @@ Orientation Orientation::from_code(int code) {
         .flips_rows = code == 3 || code == 4 || code == 7 || code == 8,
         .flips_columns = code == 2 || code == 3 || code == 6 || code == 7,
     };
+}
+
+Orientation Orientation::from_exif(std::string_view block) {
+    const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(exif_data_new(), exif_data_unref);
+    if (!exif) {
+        throw std::bad_alloc();
+    }
+    std::string named = block.starts_with(exif_name) ? "" : std::string(exif_name) + '\0';
+    named += block;
+    exif_data_unset_option(exif.get(), EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
+    exif_data_load_data(exif.get(), reinterpret_cast<const unsigned char*>(named.data()),
+                        named.size());
+
+    const ExifEntry* entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
+    const ExifByteOrder order = exif_data_get_byte_order(exif.get());
+    if (entry != nullptr && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2) {
+        return from_code(exif_get_short(entry->data, order));
+    }
+    // The standard asks for 16 bits, but some cameras write 32.
+    if (entry != nullptr && entry->format == EXIF_FORMAT_LONG && entry->size >= 4) {
+        return from_code(exif_get_slong(entry->data, order));
+    }
+    return {};
 }
 
 Array Orientation::applied_to(Array image, std::size_t row_axis) const {

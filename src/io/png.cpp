@@ -4,8 +4,10 @@
 
 #include <array>
 #include <csetjmp>
+#include <span>
 
 #include "base/scope_exit.hpp"
+#include "io/orientation.hpp"
 #include "io/raster.hpp"
 #include "io/samples.hpp"
 #include "io/slabs.hpp"
@@ -59,14 +61,16 @@ public:
     Reader& operator=(const Reader&) = delete;
     ~Reader() { png_destroy_read_struct(&codec_.png, &codec_.info, nullptr); }
 
-    Array read() {
+    Array read(std::optional<std::int64_t> page) {
         codec_.start(png_create_read_struct);
         run([this] { read_header(); });
-        Array image = new_image();
+        check_page(page);
+        const Array image = new_image();
         auto* const pixels = image.writable_host_data<png_byte>();
         const std::size_t row_bytes = image.bytes() / static_cast<std::size_t>(image.extent(0));
         run([&] { read_pixels(pixels, row_bytes); });
-        return image;
+        const std::optional<std::string_view> exif = chunk("eXIf");
+        return exif ? Orientation::from_exif(*exif).applied_to(image, 0) : image;
     }
 
 private:
@@ -85,10 +89,40 @@ private:
                 png_error(png, "");
             }
         });
-        // Of the optional chunks, this leaves only transparency, which must not be lost in silence.
+        // Of the optional chunks, this leaves those that must not be lost in silence: transparency,
+        // the orientation and the count of frames.
         png_set_keep_unknown_chunks(codec_.png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+        png_set_keep_unknown_chunks(codec_.png, PNG_HANDLE_CHUNK_ALWAYS,
+                                    reinterpret_cast<png_const_bytep>("eXIf\0acTL"), 2);
         png_set_crc_action(codec_.png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
         png_read_info(codec_.png, codec_.info);
+    }
+
+    /// Among the chunks that have been kept so far.
+    std::optional<std::string_view> chunk(std::string_view name) const {
+        png_unknown_chunkp chunks = nullptr;
+        const int count = png_get_unknown_chunks(codec_.png, codec_.info, &chunks);
+        for (const png_unknown_chunk& kept : std::span(chunks, count)) {
+            if (name == reinterpret_cast<const char*>(kept.name)) {
+                return std::string_view(reinterpret_cast<const char*>(kept.data), kept.size);
+            }
+        }
+        return std::nullopt;
+    }
+
+    void check_page(std::optional<std::int64_t> page) const {
+        const std::string_view animation = chunk("acTL").value_or("");
+        const png_uint_32 frames =
+            animation.size() < 4
+                ? 1
+                : png_get_uint_32(reinterpret_cast<png_const_bytep>(animation.data()));
+        if (frames > 1 && page != 0) {
+            throw Error({"FILE", "FORMAT"},
+                        "it is an animation of {} frames: give page=0 for its still picture, or "
+                        "convert it to TIFF",
+                        frames);
+        }
+        resolve_page(page.value_or(0), 1);
     }
 
     // The size is checked from the header alone, before libpng allocates its own rows.
@@ -124,7 +158,7 @@ private:
                 png_read_row(png, pixels + row * row_bytes, nullptr);
             }
         }
-        png_read_end(png, nullptr);
+        png_read_end(png, codec_.info);
     }
 
     InputFile& file_;
@@ -138,8 +172,8 @@ bool is_png(std::string_view head) {
     return head.starts_with("\x89PNG");
 }
 
-Array read_png(InputFile& file) {
-    return Reader(file).read();
+Array read_png(InputFile& file, std::optional<std::int64_t> page) {
+    return Reader(file).read(page);
 }
 
 void write_png(AtomicFile& file, const Array& image) {

@@ -5,6 +5,7 @@
 
 #include "array/core/placement.hpp"
 #include "base/arithmetic.hpp"
+#include "io/pages.hpp"
 #include "io/raster.hpp"
 #include "io/samples.hpp"
 #include "io/slabs.hpp"
@@ -22,10 +23,31 @@ bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+// A header that is wrong, or whose lines were given other ends, shifts the samples.
+Error excess_data() {
+    return damaged_file("PNM", "it has more data than its header tells of");
+}
+
 /// Reads the header, and the samples of the plain forms.
 class Scanner {
 public:
     explicit Scanner(InputFile& file) : file_(file) {}
+
+    /// Goes past the "P" that starts a picture, or else to the end of the file.
+    bool finds_picture() {
+        bool is_comment = false;
+        for (char c = 0; file_.read_some(&c, 1) == 1;) {
+            is_comment = c == '#' || (is_comment && c != '\n' && c != '\r');
+            if (is_comment || is_space(c)) {
+                continue;
+            }
+            if (c != 'P') {
+                throw excess_data();
+            }
+            return true;
+        }
+        return false;
+    }
 
     /// The next character that is not space.
     char symbol() {
@@ -111,6 +133,38 @@ void read_samples(InputFile& file, const Array& image, bool is_plain, std::int64
     }
 }
 
+/// The file stands after the "P".
+Array read_picture(InputFile& file) {
+    // P1, P2 and P3 are the three kinds as text, and P4, P5 and P6 the same in binary.
+    Scanner scanner(file);
+    const int code = scanner.symbol() - '1';
+    if (code < 0 || code > 5) {
+        throw excess_data();
+    }
+    const auto kind = static_cast<PnmKind>(code % 3);
+    const bool is_plain = code < 3;
+    const bool is_bitmap = kind == PnmKind::bitmap;
+    const std::int64_t width = scanner.number("the width", 1, longest_side);
+    const std::int64_t height = scanner.number("the height", 1, longest_side);
+    const std::int64_t top = is_bitmap ? 1 : scanner.number("the largest value", 1, 65535);
+
+    const ArrayForm form = image_form(top > 255 ? DType::uint16 : DType::uint8, height, width,
+                                      kind == PnmKind::colour ? 3 : 1);
+    const std::size_t bytes = decoded_bytes(form.type, form.shape);
+    file.expect(is_bitmap ? bytes / 8 : bytes);
+    Array image = allocate(form);
+    if (is_bitmap && is_plain) {
+        read_plain_bits(scanner, image);
+    } else if (is_bitmap) {
+        read_packed_bits(file, image);
+    } else if (form.type == DType::uint8) {
+        read_samples<std::uint8_t>(file, image, is_plain, top);
+    } else {
+        read_samples<std::uint16_t>(file, image, is_plain, top);
+    }
+    return image;
+}
+
 void write_bitmap(AtomicFile& file, const Raster& raster) {
     file.write(fmt::format("P4\n{} {}\n", raster.width, raster.height));
     for (std::size_t y = 0; y < raster.height; ++y) {
@@ -148,33 +202,11 @@ bool is_pnm(std::string_view head) {
            (is_space(head[2]) || head[2] == '#');
 }
 
-Array read_pnm(InputFile& file) {
-    // P1, P2 and P3 are the three kinds as text, and P4, P5 and P6 the same in binary.
-    Scanner scanner(file);
-    scanner.symbol();
-    const int code = scanner.symbol() - '1';
-    const auto kind = static_cast<PnmKind>(code % 3);
-    const bool is_plain = code < 3;
-    const bool is_bitmap = kind == PnmKind::bitmap;
-    const std::int64_t width = scanner.number("the width", 1, longest_side);
-    const std::int64_t height = scanner.number("the height", 1, longest_side);
-    const std::int64_t top = is_bitmap ? 1 : scanner.number("the largest value", 1, 65535);
-
-    const ArrayForm form = image_form(top > 255 ? DType::uint16 : DType::uint8, height, width,
-                                      kind == PnmKind::colour ? 3 : 1);
-    const std::size_t bytes = decoded_bytes(form.type, form.shape);
-    file.expect(is_bitmap ? bytes / 8 : bytes);
-    Array image = allocate(form);
-    if (is_bitmap && is_plain) {
-        read_plain_bits(scanner, image);
-    } else if (is_bitmap) {
-        read_packed_bits(file, image);
-    } else if (form.type == DType::uint8) {
-        read_samples<std::uint8_t>(file, image, is_plain, top);
-    } else {
-        read_samples<std::uint16_t>(file, image, is_plain, top);
-    }
-    return image;
+Array read_pnm(InputFile& file, std::optional<std::int64_t> page) {
+    const auto next = [&] {
+        return Scanner(file).finds_picture() ? std::optional(read_picture(file)) : std::nullopt;
+    };
+    return gather_pages(next, page);
 }
 
 void write_pnm(AtomicFile& file, const Array& image, PnmKind kind) {

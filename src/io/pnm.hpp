@@ -17,9 +17,9 @@ enum class PnmKind : std::uint8_t {
 
 bool is_pnm(std::string_view head);
 
-/// Gives the first picture's samples unscaled, as uint16 if they may pass 255. A bitmap gives 0
-/// for black and 255 for white.
-Array read_pnm(InputFile& file);
+/// Gives the samples unscaled, as uint16 if they may pass 255. A bitmap gives 0 for black and 255
+/// for white. Several pictures are pages.
+Array read_pnm(InputFile& file, std::optional<std::int64_t> page);
 
 /// Writes the binary form. A bitmap's samples must be 0 and 255, or `bool`.
 void write_pnm(AtomicFile& file, const Array& image, PnmKind kind);

@@ -1,7 +1,5 @@
 #include "io/slab_file.hpp"
 
-#include <filesystem>
-
 #include "array/core/placement.hpp"
 #include "base/system_files.hpp"
 #include "io/extension.hpp"
@@ -38,8 +36,8 @@ Array SlabReader::read(std::int64_t first, std::int64_t count) {
 }
 
 void SlabWriter::check_name(const std::string& path) {
-    if (std::error_code unknown; std::filesystem::is_directory(system_path(path), unknown)) {
-        throw Error({"FILE", "ACCESS"}, "couldn't write \"{}\": it is a directory", path);
+    if (!may_write(path)) {
+        throw file_error("write", path);
     }
     const std::string extension = extension_of(path);
     if (extension != ".npy" && extension != ".tif" && extension != ".tiff") {

@@ -30,7 +30,8 @@ private:
 /// Without a commit, what was written is removed, and any older file stays as it was.
 class SlabWriter {
 public:
-    /// Refuses a directory, and any name but .npy, .tif or .tiff, so that a long job fails at once.
+    /// Refuses what may not be written, and any name but .npy, .tif or .tiff, so that a long job
+    /// fails at once.
     static void check_name(const std::string& path);
 
     /// The extension tells the format. `form` is that of the whole array.

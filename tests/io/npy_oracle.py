@@ -38,7 +38,7 @@ def check(folder):
         copy = np.load(folder / f"{name}.copy.npy")
         dtype = np.float32 if name == "half" else array.dtype.newbyteorder("=")
         assert copy.dtype == dtype, name
-        assert np.array_equal(copy, np.atleast_1d(array), equal_nan=True), name
+        assert np.array_equal(copy, array, equal_nan=True), name
         same += 1
     print(same)
 

@@ -47,10 +47,7 @@ proc ::support::decode {bytes args} {
 # Whether two arrays have one type, one shape and the same bits.
 proc ::support::same_array {first second} {
     string equal {*}[lmap array [list $first $second] {
-        set path [write_bytes compared.npy ""]
-        file delete $path
-        pinion::save $path $array
-        read_bytes $path
+        list [pinion::dtype $array] [pinion::shape $array] [pinion::tobytes $array]
     }]
 }
 

@@ -90,6 +90,19 @@ bool is_number(std::string_view cell) {
     return plain_number(cell, '.') || plain_number(cell, ',');
 }
 
+bool is_whole(std::string_view cell) {
+    return is_number(cell) && cell.find_first_not_of("+-0123456789") == std::string_view::npos;
+}
+
+std::optional<char> decimal_shown_by(std::string_view cell) {
+    if (cell.find_first_of(".,") == std::string_view::npos) {
+        return std::nullopt;
+    }
+    const bool by_point = plain_number(cell, '.').has_value();
+    const bool by_comma = plain_number(cell, ',').has_value();
+    return by_point == by_comma ? std::nullopt : std::optional(by_point ? '.' : ',');
+}
+
 // "Na" is sodium, so that word counts only in capitals.
 bool is_missing(std::string_view cell) {
     return cell.empty() || cell == "NA" || is_word(cell, "n/a") || is_word(cell, "#n/a") ||
@@ -98,6 +111,24 @@ bool is_missing(std::string_view cell) {
 
 bool is_formula_error(std::string_view cell) {
     return (cell.starts_with('#') && cell.ends_with('!')) || cell == "#NAME?";
+}
+
+bool is_spoilt_number(std::string_view cell) {
+    const std::size_t start = cell.find_first_not_of("+-.,($");
+    return (start != std::string_view::npos && cell[start] >= '0' && cell[start] <= '9') ||
+           is_formula_error(cell);
+}
+
+std::string_view trim(std::string_view text) {
+    constexpr std::string_view no_break_space = "\u00a0";
+    for (std::size_t before = 0; before != text.size();) {
+        before = text.size();
+        for (const std::string_view space : {std::string_view(" "), no_break_space}) {
+            text.remove_prefix(text.starts_with(space) ? space.size() : 0);
+            text.remove_suffix(text.ends_with(space) ? space.size() : 0);
+        }
+    }
+    return text;
 }
 
 bool is_word(std::string_view cell, std::string_view word) {

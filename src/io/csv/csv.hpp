@@ -22,14 +22,20 @@ struct CsvOptions {
     std::int64_t skip = 0;
     /// The most rows to read.
     std::optional<std::int64_t> rows;
-    /// Whether two names differ at most in letter case, which takes the caller's Unicode tables.
-    bool (*same_name)(const std::string& a, const std::string& b) = nullptr;
+    /// Whether the table's first row names its columns.
+    std::optional<bool> has_header;
+    /// Whether a row with nothing in it is one of missing values, and not a gap.
+    std::optional<bool> keeps_empty_rows;
+    /// Takes the caller's Unicode tables.
+    std::string (*lower_case)(std::string name) = nullptr;
 };
 
-/// Rows by columns, or a vector for one column.
-Array read_csv(std::string_view text, DType type, const CsvOptions& options);
+/// Rows by columns, or a vector for one column. Without `type` it is float64, and a whole number
+/// that would be rounded is an error.
+Array read_csv(std::string_view text, std::optional<DType> type, const CsvOptions& options);
 
-/// Writes each number in the fewest digits that read back as the same value.
+/// Writes each number in the fewest digits that read back as the same value, and leaves
+/// `read_csv` in no doubt about the header or the decimal mark.
 void write_csv(AtomicFile& file, const Array& array, const CsvOptions& options);
 
 }  // namespace pinion

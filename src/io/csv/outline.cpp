@@ -4,31 +4,15 @@
 #include "io/csv/outline.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
-#include <numeric>
-#include <span>
 
 #include "io/csv/cell.hpp"
+#include "io/csv/header.hpp"
+#include "io/csv/names.hpp"
 #include "io/csv/separator.hpp"
 
 namespace pinion::csv {
 namespace {
-
-using Rows = std::span<const Row>;
-
-std::optional<std::int64_t> position_in(std::string_view column) {
-    std::int64_t position = 0;
-    const auto [stop, status] = std::from_chars(column.begin(), column.end(), position);
-    return stop == column.end() && status == std::errc() ? std::optional(position) : std::nullopt;
-}
-
-/// Whether a label could be a number gone wrong, such as "1.5x" or a spreadsheet's "#DIV/0!".
-bool is_spoilt_number(std::string_view cell) {
-    const std::size_t start = cell.find_first_not_of("+-.,($");
-    return (start != std::string_view::npos && cell[start] >= '0' && cell[start] <= '9') ||
-           is_formula_error(cell);
-}
 
 bool is_unit(std::string_view cell) {
     return !is_spoilt_number(cell) && ((cell.starts_with('(') && cell.ends_with(')')) ||
@@ -39,10 +23,6 @@ bool is_units_row(const Row& row) {
     return row.filled() > 0 &&
            std::all_of(row.cells.begin(), row.cells.end(),
                        [](const std::string& cell) { return cell.empty() || is_unit(cell); });
-}
-
-bool is_whole(std::string_view cell) {
-    return is_number(cell) && cell.find_first_not_of("+-0123456789") == std::string_view::npos;
 }
 
 class Survey {
@@ -67,15 +47,16 @@ public:
         }
         measure();
         const Row* header = header_by_names();
-        if (header == nullptr) {
+        if (header == nullptr && options_.has_header != false) {
             header = header_by_form();
+        }
+        if (header == nullptr) {
+            header = header_below_titles();
         }
         if (header != nullptr) {
             use_header(*header);
-        } else {
-            skip_titles();
         }
-        choose_columns();
+        outline_.columns = choose_columns(outline_.names, outline_.width, options_);
         return outline_;
     }
 
@@ -102,41 +83,6 @@ private:
         outline_.width = width;
     }
 
-    /// The columns with numbers in the lower half of the sample, which is clear of any header.
-    std::vector<std::size_t> numeric_columns() const {
-        std::vector<std::size_t> columns;
-        for (std::size_t column = 0; column < outline_.width; ++column) {
-            std::size_t numbers = 0;
-            std::size_t labels = 0;
-            for (const Row& row : body_.subspan(body_.size() / 2)) {
-                if (is_number(row.cell(column))) {
-                    ++numbers;
-                } else if (!is_missing(row.cell(column))) {
-                    ++labels;
-                }
-            }
-            if (numbers > 0 && numbers >= labels) {
-                columns.push_back(column);
-            }
-        }
-        return columns;
-    }
-
-    /// The columns that have the name in its own letter case, or failing that, in any.
-    std::vector<std::size_t> matches(const std::vector<std::string>& names,
-                                     const std::string& name) const {
-        std::vector<std::size_t> exact;
-        std::vector<std::size_t> loose;
-        for (std::size_t column = 0; column < names.size(); ++column) {
-            if (names[column] == name) {
-                exact.push_back(column);
-            } else if (options_.same_name(names[column], name)) {
-                loose.push_back(column);
-            }
-        }
-        return exact.empty() ? loose : exact;
-    }
-
     /// The first row with all the names that were asked for, preferring one of the table's width.
     const Row* header_by_names() const {
         const std::vector<std::string>& wanted = options_.columns;
@@ -145,8 +91,12 @@ private:
         }
         const Row* misfit = nullptr;
         for (const Row& row : sample_) {
+            if (options_.has_header == false && row.line > outline_.skip && !row.is_comment) {
+                break;
+            }
+            const Names names(row.cells, options_);
             if (std::all_of(wanted.begin(), wanted.end(), [&](const std::string& name) {
-                    return position_in(name) || !matches(row.cells, name).empty();
+                    return position_in(name) || !names.find(name).empty();
                 })) {
                 if (row.cells.size() >= outline_.width) {
                     return &row;
@@ -159,7 +109,7 @@ private:
 
     /// A row above the data with a label over each column of numbers.
     const Row* header_by_form() const {
-        std::vector<std::size_t> columns = numeric_columns();
+        std::vector<std::size_t> columns = numeric_columns(body_, outline_.width);
         if (columns.empty()) {
             const Row& first = body_.front();
             return std::all_of(first.cells.begin(), first.cells.end(), is_label) &&
@@ -177,7 +127,7 @@ private:
             for (const std::size_t column : columns) {
                 const std::string_view cell = row.cell(column);
                 numbers += is_number(cell) ? 1 : 0;
-                words += is_label(cell) && !is_spoilt_number(cell) ? 1 : 0;
+                words += is_prose(cell) ? 1 : 0;
                 // A first column that numbers the rows often has no name.
                 labels += is_label(cell) || (column == 0 && cell.empty()) ? 1 : 0;
             }
@@ -196,6 +146,10 @@ private:
 
     void use_header(const Row& header) {
         outline_.names = header.cells;
+        // Any line of prose would pass for the header of a table with no rows.
+        outline_.may_be_empty =
+            header.line >= outline_.skip && (header.cells.size() > 1 || header.is_quoted ||
+                                             options_.has_header || !options_.columns.empty());
         outline_.last_header_line = std::max(header.line, outline_.skip);
         while (!body_.empty() && body_.front().line < header.line) {
             body_ = body_.subspan(1);
@@ -222,19 +176,39 @@ private:
         }
     }
 
-    void skip_titles() {
+    /// Goes past any titles, to a row that has not been told from data by its labels.
+    const Row* header_below_titles() {
+        // A spreadsheet pads a title with empty cells. Above a column of text, that may be a row.
+        const std::vector<std::size_t> columns = numeric_columns(body_, outline_.width);
+        const bool allows_padding =
+            options_.has_header == true && !columns.empty() && columns.front() == 0;
         const auto is_title = [&](const Row& row) {
-            return row.cells.size() == 1 && outline_.width > 1 && is_label(row.cell(0)) &&
-                   !is_spoilt_number(row.cell(0));
+            return outline_.width > 1 && is_prose(row.cell(0)) &&
+                   (row.cells.size() == 1 || (allows_padding && row.filled() == 1));
         };
         bool has_title = false;
         for (; !body_.empty() && is_title(body_.front()); body_ = body_.subspan(1)) {
             outline_.last_header_line = body_.front().line;
             has_title = true;
         }
+        if (body_.empty()) {
+            return nullptr;
+        }
+        const Row& first = body_.front();
+        if (options_.has_header ? *options_.has_header : has_quoted_header(body_)) {
+            return &first;
+        }
         if (is_separator_guessed_ && outline_.separator == ',' && !options_.decimal) {
             refuse_if_one_column(has_title);
         }
+        // Whoever skips lines has said where the data starts.
+        if (!options_.has_header && options_.skip == 0 && may_have_header(body_)) {
+            throw Error({"FILE", "AMBIGUOUS"},
+                        "line {} may be a header or a row of data: give header=1 for a header, or "
+                        "header=0 for data",
+                        first.line);
+        }
+        return nullptr;
     }
 
     // Pairs of whole numbers are two columns, unless something hints at decimal commas: a single
@@ -262,50 +236,6 @@ private:
         }
     }
 
-    void choose_columns() {
-        if (options_.columns.empty()) {
-            outline_.columns.resize(outline_.width);
-            std::iota(outline_.columns.begin(), outline_.columns.end(), 0);
-        }
-        for (const std::string& column : options_.columns) {
-            const std::optional<std::int64_t> position = position_in(column);
-            outline_.columns.push_back(position ? column_at(*position) : column_named(column));
-        }
-    }
-
-    std::size_t column_at(std::int64_t position) const {
-        const auto width = static_cast<std::int64_t>(outline_.width);
-        if (position < -width || position >= width) {
-            throw Error({"FILE", "COLUMN"}, "there is no column {}: the columns are 0 to {}",
-                        position, width - 1);
-        }
-        return static_cast<std::size_t>(position < 0 ? position + width : position);
-    }
-
-    std::size_t column_named(const std::string& name) const {
-        const std::vector<std::size_t> found = matches(outline_.names, name);
-        if (found.size() == 1) {
-            return found.front();
-        }
-        if (found.size() > 1) {
-            throw Error({"FILE", "AMBIGUOUS"},
-                        "columns {} and {} are both named {}: give the position of one", found[0],
-                        found[1], quote(name));
-        }
-        if (outline_.names.empty()) {
-            throw Error({"FILE", "COLUMN"},
-                        "no header has a column {}: give positions, from 0 to {}", quote(name),
-                        outline_.width - 1);
-        }
-        constexpr std::size_t most_listed = 20;
-        std::string known;
-        for (std::size_t i = 0; i < std::min(outline_.names.size(), most_listed); ++i) {
-            known += (i > 0 ? ", " : "") + quote(outline_.names[i]);
-        }
-        throw Error({"FILE", "COLUMN"}, "there is no column {}: the header has {}{}", quote(name),
-                    known, outline_.names.size() > most_listed ? ", ..." : "");
-    }
-
     const CsvOptions& options_;
     Outline outline_;
     bool is_separator_guessed_ = false;
@@ -328,6 +258,22 @@ std::string Outline::place(const Row& row, std::size_t column) const {
     const bool is_named = column < names.size() && !names[column].empty();
     return fmt::format("line {}, column {}{}", row.line, column,
                        is_named ? " (" + quote(names[column]) + ")" : "");
+}
+
+std::string empty_table_note(std::int64_t rows, std::int64_t columns) {
+    return fmt::format("# rows: {} columns: {}\n", rows, columns);
+}
+
+std::optional<Shape> noted_shape(std::string_view text) {
+    const std::string_view line = take_line(text);
+    if (!text.empty() || !line.starts_with("# rows: ")) {
+        return std::nullopt;
+    }
+    RowReader reader(line, ' ', 1);
+    const Row& words = *reader.next();
+    const std::int64_t rows = position_in(words.cell(1)).value_or(-1);
+    const std::int64_t columns = position_in(words.cell(3)).value_or(-1);
+    return std::min(rows, columns) == 0 ? std::optional(Shape{rows, columns}) : std::nullopt;
 }
 
 Outline find_outline(std::string_view text, const CsvOptions& options) {

@@ -17,6 +17,8 @@ struct Outline {
     std::size_t padded_width = 0;
     /// Empty without a header.
     std::vector<std::string> names;
+    /// Whether the header is sure enough to show a table without any rows.
+    bool may_be_empty = false;
     /// The columns to read, in order.
     std::vector<std::size_t> columns;
 
@@ -26,6 +28,12 @@ struct Outline {
     /// As in `line 3, column 5 ("latitude")`, for messages.
     std::string place(const Row& row, std::size_t column) const;
 };
+
+/// The whole text of a table that has no header and no elements.
+std::string empty_table_note(std::int64_t rows, std::int64_t columns);
+
+/// The rows and columns, if the text is such a note.
+std::optional<Shape> noted_shape(std::string_view text);
 
 Outline find_outline(std::string_view text, const CsvOptions& options);
 

@@ -1,16 +1,21 @@
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
 #include "array/shape/create.hpp"
 #include "io/csv/cell.hpp"
 #include "io/csv/csv.hpp"
+#include "io/csv/names.hpp"
 #include "io/csv/outline.hpp"
 #include "io/input_file.hpp"
 
 namespace pinion {
 namespace csv {
 namespace {
+
+/// A float64 holds every whole number below this.
+constexpr double exact_below = 0x1p53;
 
 template <class T>
 std::optional<T> parse(std::string_view number) {
@@ -19,9 +24,26 @@ std::optional<T> parse(std::string_view number) {
     return stop == number.end() && status == std::errc() ? std::optional(value) : std::nullopt;
 }
 
+/// Spreadsheets also write whole numbers as 3.0.
+std::string_view without_zero_fraction(std::string_view number) {
+    const std::size_t point = number.find('.');
+    const bool is_zero = point != std::string_view::npos &&
+                         number.find_first_not_of('0', point + 1) == std::string_view::npos;
+    return is_zero ? number.substr(0, point) : number;
+}
+
+/// Whether `number` is written out as a whole number, and `value` is another.
+bool is_rounded_whole(std::string_view number, double value) {
+    if (std::abs(value) < exact_below) {
+        return false;
+    }
+    std::string_view digits = without_zero_fraction(number);
+    digits.remove_prefix(std::min(digits.find_first_not_of("-0"), digits.size()));
+    return is_whole(digits) && digits != fmt::format("{:.0f}", std::abs(value));
+}
+
 std::optional<Scalar> exact_element(std::string_view number, DType type) {
-    // Spreadsheets also write whole numbers as 3.0 or 1E+06.
-    constexpr double exact_below = 0x1p53;
+    number = without_zero_fraction(number);
     std::optional<Scalar> value;
     if (const auto whole = parse<std::int64_t>(number)) {
         value = Scalar(*whole);
@@ -29,6 +51,7 @@ std::optional<Scalar> exact_element(std::string_view number, DType type) {
         value = Scalar(*large);
     } else if (const auto real = parse<double>(number);
                real && std::abs(*real) < exact_below && *real == std::trunc(*real)) {
+        // Such as 1E+06.
         value = Scalar(static_cast<std::int64_t>(*real));
     }
     if (!value) {
@@ -54,16 +77,6 @@ std::optional<Scalar> element_of(std::string_view number, DType type) {
     return Scalar(*wide).cast(type);
 }
 
-/// The decimal mark, if the cell is a number with one and not with the other.
-std::optional<char> decimal_shown_by(std::string_view cell) {
-    if (cell.find_first_of(".,") == std::string_view::npos) {
-        return std::nullopt;
-    }
-    const bool by_point = plain_number(cell, '.').has_value();
-    const bool by_comma = plain_number(cell, ',').has_value();
-    return by_point == by_comma ? std::nullopt : std::optional(by_point ? '.' : ',');
-}
-
 /// Whether the cell is a negative number as accounts have it: (5) or 5-.
 bool is_accounting_negative(std::string_view cell) {
     if (cell.starts_with('(') && cell.ends_with(')')) {
@@ -73,43 +86,49 @@ bool is_accounting_negative(std::string_view cell) {
 }
 
 bool is_totals_row(const Row& row) {
+    static constexpr std::array words{"total",   "totals", "total:", "grand total", "sum", "mean",
+                                      "average", "median", "sd",     "stdev",       "min", "max"};
     return std::any_of(row.cells.begin(), row.cells.end(), [](const std::string& cell) {
-        return is_word(cell, "total") || is_word(cell, "totals") || is_word(cell, "total:") ||
-               is_word(cell, "grand total") || is_word(cell, "sum");
+        return !cell.empty() && cell.front() > '9' &&
+               std::ranges::any_of(words, [&](const char* word) { return is_word(cell, word); });
     });
+}
+
+Shape table_shape(std::int64_t rows, std::int64_t columns) {
+    return columns == 1 ? Shape{rows} : Shape{rows, columns};
 }
 
 class TableReader {
 public:
-    TableReader(std::string_view text, DType type, const CsvOptions& options)
+    TableReader(std::string_view text, std::optional<DType> type, const CsvOptions& options)
         : text_(text),
-          type_(type),
+          type_(type.value_or(DType::float64)),
+          may_round_(type.has_value()),
           most_rows_(options.rows),
           decimal_(options.decimal),
+          keeps_empty_rows_(options.keeps_empty_rows),
           outline_(find_outline(text, options)) {}
 
     Array read() {
-        std::int64_t totals_line = 0;
         for_each_row([&](const Row& row) {
             if (row.is_comment) {
                 check_comment(row);
-                return true;
+            } else if (row.is_blank() || (row.filled() == 0 && outline_.width > 1)) {
+                take_empty(row);
+            } else {
+                take(row);
             }
-            if (row.filled() == 0 && outline_.width > 1) {
-                return true;
-            }
-            append(row);
-            totals_line = is_totals_row(row) ? row.line : 0;
             return count_ != most_rows_;
         });
-        if (count_ == 0) {
+        const bool is_cut = !text_.ends_with('\n') && !text_.ends_with('\r');
+        if (outline_.columns.empty() || (count_ == 0 && (!outline_.may_be_empty || is_cut))) {
             throw Error({"FILE", "EMPTY"}, "it has no rows of data");
         }
-        if (totals_line != 0 && count_ > 1 && !most_rows_) {
+        if (totals_line_ != 0 && rows_above_totals_ > 0 && !most_rows_) {
             throw Error({"FILE", "AMBIGUOUS"},
                         "line {} looks like a row of totals: give rows={} to leave it out, or "
                         "rows={} to keep it",
-                        totals_line, count_ - 1, count_);
+                        totals_line_, rows_above_totals_, count_);
         }
         return from_memory(elements_.data(), type_, shape());
     }
@@ -126,9 +145,36 @@ private:
         }
     }
 
-    Shape shape() const {
-        const auto width = static_cast<std::int64_t>(outline_.columns.size());
-        return width == 1 ? Shape{count_} : Shape{count_, width};
+    Shape shape() const { return table_shape(count_, std::ssize(outline_.columns)); }
+
+    // A spreadsheet saves an empty cell of a single column as a blank line, and leaving that out
+    // would move all the values below it. A file that has "" for such a cell shows that it doesn't.
+    void take_empty(const Row& row) {
+        if (keeps_empty_rows_ == true) {
+            append({.line = row.line, .cells = std::vector<std::string>(outline_.width)});
+        } else if (!keeps_empty_rows_ && outline_.width == 1 && gap_line_ == 0 &&
+                   (count_ > 0 || !outline_.names.empty())) {
+            gap_line_ = row.line;
+            if (text_.find("\n\"\"") != std::string_view::npos) {
+                keeps_empty_rows_ = false;
+            }
+        }
+    }
+
+    void take(const Row& row) {
+        append(row);
+        if (gap_line_ != 0 && !keeps_empty_rows_) {
+            throw Error({"FILE", "AMBIGUOUS"},
+                        "line {} is empty, which may be a missing value or a gap: give "
+                        "empty_rows=\"keep\" to read NaN, or empty_rows=\"skip\"",
+                        gap_line_);
+        }
+        if (!is_totals_row(row)) {
+            totals_line_ = 0;
+        } else if (totals_line_ == 0) {
+            totals_line_ = row.line;
+            rows_above_totals_ = count_ - 1;
+        }
     }
 
     void append(const Row& row) {
@@ -182,11 +228,28 @@ private:
         if (!number) {
             throw not_a_number(row, column);
         }
-        if (const std::optional<Scalar> value = element_of(*number, type_)) {
-            return *value;
+        const std::optional<Scalar> value = element_of(*number, type_);
+        if (!value) {
+            throw Error({"FILE", "CELL"}, "{}: {} does not fit in {}", outline_.place(row, column),
+                        quote(cell), name_of(type_));
         }
-        throw Error({"FILE", "CELL"}, "{}: {} does not fit in {}", outline_.place(row, column),
-                    quote(cell), name_of(type_));
+        if (!may_round_ && is_rounded_whole(*number, value->as<double>())) {
+            throw rounded(row, column, *number);
+        }
+        return *value;
+    }
+
+    Error rounded(const Row& row, std::size_t column, std::string_view number) const {
+        std::string keeping;
+        for (const DType type : {DType::int64, DType::uint64}) {
+            if (keeping.empty() && exact_element(number, type)) {
+                keeping = fmt::format("type=\"{}\" to keep it, or ", name_of(type));
+            }
+        }
+        return Error(
+            {"FILE", "CELL"},
+            "{}: {} has more digits than float64 holds: give {}type=\"float64\" to round it",
+            outline_.place(row, column), quote(row.cells[column]), keeping);
     }
 
     Error not_a_number(const Row& row, std::size_t column) const {
@@ -216,7 +279,7 @@ private:
         std::optional<char> shown_elsewhere;
         std::int64_t seen = 0;
         for_each_row([&](const Row& row) {
-            if (row.is_comment) {
+            if (row.is_comment || row.is_blank()) {
                 return true;
             }
             for (const std::size_t wanted : outline_.columns) {
@@ -251,20 +314,35 @@ private:
 
     std::string_view text_;
     DType type_;
+    bool may_round_;
     std::optional<std::int64_t> most_rows_;
     std::optional<char> decimal_;
+    std::optional<bool> keeps_empty_rows_;
     Outline outline_;
     std::int64_t count_ = 0;
+    /// The first blank line that may be a missing value, or 0.
+    std::int64_t gap_line_ = 0;
+    /// Where the rows of totals start that nothing else has followed so far, or 0.
+    std::int64_t totals_line_ = 0;
+    std::int64_t rows_above_totals_ = 0;
     std::string elements_;
 };
 
 }  // namespace
 }  // namespace csv
 
-Array read_csv(std::string_view text, DType type, const CsvOptions& options) {
+Array read_csv(std::string_view text, std::optional<DType> type, const CsvOptions& options) {
     constexpr std::string_view byte_order_mark = "\ufeff";
     if (text.starts_with(byte_order_mark)) {
         text.remove_prefix(byte_order_mark.size());
+    }
+    if (const std::optional<Shape> shape = csv::noted_shape(text)) {
+        const std::int64_t rows = (*shape)[0];
+        const std::int64_t width = (*shape)[1];
+        const std::int64_t chosen =
+            options.columns.empty() ? width : std::ssize(csv::choose_columns({}, width, options));
+        return from_memory(text.data(), type.value_or(DType::float64),
+                           csv::table_shape(rows, chosen));
     }
     return csv::TableReader(text, type, options).read();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "io/csv/cell.hpp"
 
 namespace pinion::csv {
 namespace {
@@ -12,18 +13,6 @@ constexpr unsigned char usual_options = CSV_REPALL_NL | CSV_EMPTY_IS_NULL;
 
 std::string_view without_line_end(std::string_view line) {
     return line.substr(0, line.find_last_not_of("\r\n") + 1);
-}
-
-std::string_view trim(std::string_view text) {
-    constexpr std::string_view no_break_space = "\u00a0";
-    for (std::size_t before = 0; before != text.size();) {
-        before = text.size();
-        for (const std::string_view space : {std::string_view(" "), no_break_space}) {
-            text.remove_prefix(text.starts_with(space) ? space.size() : 0);
-            text.remove_suffix(text.ends_with(space) ? space.size() : 0);
-        }
-    }
-    return text;
 }
 
 }  // namespace
@@ -37,8 +26,10 @@ std::string_view take_line(std::string_view& text) {
     const auto* const end =
         std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
     const std::size_t length = end - text.begin();
-    const std::string_view line =
-        text.substr(0, length + (text.substr(length).starts_with("\r\n") ? 2 : 1));
+    // A program that writes CRLF to a file of text on Windows gets a second CR.
+    const std::string_view tail = text.substr(length);
+    const std::size_t ending = tail.starts_with("\r\r\n") ? 3 : tail.starts_with("\r\n") ? 2 : 1;
+    const std::string_view line = text.substr(0, length + ending);
     text.remove_prefix(line.size());
     return line;
 }
@@ -56,23 +47,21 @@ RowReader::~RowReader() {
 }
 
 const Row* RowReader::next() {
-    row_.follows_blank = false;
-    while (!rest_.empty()) {
-        read_row();
-        if (row_.filled() > 0 || is_empty_quotes_) {
-            return &row_;
-        }
-        row_.follows_blank = true;
+    if (rest_.empty()) {
+        return nullptr;
     }
-    return nullptr;
+    const bool starts_with_quote = rest_.starts_with('"');
+    read_row();
+    row_.is_quoted = starts_with_quote && quotes_in_row_ >= 2 * row_.cells.size();
+    return &row_;
 }
 
 void RowReader::read_row() {
     row_.cells.clear();
     row_.line = ++lines_read_;
     row_ended_ = false;
+    quotes_in_row_ = 0;
     std::string_view line = without_line_end(take_line(rest_));
-    is_empty_quotes_ = line == R"("")";
     row_.is_comment = line == "#" || line.starts_with("# ");
     line.remove_prefix(row_.is_comment ? 1 : 0);
 
@@ -96,6 +85,7 @@ void RowReader::read_row() {
 }
 
 bool RowReader::feed(std::string_view bytes, bool is_strict) {
+    quotes_in_row_ += std::count(bytes.begin(), bytes.end(), '"');
     csv_set_opts(&parser_, usual_options | (is_strict ? CSV_STRICT : 0));
     const std::size_t used =
         csv_parse(&parser_, bytes.data(), bytes.size(), on_cell, on_row_end, this);

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,9 @@ struct Row {
     std::vector<std::string> cells;
     /// Whether the line starts with "# ", which is not among the cells.
     bool is_comment = false;
+    /// Whether every cell is in quotes.
+    bool is_quoted = false;
+    /// Known only in a sample.
     bool follows_blank = false;
 
     /// The cell, or nothing if the row is too short.
@@ -27,7 +31,11 @@ struct Row {
     }
     /// How many cells are not empty.
     std::size_t filled() const;
+    /// A line of just "" is not blank: that is how a table of one column holds an empty cell.
+    bool is_blank() const { return filled() == 0 && !(is_quoted && cells.size() == 1); }
 };
+
+using Rows = std::span<const Row>;
 
 /// Takes one line off the front of `text`, with its end: LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);
@@ -40,8 +48,7 @@ public:
     RowReader& operator=(const RowReader&) = delete;
     ~RowReader();
 
-    /// The next row that is not blank, which lasts until the next call; or null. A line of just ""
-    /// is not blank: that is how a table of one column holds an empty cell.
+    /// The next row, which lasts until the next call; or null.
     const Row* next();
 
 private:
@@ -57,7 +64,7 @@ private:
     csv_parser parser_{};
     Row row_;
     bool row_ended_ = false;
-    bool is_empty_quotes_ = false;
+    std::size_t quotes_in_row_ = 0;
     /// What a callback could not throw through libcsv.
     std::exception_ptr failure_;
 };

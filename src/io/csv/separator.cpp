@@ -7,9 +7,6 @@
 namespace pinion::csv {
 namespace {
 
-constexpr std::size_t sampled_rows = 1000;
-constexpr std::size_t sampled_cells = 1 << 21;
-
 // Spaces also part the words of text, so they count only where nothing else could be meant.
 bool is_spaced_row(const Row& row) {
     const auto has_separator = [](const std::string& cell) {
@@ -45,11 +42,18 @@ std::vector<Row> sample_rows(std::string_view text, char separator, std::int64_t
     RowReader reader(text, separator, skip);
     std::size_t after_skip = 0;
     std::size_t cells = 0;
+    bool follows_blank = false;
     try {
         while (const Row* row = reader.next()) {
+            if (row->is_blank()) {
+                follows_blank = true;
+                continue;
+            }
             if (row->line > skip || rows.size() < sampled_rows) {
                 rows.push_back(*row);
+                rows.back().follows_blank = follows_blank;
             }
+            follows_blank = false;
             if (row->line > skip && !row->is_comment) {
                 cells += row->cells.size();
                 if (++after_skip == sampled_rows || cells > sampled_cells) {

@@ -5,8 +5,11 @@
 
 namespace pinion::csv {
 
-/// The rows of the skipped lines and enough after them to show the table's form. The sample ends
-/// early at a row that cannot be split, which is for the reader to report.
+inline constexpr std::size_t sampled_rows = 1000;
+inline constexpr std::size_t sampled_cells = 1 << 21;
+
+/// The rows of the skipped lines and enough after them to show the table's form, without blank
+/// ones. The sample ends early at a row that cannot be split, which is for the reader to report.
 std::vector<Row> sample_rows(std::string_view text, char separator, std::int64_t skip);
 
 /// The separator that a first line such as "sep=;" declares.

@@ -3,7 +3,9 @@
 #include <cstdlib>
 
 #include "io/orientation.hpp"
+#include "io/pages.hpp"
 #include "io/slabs.hpp"
+#include "io/tiff/axes.hpp"
 #include "io/tiff/handle.hpp"
 #include "io/tiff/page.hpp"
 #include "io/tiff/tiff.hpp"
@@ -18,6 +20,15 @@ std::string imagej_description(TIFF* tiff) {
     const char* text = "";
     TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
     return std::string_view(text).starts_with("ImageJ=") ? text : "";
+}
+
+/// The current directory's description if Pinion wrote it, and otherwise nothing.
+std::string own_description(TIFF* tiff) {
+    const char* software = "";
+    const char* text = "";
+    TIFFGetField(tiff, TIFFTAG_SOFTWARE, &software);
+    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
+    return std::string_view(software) == tiff_software ? text : "";
 }
 
 class TiffInput final : public TiffHandle {
@@ -179,23 +190,34 @@ private:
     std::optional<std::uint32_t> decoded_;
 };
 
-/// The offsets of the directories that are pages. A file of previews alone gives its first.
+/// The offsets of the directories that are pages. In a file of previews alone, they are the pages.
 std::vector<toff_t> find_pages(TiffInput& input) {
     TIFF* const tiff = input.get();
-    const toff_t first = TIFFCurrentDirOffset(tiff);
     std::vector<toff_t> directories;
+    std::vector<toff_t> previews;
+    bool has_inner_images = false;
     for (;;) {
         std::uint32_t kind = 0;
         TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &kind);
         if ((kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
             directories.push_back(TIFFCurrentDirOffset(tiff));
+        } else {
+            std::uint16_t count = 0;
+            const toff_t* offsets = nullptr;
+            has_inner_images |= TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &offsets) != 0;
+            previews.push_back(TIFFCurrentDirOffset(tiff));
         }
         if (TIFFLastDirectory(tiff) != 0) {
-            return directories.empty() ? std::vector{first} : directories;
+            break;
         }
         input.forget_complaint();
         input.check(TIFFReadDirectory(tiff) != 0);
     }
+    if (directories.empty() && has_inner_images) {
+        throw Error({"FILE", "FORMAT"},
+                    "its pages are only previews, as in a camera's raw file: convert it first");
+    }
+    return directories.empty() ? previews : directories;
 }
 
 /// Past 4 GiB, ImageJ writes one directory, and lays the other pages' pixels after the first's.
@@ -217,7 +239,7 @@ std::int64_t count_imagej_pages(const TiffInput& input) {
 class TiffSource final : public SlabSource {
 public:
     TiffSource(InputFile& file, std::optional<std::int64_t> only)
-        : input_(file), directories_(find_pages(input_)) {
+        : input_(file), note_(own_description(input_.get())), directories_(find_pages(input_)) {
         std::int64_t count = std::ssize(directories_);
         if (count == 1) {
             select(0);
@@ -238,6 +260,11 @@ public:
             check_pages_agree();
             form_ = stack_form(form_, count);
         }
+        if (!only) {
+            const ArrayForm noted = noted_form(form_, note_);
+            is_stack_ = noted.shape.size() == (noted.has_channels ? 4 : 3);
+            form_ = noted;
+        }
     }
 
     const ArrayForm& form() const override { return form_; }
@@ -247,7 +274,10 @@ public:
             return allocate(form_.slab(0));
         }
         const Array stored = is_stack_ ? read_pages(first, count) : read_rows(first, count);
-        return first_->orientation.applied_to(stored, is_stack_ ? 1 : 0);
+        const Array turned = first_->orientation.applied_to(stored, is_stack_ ? 1 : 0);
+        Layout layout = Layout::row_major(form_.slab(count).shape);
+        layout.offset = turned.offset();
+        return turned.view(layout, form_.has_channels);
     }
 
 private:
@@ -281,12 +311,7 @@ private:
         for (std::int64_t index = 1; index < std::ssize(directories_); ++index) {
             select(index);
             const TiffPage page = input_.current_page();
-            const ArrayForm found = page.form(page.height, page.width);
-            if (found != expected) {
-                throw Error({"FILE", "UNEQUAL"},
-                            "page {} is {}, but page 0 is {}: read one at a time with page=", index,
-                            describe(found), describe(expected));
-            }
+            check_page_form(page.form(page.height, page.width), expected, index);
             if (page.orientation != first_->orientation) {
                 throw Error(
                     {"FILE", "UNEQUAL"},
@@ -310,7 +335,7 @@ private:
         const Orientation orientation = first_->orientation;
         const std::int64_t start = orientation.flips_rows ? form_.shape[0] - first - count : first;
         Span rows{start, start + count};
-        Span columns{0, form_.shape[1]};
+        Span columns{0, orientation.swaps_axes ? first_->height : first_->width};
         if (orientation.swaps_axes) {
             std::swap(rows, columns);
         }
@@ -323,6 +348,7 @@ private:
     }
 
     TiffInput input_;
+    std::string note_;
     std::vector<toff_t> directories_;
     /// The distance between pages that share one directory, or 0.
     std::size_t page_step_ = 0;

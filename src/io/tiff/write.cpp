@@ -5,6 +5,7 @@
 #include "base/system_files.hpp"
 #include "io/raster.hpp"
 #include "io/samples.hpp"
+#include "io/tiff/axes.hpp"
 #include "io/tiff/handle.hpp"
 #include "io/tiff/tiff.hpp"
 
@@ -121,9 +122,12 @@ struct Plan {
 class TiffSink final : public SlabSink {
 public:
     TiffSink(AtomicFile& file, const ArrayForm& form, TiffCompression compression)
-        : plan_(form),
-          compression_(compression),
-          output_(file, plan_.needs_big_tiff(compression)) {}
+        : plan_(form), compression_(compression), output_(file, plan_.needs_big_tiff(compression)) {
+        if (const std::string note = axes_note(form); !note.empty()) {
+            output_.set(TIFFTAG_IMAGEDESCRIPTION, note.c_str());
+            output_.set(TIFFTAG_SOFTWARE, tiff_software);
+        }
+    }
 
     void write(const Array& slab) override {
         const Array samples = visible_samples(slab);

@@ -21,10 +21,12 @@ std::string native_path(const std::string& path) {
     return native_path_of(make_text(path).get());
 }
 
-bool same_name(const std::string& a, const std::string& b) {
-    const Tcl_Size length = Tcl_NumUtfChars(a.c_str(), -1);
-    return length == Tcl_NumUtfChars(b.c_str(), -1) &&
-           Tcl_UtfNcasecmp(a.c_str(), b.c_str(), length) == 0;
+std::string lower_case(std::string name) {
+    // Tcl works in place, and would stop at a zero.
+    if (name.find('\0') == std::string::npos) {
+        name.resize(Tcl_UtfToLower(name.data()));
+    }
+    return name;
 }
 
 /// The items of a list, which may be given as text.
@@ -66,7 +68,7 @@ char separator_of(const std::string& word) {
 CsvOptions table_options(const Value& columns, const OptionalText& separator,
                          const OptionalText& decimal) {
     CsvOptions options;
-    options.same_name = same_name;
+    options.lower_case = lower_case;
     if (!columns.is_absent()) {
         options.columns = columns_of(columns);
     }
@@ -85,11 +87,16 @@ CsvOptions table_options(const Value& columns, const OptionalText& separator,
 
 Array load(const std::string& path, const Value& columns, std::optional<DType> type,
            const OptionalText& separator, const OptionalText& decimal, std::int64_t skip,
-           std::optional<std::int64_t> rows) {
+           std::optional<std::int64_t> rows, std::optional<bool> header,
+           const OptionalText& empty_rows) {
     CsvOptions options = table_options(columns, separator, decimal);
     options.skip = check_at_least("skip", skip, 0);
     if (rows) {
         options.rows = check_at_least("rows", *rows, 1);
+    }
+    options.has_header = header;
+    if (empty_rows) {
+        options.keeps_empty_rows = choose("empty_rows", *empty_rows, {"skip", "keep"}) == 1;
     }
     return load_array(native_path(path), type, options);
 }
@@ -128,8 +135,10 @@ void imwrite(const std::string& path, const Array& image, const OptionalText& fo
 }
 
 constexpr std::array file_rows{
-    function<load>("load", "path, *, columns=, type=, separator=, decimal=, skip=0, rows=",
-                   "The array in a .npy file, or the numbers of a CSV file."),
+    function<load>(
+        "load",
+        "path, *, columns=, type=, separator=, decimal=, skip=0, rows=, header=, empty_rows=",
+        "The array in a .npy file, or the numbers of a CSV file."),
     function<save>("save", "path, a, *, columns=, separator=, decimal=",
                    "Writes an array as .npy, .csv or .tsv; columns names a table's header."),
     function<imread>("imread", "path, *, page=, type=",

@@ -1,0 +1,24 @@
+#pragma once
+
+// Whether a table's first row names its columns, when it has numbers in it. The writer asks what
+// the reader will, so that what it writes is never in doubt.
+//
+// `table` is a sample that starts with that row.
+
+#include "io/csv/rows.hpp"
+
+namespace pinion::csv {
+
+/// The columns with numbers in the lower half of the sample, which is clear of any header.
+std::vector<std::size_t> numeric_columns(Rows table, std::size_t width);
+
+/// Whether quotes around the cell can only mean that it is text.
+bool is_text_in_quotes(std::string_view cell);
+
+/// Whether the row is in quotes, as R and `write_csv` put names, and the numbers below are not.
+bool has_quoted_header(Rows table);
+
+/// Whether the row is as likely to be names as data, such as 0,1,2 or region,2023,2024.
+bool may_have_header(Rows table);
+
+}  // namespace pinion::csv
