@@ -61,7 +61,8 @@ std::string read_file(const std::string& path) {
 }
 
 AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(follow_links(path_)) {
-    check(may_write(target_));
+    // Asking by the path as it was given lets the system refuse a link that it would not follow.
+    check(may_write(path_));
     std::error_code ignored;
     const std::filesystem::file_status older =
         std::filesystem::status(system_path(target_), ignored);

@@ -135,7 +135,7 @@ private:
             if (is_header && (header == nullptr || row.follows_blank || follows_setting)) {
                 header = &row;
                 follows_setting = false;
-            } else if (numbers > 0 && words == 0) {
+            } else if (numbers > 0 && (words == 0 || is_number(row.cell(0)))) {
                 break;
             } else if (numbers > 0 && is_label(row.cell(0)) && columns.front() == 0) {
                 follows_setting = true;
@@ -176,18 +176,26 @@ private:
         }
     }
 
+    /// Whether the body starts with a title. A spreadsheet pads one with empty cells.
+    bool starts_with_title(bool has_numbers_first) const {
+        if (body_.empty() || outline_.width == 1 || !is_prose(body_.front().cell(0))) {
+            return false;
+        }
+        if (body_.front().cells.size() == 1) {
+            return true;
+        }
+        // Above a column of text, a padded line may be a row. And it may be the promised header.
+        const Rows rest = body_.subspan(1);
+        return body_.front().filled() == 1 && has_numbers_first && !rest.empty() &&
+               (options_.has_header != true || rest.front().follows_blank || may_have_header(rest));
+    }
+
     /// Goes past any titles, to a row that has not been told from data by its labels.
     const Row* header_below_titles() {
-        // A spreadsheet pads a title with empty cells. Above a column of text, that may be a row.
         const std::vector<std::size_t> columns = numeric_columns(body_, outline_.width);
-        const bool allows_padding =
-            options_.has_header == true && !columns.empty() && columns.front() == 0;
-        const auto is_title = [&](const Row& row) {
-            return outline_.width > 1 && is_prose(row.cell(0)) &&
-                   (row.cells.size() == 1 || (allows_padding && row.filled() == 1));
-        };
         bool has_title = false;
-        for (; !body_.empty() && is_title(body_.front()); body_ = body_.subspan(1)) {
+        for (; starts_with_title(!columns.empty() && columns.front() == 0);
+             body_ = body_.subspan(1)) {
             outline_.last_header_line = body_.front().line;
             has_title = true;
         }
@@ -195,20 +203,35 @@ private:
             return nullptr;
         }
         const Row& first = body_.front();
-        if (options_.has_header ? *options_.has_header : has_quoted_header(body_)) {
+        if (options_.has_header != false && has_quoted_header(body_)) {
             return &first;
         }
         if (is_separator_guessed_ && outline_.separator == ',' && !options_.decimal) {
             refuse_if_one_column(has_title);
         }
+        if (is_separator_guessed_ && outline_.separator == ' ' && has_title) {
+            refuse_if_thousands();
+        }
+        if (options_.has_header == true) {
+            return &first;
+        }
         // Whoever skips lines has said where the data starts.
         if (!options_.has_header && options_.skip == 0 && may_have_header(body_)) {
             throw Error({"FILE", "AMBIGUOUS"},
-                        "line {} may be a header or a row of data: give header=1 for a header, or "
-                        "header=0 for data",
-                        first.line);
+                        "line {}: {} may be a header or a row of data: give header=1 for a header, "
+                        "or header=0 for data",
+                        first.line, quote(text_of(first)));
         }
         return nullptr;
+    }
+
+    std::string text_of(const Row& row) const {
+        std::string text;
+        for (const std::string& cell : row.cells) {
+            text += cell + outline_.separator;
+        }
+        text.pop_back();
+        return text;
     }
 
     // Pairs of whole numbers are two columns, unless something hints at decimal commas: a single
@@ -233,6 +256,17 @@ private:
                         "line {}: {} may be one number or two: give decimal=\",\" for one, or "
                         "separator=\",\" for two",
                         pair->line, quote(pair->cells[0] + ',' + pair->cells[1]));
+        }
+    }
+
+    // Under a single name, spaces may group the digits of a single column.
+    void refuse_if_thousands() const {
+        if (std::ranges::all_of(body_, [&](const Row& row) { return is_number(text_of(row)); }) &&
+            outline_.width > 1) {
+            throw Error({"FILE", "AMBIGUOUS"},
+                        "line {}: {} may be one number or several: give separator=\";\" for one, "
+                        "or separator=\" \" for several",
+                        body_.back().line, quote(text_of(body_.back())));
         }
     }
 

@@ -35,6 +35,23 @@ std::size_t merit_of(std::string_view text, char separator, std::int64_t skip) {
     return merit;
 }
 
+// "1,5 200" is 1 and 5200, or 1.5 and 200.
+void refuse_if_spaced(std::string_view text, std::int64_t skip) {
+    const auto is_full_number = [](const std::string& cell) {
+        return is_number(cell) && !cell.starts_with(',') && !cell.ends_with(',');
+    };
+    const std::vector<Row> rows = sample_rows(text, ' ', skip);
+    const auto reads_by_spaces = [&](const Row& row) {
+        return row.line <= skip || row.is_comment ||
+               (row.cells.size() > 1 && std::ranges::all_of(row.cells, is_full_number));
+    };
+    if (!rows.empty() && std::ranges::all_of(rows, reads_by_spaces)) {
+        throw Error(
+            {"FILE", "AMBIGUOUS"},
+            "commas or spaces may part its columns: give separator=\",\" or separator=\" \"");
+    }
+}
+
 }  // namespace
 
 std::vector<Row> sample_rows(std::string_view text, char separator, std::int64_t skip) {
@@ -89,6 +106,9 @@ char find_separator(std::string_view text, const CsvOptions& options) {
             best = separator;
             best_merit = merit;
         }
+    }
+    if (best == ',' && best_merit > 0 && options.decimal != '.') {
+        refuse_if_spaced(text, options.skip);
     }
     return best;
 }
