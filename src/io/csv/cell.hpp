@@ -40,8 +40,8 @@ inline bool is_prose(std::string_view cell) {
     return is_label(cell) && !is_spoilt_number(cell);
 }
 
-/// The cell without the spaces around it.
-std::string_view trim(std::string_view cell);
+/// The text without the spaces around it.
+std::string_view trim(std::string_view text);
 
 /// Whether the cell is `word`, which is in lower-case ASCII, in any letter case.
 bool is_word(std::string_view cell, std::string_view word);

@@ -193,11 +193,11 @@ private:
     /// Goes past any titles, to a row that has not been told from data by its labels.
     const Row* header_below_titles() {
         const std::vector<std::size_t> columns = numeric_columns(body_, outline_.width);
-        bool has_title = false;
+        bool has_lone_name = false;
         for (; starts_with_title(!columns.empty() && columns.front() == 0);
              body_ = body_.subspan(1)) {
             outline_.last_header_line = body_.front().line;
-            has_title = true;
+            has_lone_name = has_lone_name || body_.front().cells.size() == 1;
         }
         if (body_.empty()) {
             return nullptr;
@@ -207,9 +207,9 @@ private:
             return &first;
         }
         if (is_separator_guessed_ && outline_.separator == ',' && !options_.decimal) {
-            refuse_if_one_column(has_title);
+            refuse_if_one_column(has_lone_name);
         }
-        if (is_separator_guessed_ && outline_.separator == ' ' && has_title) {
+        if (is_separator_guessed_ && outline_.separator == ' ' && has_lone_name) {
             refuse_if_thousands();
         }
         if (options_.has_header == true) {
@@ -236,9 +236,9 @@ private:
 
     // Pairs of whole numbers are two columns, unless something hints at decimal commas: a single
     // name above them, a second number such as 05, or a row without one.
-    void refuse_if_one_column(bool has_title) const {
+    void refuse_if_one_column(bool has_lone_name) const {
         const Row* pair = nullptr;
-        bool has_hint = has_title;
+        bool has_hint = has_lone_name;
         for (const Row& row : body_) {
             if (row.cells.size() > 2 ||
                 !std::all_of(row.cells.begin(), row.cells.end(), is_whole) ||

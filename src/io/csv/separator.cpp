@@ -7,12 +7,17 @@
 namespace pinion::csv {
 namespace {
 
+/// Leaves out "1," and ",2", whose commas are more likely separators.
+bool is_full_number(const std::string& cell) {
+    return is_number(cell) && !cell.starts_with(',') && !cell.ends_with(',');
+}
+
 // Spaces also part the words of text, so they count only where nothing else could be meant.
 bool is_spaced_row(const Row& row) {
     const auto has_separator = [](const std::string& cell) {
         return cell.find_first_of(",;|\t") != std::string::npos;
     };
-    return std::all_of(row.cells.begin(), row.cells.end(), is_number) ||
+    return std::all_of(row.cells.begin(), row.cells.end(), is_full_number) ||
            (is_number(row.cells.back()) &&
             std::none_of(row.cells.begin(), row.cells.end(), has_separator));
 }
@@ -37,9 +42,6 @@ std::size_t merit_of(std::string_view text, char separator, std::int64_t skip) {
 
 // "1,5 200" is 1 and 5200, or 1.5 and 200.
 void refuse_if_spaced(std::string_view text, std::int64_t skip) {
-    const auto is_full_number = [](const std::string& cell) {
-        return is_number(cell) && !cell.starts_with(',') && !cell.ends_with(',');
-    };
     const std::vector<Row> rows = sample_rows(text, ' ', skip);
     const auto reads_by_spaces = [&](const Row& row) {
         return row.line <= skip || row.is_comment ||
