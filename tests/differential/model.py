@@ -232,20 +232,34 @@ class Operation:
     def is_exact(self, *operands):
         return self.computed_type(*operands).kind in self.exact
 
+    def keeps_a_number_wide(self, dtype, operands):
+        """Products, quotients and comparisons do not round a real number out of float32's range."""
+        scales = self.function is multiply or self.form == "({} ./ {})"
+        if dtype not in (np.float32, np.complex64) or not (scales or self.rule == "comparison"):
+            return False
+        least, greatest = 2.0**-126 if scales else 2.0**-149, float(np.finfo(np.float32).max)
+        sizes = [abs(float(a)) for a in operands if is_number(a) and a.dtype == FLOAT64]
+        return any(0 < size < least or greatest < size < math.inf for size in sizes)
+
     def __call__(self, *operands):
         dtype = self.computed_type(*operands)
         if dtype.kind not in self.kinds:
             raise Refused
         shape = common_shape(operands)
-        if self.rule == "comparison" and all(a.dtype.kind in "iu" for a in operands):
+        if self.rule == "comparison" and dtype.kind != "c" and \
+                any(a.dtype.kind in "iu" for a in operands):
             converted = [a.astype(np.longdouble) for a in operands]
+        elif self.keeps_a_number_wide(dtype, operands):
+            converted = [a.astype(np.promote_types(dtype, FLOAT64)) for a in operands]
         elif self.rule == "choice":
             converted = [cast(operands[0], BOOL)] + [adopt(a, dtype) for a in operands[1:]]
         else:
             converted = [adopt(a, dtype) for a in operands]
         converted = [np.broadcast_to(a, shape or (1,)) for a in converted]
         if dtype.kind in self.exact:
-            return self.function(*converted).reshape(shape)
+            result = self.function(*converted).reshape(shape)
+            is_wider = result.dtype.kind == dtype.kind and result.itemsize > dtype.itemsize
+            return result.astype(dtype) if is_wider else result
         result = self.function(*(a.astype(np.promote_types(dtype, FLOAT64)) for a in converted))
         narrow = dtype if result.dtype.kind == "c" else np.finfo(dtype).dtype
         return result.astype(narrow).reshape(shape)

@@ -9,6 +9,7 @@
 #include "array/core/placement.hpp"
 #include "array/device/handwritten.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/operations/precision.hpp"
 #include "array/reduce/reduce.hpp"
 #include "array/shape/views.hpp"
 #include "array/sort/key.hpp"
@@ -171,22 +172,12 @@ Array count(const Array& elements, const Bins& bins) {
     return result.with_channels(elements.has_channels());
 }
 
-// Past 2^53 the edges are rounded integers, so the elements must be rounded as they were.
-DType comparison_type(DType type, const std::vector<double>& edges) {
-    constexpr double exact_limit = 0x1p53;
-    const bool is_rounded = edges.front() <= -exact_limit || edges.back() >= exact_limit;
-    if (is_exact(type) && size_of(type) == 8 && is_rounded) {
-        return DType::float64;
-    }
-    return type == DType::boolean ? DType::uint8 : type;
-}
-
-Array count_between(const Array& array, const std::vector<double>& edges) {
-    const Array elements = cast(array, comparison_type(array.type(), edges));
-    return count(elements.with_channels(array.has_channels()),
+Array count_between(const Array& array, const std::vector<Edge>& edges) {
+    const Array elements = array.type() == DType::boolean ? cast(array, DType::uint8) : array;
+    return count(elements,
                  {static_cast<std::int64_t>(edges.size()) - 1,
                   thresholds(edges, elements.type()),
-                  {edges.front(), edges.back()}});
+                  {static_cast<double>(edges.front()), static_cast<double>(edges.back())}});
 }
 
 void check_bins(const Array& array, std::int64_t bins) {
@@ -194,20 +185,19 @@ void check_bins(const Array& array, std::int64_t bins) {
     check_bin_count(bins, most_bins / std::max<std::int64_t>(channel_count(array), 1));
 }
 
-Interval default_range(const Array& array) {
+Ends default_range(const Array& array) {
     if (array.type() == DType::boolean) {
-        return {0, 2};
+        return {Scalar(0), Scalar(2)};
     }
     if (array.type() == DType::uint8) {
-        return {0, byte_values};
+        return {Scalar(0), Scalar(byte_values)};
     }
     if (array.size() == 0) {
-        return {0, 1};
+        return {Scalar(0), Scalar(1)};
     }
     evaluate(array);
-    const Interval range{reduce_all(Reduction::minimum, array).as<double>(),
-                         reduce_all(Reduction::maximum, array).as<double>()};
-    if (!std::isfinite(range.low) || !std::isfinite(range.high)) {
+    const Ends range{reduce_all(Reduction::minimum, array), reduce_all(Reduction::maximum, array)};
+    if (!std::isfinite(range.low.as<double>()) || !std::isfinite(range.high.as<double>())) {
         throw Error({"VALUE", "RANGE"}, "a histogram of NaN or infinite values needs a range");
     }
     return range;
@@ -217,22 +207,33 @@ Interval default_range(const Array& array) {
 
 Array histogram(const Array& array, std::optional<std::int64_t> bins,
                 std::optional<Interval> range) {
+    if (!range) {
+        return histogram_within(array, bins, std::nullopt);
+    }
+    // Past 2^53 the ends are rounded integers, so the elements must be rounded as they were.
+    const bool is_rounded =
+        has_more_digits_than_float64(array.type()) && std::max(-range->low, range->high) >= 0x1p53;
+    return histogram_within(is_rounded ? cast(array, DType::float64) : array, bins,
+                            Ends{Scalar(range->low), Scalar(range->high)});
+}
+
+Array histogram_within(const Array& array, std::optional<std::int64_t> bins,
+                       const std::optional<Ends>& range) {
     const std::int64_t bin_count = bins.value_or(array.type() == DType::boolean ? 2 : byte_values);
     check_bins(array, bin_count);
-    auto [low, high] = range ? *range : default_range(array);
+    const Ends ends = range ? *range : default_range(array);
+    const Edge low = edge_at(ends.low);
+    const Edge high = edge_at(ends.high);
     if (!std::isfinite(low) || !std::isfinite(high) || low > high) {
-        throw Error({"VALUE", "RANGE"}, "bad range \"{} {}\": must be finite and rising", low,
-                    high);
+        throw Error({"VALUE", "RANGE"}, "bad range \"{} {}\": must be finite and rising",
+                    ends.low.as<double>(), ends.high.as<double>());
     }
     if (array.type() == DType::uint8 && bin_count == byte_values && low == 0 &&
         high == byte_values) {
         return count_values(array, byte_values);
     }
-    if (low == high) {
-        low -= 0.5;
-        high += 0.5;
-    }
-    return count_between(array, even_edges(bin_count, {low, high}, array.type()));
+    const Edge margin = low == high ? 0.5 : 0;
+    return count_between(array, even_edges(bin_count, low - margin, high + margin, array.type()));
 }
 
 Array count_values(const Array& array, std::int64_t bins) {
@@ -246,13 +247,17 @@ Array histogram_between(const Array& array, const Array& edges) {
         throw Error({"VALUE", "SHAPE"}, "bins need 2 edges or more, but got {}", vector.size());
     }
     check_bins(array, vector.size() - 1);
-    const Array values = dense_on_host(cast(vector, DType::float64));
-    const auto* const first = values.host_data<double>();
-    const auto* const end = first + values.size();
-    if (std::adjacent_find(first, end, [](double a, double b) { return !(a <= b); }) != end) {
+    require_order(vector.type(), "divide bins at");
+    const Array dense = dense_on_host(vector);
+    std::vector<Edge> values;
+    for (std::size_t byte = 0; byte < dense.bytes(); byte += size_of(dense.type())) {
+        values.push_back(edge_at(Scalar(dense.type(), dense.host_bytes() + byte)));
+    }
+    const auto falls = [](Edge a, Edge b) { return !(a <= b); };
+    if (std::adjacent_find(values.begin(), values.end(), falls) != values.end()) {
         throw Error({"VALUE", "RANGE"}, "the edges of bins must be in rising order");
     }
-    return count_between(array, {first, end});
+    return count_between(array, values);
 }
 
 void check_bin_count(std::int64_t bins, std::int64_t most) {

@@ -23,6 +23,16 @@ struct Interval {
 Array histogram(const Array& array, std::optional<std::int64_t> bins = {},
                 std::optional<Interval> range = {});
 
+/// The ends of a range, which may be integers that float64 would round.
+struct Ends {
+    Scalar low;
+    Scalar high;
+};
+
+/// The same for such a range.
+Array histogram_within(const Array& array, std::optional<std::int64_t> bins,
+                       const std::optional<Ends>& range);
+
 /// With a bin for each integer from 0. The caller has checked that the elements are integers in
 /// that range. Nothing is uploaded.
 Array count_values(const Array& array, std::int64_t bins);

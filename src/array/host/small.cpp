@@ -1,5 +1,6 @@
 #include "array/host/small.hpp"
 
+#include "array/operations/precision.hpp"
 #include "runtime/settings.hpp"
 
 namespace pinion {
@@ -13,7 +14,8 @@ const Array& leading(SmallOperand a, SmallOperand b) {
 
 bool goes_with(const Array& lead, SmallOperand operand) {
     if (operand.number != nullptr) {
-        return operand.number->type() == DType::int64 || operand.number->type() == lead.type();
+        return operand.number->type() == lead.type() ||
+               (operand.number->type() == DType::int64 && !may_round_in_float64(*operand.number));
     }
     const Array& array = *operand.array;
     return array.storage().is_on_host() && array.is_dense() && array.mark() == lead.mark() &&

@@ -1,130 +1,299 @@
 #include "array/linalg/solve.hpp"
 
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "array/linalg/lapack.hpp"
 #include "array/linalg/matrix.hpp"
+#include "array/linalg/scaling.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/reduce/moments.hpp"
 #include "array/reduce/reduce.hpp"
+#include "array/shape/views.hpp"
 
 namespace pinion {
 namespace {
 
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
-template <class T>
-void scale_rows(const Matrix<T>& matrix, const std::vector<double>& factors) {
-    for (int j = 0; j < matrix.columns(); ++j) {
-        for (int i = 0; i < matrix.rows(); ++i) {
-            matrix(i, j) *= factors[i];
-        }
-    }
+/// The relative error that elements of this type may have from being rounded to it.
+double rounding_of(DType type) {
+    return part_type(type) == DType::float32 ? std::numeric_limits<float>::epsilon() / 2 : epsilon;
 }
 
-/// Turns `x` from the right-hand sides into the solutions. If `a` is singular to working
-/// precision, gives false and leaves `x` alone. Either way `a` is overwritten.
+/// Each further scaling is another chance for rounding errors to pass for rank, so it must show
+/// that rank more clearly.
+double margin_for(Balance balance) {
+    return balance == balances.front() ? 1 : 16;
+}
+
+/// The equations `a * x = b`, all finite. Each method that succeeds fills `x`.
 template <class T>
-bool solve_by_elimination(const Matrix<T>& a, const Matrix<T>& x) {
-    const int n = a.rows();
+class Equations {
+public:
+    Equations(const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x)
+        : a_(a),
+          b_(b),
+          x_(x),
+          factors_(a.rows(), a.columns()),
+          sides_(std::max(a.rows(), a.columns()), b.columns()) {}
 
-    // Scaling by powers of two is exact, and keeps a mix of units from looking like singularity.
-    std::vector<double> row_factors(n);
-    std::vector<double> column_factors(n);
-    double unused = 0;
-    double largest = 0;
-    if (PINION_LAPACK_FOR(T, geequb, n, n, a.data(), n, row_factors.data(), column_factors.data(),
-                          &unused, &unused, &largest) != 0) {
-        return false;
-    }
-    scale_rows(a, row_factors);
-    double norm = 0;
-    for (int j = 0; j < n; ++j) {
-        double column_norm = 0;
-        for (T& element : a.column(j)) {
-            element *= column_factors[j];
-            column_norm += std::abs(element);
+    /// For a square matrix. Fails if a relative change of `rounding` could make it singular.
+    bool eliminate(double rounding) const {
+        // Where the sizes differ much, a poor condition may be the scaling's fault.
+        constexpr double good_enough = 1e-3;
+        double best = 0;
+        for (const Balance balance : balances) {
+            const MatrixScaling scaling = balanced(a_, balance);
+            const double needed = std::max(rounding * margin_for(balance), 2 * best);
+            best = eliminate_scaled(scaling, needed).value_or(best);
+            if (best >= good_enough || (best > 0 && scaling.is_mild())) {
+                break;
+            }
         }
-        norm = std::max(norm, column_norm);
+        return best > 0;
     }
 
-    std::vector<lapack_int> pivots(n);
-    double reciprocal_condition = 0;
-    if (PINION_LAPACK_FOR(T, getrf, n, n, a.data(), n, pivots.data()) != 0 ||
-        PINION_LAPACK_FOR(T, gecon, '1', n, a.data(), n, norm, &reciprocal_condition) != 0 ||
-        reciprocal_condition < epsilon) {
+    /// Fails unless one scaling shows the rank to be full. The threshold is as for `fit`.
+    bool fit_full_rank(Balance balance, double negligible) const {
+        return fit_scaled(harmless_part(balanced(a_, balance)), negligible) == full_rank();
+    }
+
+    /// Directions in which the matrix is smaller than the fraction `negligible` do not count.
+    void fit(double negligible) const {
+        if (fit_full_rank(balances.front(), negligible)) {
+            return;
+        }
+        MatrixScaling best = balanced(a_, balances.front());
+        int rank = 0;
+        for (const Balance balance : balances) {
+            const MatrixScaling scaling = balanced(a_, balance);
+            if (const int found = fit_scaled(scaling, negligible * margin_for(balance));
+                found > rank) {
+                rank = found;
+                best = scaling;
+            }
+        }
+        if (rank == full_rank() &&
+            fit_full_rank(Balance::geometric, std::numeric_limits<double>::min())) {
+            return;
+        }
+        // Scaling now changes which solution is the least, so use no more of it than the rank
+        // needs.
+        for (const MatrixScaling& scaling : {best.of_nothing(), best.of_columns_alone(), best}) {
+            if (fit_scaled(scaling, negligible) >= rank) {
+                return;
+            }
+        }
+    }
+
+private:
+    int full_rank() const { return std::min(a_.rows(), a_.columns()); }
+
+    /// What does not change the solution if the rank is full.
+    MatrixScaling harmless_part(const MatrixScaling& scaling) const {
+        return a_.rows() >= a_.columns() ? scaling.of_columns_alone() : scaling.of_rows_alone();
+    }
+
+    /// Gives the reciprocal of the condition number, unless that is below `needed`.
+    std::optional<double> eliminate_scaled(const MatrixScaling& scaling, double needed) const {
+        const int n = a_.rows();
+        load(scaling);
+        const double norm = PINION_LAPACK_FOR(T, lange, '1', n, n, factors_.data(), n);
+        std::vector<lapack_int> pivots(n);
+        double reciprocal_condition = 0;
+        if (PINION_LAPACK_FOR(T, getrf, n, n, factors_.data(), n, pivots.data()) != 0 ||
+            PINION_LAPACK_FOR(T, gecon, '1', n, factors_.data(), n, norm, &reciprocal_condition) !=
+                0 ||
+            reciprocal_condition < needed) {
+            return std::nullopt;
+        }
+        check_lapack(PINION_LAPACK_FOR(T, getrs, 'N', n, sides_.columns(), factors_.data(), n,
+                                       pivots.data(), sides_.data(), n),
+                     "the solution");
+        store(scaling);
+        return reciprocal_condition;
+    }
+
+    /// Gives the rank that it found.
+    int fit_scaled(const MatrixScaling& scaling, double negligible) const {
+        load(scaling);
+        std::vector<lapack_int> pivots(a_.columns());
+        lapack_int rank = 0;
+        check_lapack(PINION_LAPACK_FOR(T, gelsy, a_.rows(), a_.columns(), sides_.columns(),
+                                       factors_.data(), a_.rows(), sides_.data(), sides_.rows(),
+                                       pivots.data(), negligible, &rank),
+                     "the least-squares solution");
+        store(scaling);
+        return rank;
+    }
+
+    // Reflections keep the digits of small rows only if the large ones come first.
+    void load(const MatrixScaling& scaling) const {
+        const std::vector<int> order = rows_by_size(a_, scaling);
+        const auto load_column = [&](std::span<T> from, int exponent, std::span<T> to) {
+            std::transform(order.begin(), order.end(), to.begin(), [&](int i) {
+                return times_power_of_two(from[i], scaling.rows[i] + exponent);
+            });
+        };
+        for (int j = 0; j < a_.columns(); ++j) {
+            load_column(a_.column(j), scaling.columns[j], factors_.column(j));
+        }
+        std::ranges::fill(sides_.elements(), T{});
+        for (int j = 0; j < b_.columns(); ++j) {
+            load_column(b_.column(j), 0, sides_.column(j));
+        }
+    }
+
+    void store(const MatrixScaling& scaling) const {
+        for (int j = 0; j < x_.columns(); ++j) {
+            for (int i = 0; i < x_.rows(); ++i) {
+                x_(i, j) = times_power_of_two(sides_(i, j), scaling.columns[i]);
+            }
+        }
+    }
+
+    const Matrix<T>& a_;
+    const Matrix<T>& b_;
+    const Matrix<T>& x_;
+    // LAPACK overwrites these two, and puts each solution where its right-hand side was.
+    Matrix<T> factors_;
+    Matrix<T> sides_;
+};
+
+/// The farthest that an element lies from the first.
+template <class T>
+double reach_of(std::span<T> column) {
+    double reach = 0;
+    for (const T element : column) {
+        reach = std::max(reach, std::abs(element - column[0]));
+    }
+    return reach;
+}
+
+/// A column far from zero, such as one of time stamps, is nearly a multiple of a constant column.
+/// Moving its offset to that one keeps its digits. Fails without such a pair, or without full rank.
+template <class T>
+bool fit_without_offsets(const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x,
+                         double negligible) {
+    // A column that varies by fewer roundings than this may be a constant that was computed.
+    constexpr double least_roundings = 16;
+    std::optional<int> constant;
+    std::vector<int> distant;
+    for (int j = 0; j < a.columns(); ++j) {
+        const double offset = std::abs(a(0, j));
+        const double reach = reach_of(a.column(j));
+        if (reach == 0 && offset > 0) {
+            constant = j;
+        } else if (reach < offset / 2 && reach > least_roundings * epsilon * offset) {
+            distant.push_back(j);
+            // Its elements were rounded at the size of the offset.
+            negligible = std::max(negligible, epsilon * offset / reach);
+        }
+    }
+    if (!constant || distant.empty()) {
         return false;
     }
-    scale_rows(x, row_factors);
-    check_lapack(
-        PINION_LAPACK_FOR(T, getrs, 'N', n, x.columns(), a.data(), n, pivots.data(), x.data(), n),
-        "the solution");
-    scale_rows(x, column_factors);
+    const Matrix<T> moved(a.rows(), a.columns());
+    std::ranges::copy(a.elements(), moved.data());
+    for (const int j : distant) {
+        for (T& element : moved.column(j)) {
+            element -= a(0, j);
+        }
+    }
+    if (!Equations<T>(moved, b, x).fit_full_rank(Balance::columns_first, negligible)) {
+        return false;
+    }
+    for (int k = 0; k < x.columns(); ++k) {
+        for (const int j : distant) {
+            x(*constant, k) -= a(0, j) * x(j, k) / a(0, * constant);
+        }
+    }
     return true;
 }
 
+/// `least_negligible` raises the threshold of rank for least squares above that of float64.
 template <class T>
-void solve_by_least_squares(const Matrix<T>& a, const Matrix<T>& x) {
-    std::vector<lapack_int> pivots(a.columns());
-    const double negligible = epsilon * x.rows();
-    lapack_int rank = 0;
-    check_lapack(PINION_LAPACK_FOR(T, gelsy, a.rows(), a.columns(), x.columns(), a.data(), a.rows(),
-                                   x.data(), x.rows(), pivots.data(), negligible, &rank),
-                 "the least-squares solution");
-}
-
-template <class T>
-Array solve_as(const Array& a, const Array& b) {
+Array solve_as(const Array& a, const Array& b, IfSingular if_singular, double least_negligible) {
     const Matrix<T> coefficients(a);
     const Matrix<T> sides(b);
+    const int rows = coefficients.rows();
     const int unknowns = coefficients.columns();
     const bool finite = all_finite(coefficients.elements());
 
-    // LAPACK puts each solution where its right-hand side was. It never sees NaN or Inf.
-    const Matrix<T> x(std::max(sides.rows(), unknowns), sides.columns());
+    // LAPACK never sees NaN or Inf.
+    std::vector<bool> defined(sides.columns());
     for (int j = 0; j < sides.columns(); ++j) {
-        if (all_finite(sides.column(j))) {
-            std::copy_n(sides.column(j).begin(), sides.rows(), x.column(j).begin());
+        defined[j] = finite && all_finite(sides.column(j));
+        if (!defined[j]) {
+            std::ranges::fill(sides.column(j), T{});
         }
     }
-    if (finite && sides.rows() != unknowns) {
-        solve_by_least_squares(coefficients, x);
-    } else if (finite && !solve_by_elimination(coefficients, x)) {
-        solve_by_least_squares(Matrix<T>(a), x);
+    const Matrix<T> x(unknowns, sides.columns());
+    const Equations<T> equations(coefficients, sides, x);
+    if (finite && (rows != unknowns || !equations.eliminate(rounding_of(a.type())))) {
+        if (rows == unknowns && if_singular == IfSingular::refuse) {
+            throw Error({"ARITH", "SINGULAR"},
+                        "the matrix is singular to the precision of {}: pinv(a) gives its "
+                        "pseudo-inverse, and pinv(a) * b the least-squares solution of least norm",
+                        part_type(a.type()) == DType::float32 ? "float32" : "float64");
+        }
+        const double negligible = std::max(epsilon * std::max(rows, unknowns), least_negligible);
+        if (rows <= unknowns || !fit_without_offsets(coefficients, sides, x, negligible)) {
+            equations.fit(negligible);
+        }
     }
 
     Array result(dtype_of<T>(), b.rank() == 1 ? Shape{unknowns} : Shape{unknowns, x.columns()});
     T* solutions = result.writable_host_data<T>();
     for (int j = 0; j < x.columns(); ++j) {
-        const bool defined = finite && all_finite(sides.column(j));
         for (int i = 0; i < unknowns; ++i) {
-            solutions[i * x.columns() + j] = defined ? x(i, j) : T(std::nan(""));
+            solutions[i * x.columns() + j] = defined[j] ? x(i, j) : T(std::nan(""));
         }
     }
     return result;
 }
 
+/// `a \ eye(n)`, in the precision of `a`.
+Array right_inverse(const Array& a, IfSingular if_singular) {
+    const int n = matrix_size(a).rows;
+    const Matrix<double> identity(n, n);
+    for (int i = 0; i < n; ++i) {
+        identity(i, i) = 1;
+    }
+    const Array sides = a.rank() == 1 ? identity.vector() : identity.array();
+    const double negligible = 4 * rounding_of(a.type());
+    const auto solve_in_type = is_complex(a.type()) ? solve_as<Complex> : solve_as<double>;
+    const Array result = solve_in_type(a, sides, if_singular, negligible);
+    return in_precision_of(a.type(), result).with_mark(a.is_scalar() ? Mark::scalar : Mark::none);
+}
+
 }  // namespace
 
-Array solve(const Array& a, const Array& b) {
+Array solve(const Array& a, const Array& b, IfSingular if_singular) {
     const int equations = matrix_size(a).rows;
     if (matrix_size(b).rows != equations) {
         throw Error({"VALUE", "SHAPE"}, "can't solve with shapes {} and {}: {} rows but {}",
                     describe(a.shape()), describe(b.shape()), equations, b.extent(0));
     }
     const DType type = common_type(a, b);
-    return in_precision_of(type,
-                           is_complex(type) ? solve_as<Complex>(a, b) : solve_as<double>(a, b));
+    const auto solve_in_type = is_complex(type) ? solve_as<Complex> : solve_as<double>;
+    return in_precision_of(type, solve_in_type(a, b, if_singular, 0));
 }
 
-Array inverse(const Array& a) {
-    const int n = square_size(a);
-    const Matrix<double> identity(n, n);
-    for (int i = 0; i < n; ++i) {
-        identity(i, i) = 1;
+Array inverse(const Array& a, IfSingular if_singular) {
+    square_size(a);
+    return right_inverse(a, if_singular);
+}
+
+Array pseudo_inverse(const Array& a) {
+    // By way of the transpose, a tall matrix needs no identity as large as its rows.
+    if (const MatrixSize size = matrix_size(a); size.rows > size.columns) {
+        const Array wide = swap_axes(reshape(a, {size.rows, size.columns}), 0, 1);
+        return swap_axes(right_inverse(wide, IfSingular::least_norm), 0, 1);
     }
-    return in_precision_of(a.type(),
-                           solve(a, a.rank() == 1 ? identity.vector() : identity.array()));
+    return right_inverse(a, IfSingular::least_norm);
 }
 
 Line fit_line(const Array& x, const Array& y) {
@@ -136,18 +305,21 @@ Line fit_line(const Array& x, const Array& y) {
     if (x.size() == 0) {
         throw Error({"VALUE", "EMPTY"}, "can't fit a line to no points");
     }
-    const DType type = inexact_type(promote(x.type(), y.type()));
-    if (is_complex(type)) {
+    if (is_complex(x.type()) || is_complex(y.type())) {
         throw Error({"VALUE", "TYPE"}, "can't fit a line to complex numbers");
     }
-    // Centring first keeps the digits when the points are far from the origin.
-    const Array mean_x = mean(cast(x, type), {0});
-    const Array mean_y = mean(cast(y, type), {0});
-    const Array dx = cast(x, type) - mean_x;
-    const Array dy = cast(y, type) - mean_y;
-    const double slope = reduce_all(Reduction::sum, dx * dy).as<double>() /
-                         reduce_all(Reduction::sum, dx * dx).as<double>();
-    return {Scalar(mean_y.item().as<double>() - slope * mean_x.item().as<double>()), Scalar(slope)};
+    // The intercept magnifies any error of the slope by the points' distance from the origin.
+    const auto wide = [](const Array& a) {
+        return is_exact(a.type()) ? a : cast(a, DType::float64);
+    };
+    const auto total = [](const Array& a) { return reduce_all(Reduction::sum, a).as<double>(); };
+    const auto centre = [&](const Array& a) { return average(wide(a), {0}).item().as<double>(); };
+    const Deviations dx = scaled_deviations(wide(x), {0});
+    const Deviations dy = scaled_deviations(wide(y), {0});
+    const int exponent = dy.exponent.item().as<int>() - dx.exponent.item().as<int>();
+    const double slope =
+        std::ldexp(total(dx.values * dy.values) / total(dx.values * dx.values), exponent);
+    return {Scalar(centre(y) - slope * centre(x)), Scalar(slope)};
 }
 
 }  // namespace pinion

@@ -1,15 +1,24 @@
 #pragma once
 
+// Linear equations. Rank is judged after scaling, so it does not depend on the units of the rows
+// and columns. A result that depends on NaN or Inf is NaN.
+
 #include "array/core/array.hpp"
 
 namespace pinion {
 
-/// VecTcl's `\`: the `x` with `a * x = b`; least squares if `a` is tall, least norm if it is wide
-/// or singular. `b` is a vector or a matrix. A solution that depends on NaN or Inf is NaN.
-Array solve(const Array& a, const Array& b);
+/// What to do with a square matrix that is singular to the precision of its type.
+enum class IfSingular : bool { refuse, least_norm };
+
+/// The `x` with `a * x = b`; least squares if `a` is tall, and least norm where that leaves a
+/// choice. `b` is a vector or a matrix.
+Array solve(const Array& a, const Array& b, IfSingular if_singular);
 
 /// `a \ eye(n)` for a square matrix.
-Array inverse(const Array& a);
+Array inverse(const Array& a, IfSingular if_singular);
+
+/// The matrix that turns any `b` into the least-squares solution of least norm.
+Array pseudo_inverse(const Array& a);
 
 struct Line {
     Scalar intercept;

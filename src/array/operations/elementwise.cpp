@@ -8,6 +8,7 @@
 #include "array/core/placement.hpp"
 #include "array/graph/defer.hpp"
 #include "array/host/map.hpp"
+#include "array/operations/precision.hpp"
 #include "array/reduce/reduce.hpp"
 #include "array/shape/broadcast.hpp"
 #include "array/shape/views.hpp"
@@ -63,19 +64,23 @@ void check_data(Requirement requirement, const Array& second) {
     }
 }
 
-// Compares a signed integer with a uint64, in either order, without rounding either.
-Array compare_across_signs(const Operation& operation, const Array& a, const Array& b) {
-    const bool first_is_signed = is_signed(a.type());
-    const Scalar if_negative = apply(operation, Scalar(std::int64_t{!first_is_signed}),
-                                     Scalar(std::int64_t{first_is_signed}));
-    const Array otherwise = apply(operation, cast(a, DType::uint64), cast(b, DType::uint64));
-    return where((first_is_signed ? a : b) < 0, Array(if_negative), otherwise);
+// Whether `operand` is a plain real number that `type` would hold as less than `least`, or as Inf.
+bool is_lost_in(DType type, const Array& operand, double least) {
+    if (part_type(type) != DType::float32 || !operand.is_number() ||
+        operand.type() != DType::float64) {
+        return false;
+    }
+    const double size = std::abs(operand.item().as<double>());
+    return size > 0 && std::isfinite(size) && (size < least || size > limits_of(type).greatest);
 }
 
-bool compares_integers(const Operation& operation, Operands operands) {
-    return operation.rule == TypeRule::predicate && operands.size() == 2 &&
-           kind_of(operands[0]->type()) == Kind::integer &&
-           kind_of(operands[1]->type()) == Kind::integer;
+// A product or a quotient may be well within float32's range although a number in it is not.
+bool scales_beyond_range(const Operation& operation, DType computed, Operands operands) {
+    const auto is_lost = [&](const Array* operand) {
+        return is_lost_in(computed, *operand, limits_of(computed).least_normal);
+    };
+    return (&operation == &op::multiply || &operation == &op::divide) &&
+           std::any_of(operands.begin(), operands.end(), is_lost);
 }
 
 // The operands of one operation, as they are converted to its type and shape.
@@ -180,22 +185,38 @@ DType common_type(const Array& a, const Array& b) {
 
 DType type_to_compare(const Array& a, const Array& b) {
     const DType common = common_type(a, b);
-    const auto overflows = [&](const Array& operand) {
-        return is_exact(common) && operand.is_number() && !operand.item().fits(common);
+    const auto is_lost = [&](const Array& operand) {
+        if (!operand.is_number() || operand.type() == common) {
+            return false;
+        }
+        if (is_exact(common)) {
+            return !operand.item().fits(common);
+        }
+        if (is_exact(operand.type()) && common == DType::float32) {
+            const Scalar integer = operand.item();
+            return integer.cast(common).as<std::int64_t>() != integer.as<std::int64_t>() ||
+                   integer.as<float>() == 0x1p63F;
+        }
+        return is_lost_in(common, operand, std::numeric_limits<float>::denorm_min());
     };
-    return overflows(a) || overflows(b) ? promote(a.type(), b.type()) : common;
+    return is_lost(a) || is_lost(b) ? promote(a.type(), b.type()) : common;
 }
 
 Array apply(const Operation& operation, Operands operands) {
-    if (compares_integers(operation, operands)) {
-        const DType type = type_to_compare(*operands[0], *operands[1]);
-        return is_exact(type) ? apply_in(type, operation, operands)
-                              : compare_across_signs(operation, *operands[0], *operands[1]);
+    if (operation.rule == TypeRule::predicate && operands.size() == 2) {
+        const Array& a = *operands[0];
+        const Array& b = *operands[1];
+        return needs_exact_comparison(a, b) ? compare_exactly(operation, a, b)
+                                            : apply_in(type_to_compare(a, b), operation, operands);
     }
     const std::size_t last = operands.size() - 1;
     const DType promoted =
         last == 0 ? operands[0]->type() : common_type(*operands[last - 1], *operands[last]);
-    return apply_in(compute_type(operation.rule, promoted), operation, operands);
+    const DType computed = compute_type(operation.rule, promoted);
+    if (scales_beyond_range(operation, computed, operands)) {
+        return cast(apply_in(promote(computed, DType::float64), operation, operands), computed);
+    }
+    return apply_in(computed, operation, operands);
 }
 
 Array apply(const Operation& operation, const Array& a) {
@@ -220,7 +241,9 @@ Scalar apply(const Operation& operation, const Scalar& a) {
 }
 
 Scalar apply(const Operation& operation, const Scalar& a, const Scalar& b) {
-    if (a.type() == DType::uint64 || b.type() == DType::uint64) {
+    if (a.type() == DType::uint64 || b.type() == DType::uint64 ||
+        (operation.rule == TypeRule::predicate && a.type() != b.type() &&
+         (may_round_in_float64(a) || may_round_in_float64(b)))) {
         return apply(operation, Array(a), Array(b)).item();
     }
     const DType promoted = a.type() == b.type() ? a.type() : promote(a.type(), b.type());

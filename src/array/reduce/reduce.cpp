@@ -5,6 +5,7 @@
 #include "array/device/fold.hpp"
 #include "array/host/fold.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/operations/precision.hpp"
 #include "array/shape/create.hpp"
 #include "array/shape/views.hpp"
 #include "base/error.hpp"
@@ -111,25 +112,10 @@ Array mean(const Array& array, const Axes& axes) {
     const std::int64_t count = reduced_count(array.shape(), axes);
     require_elements(count, "mean");
     // Narrower integers cannot overflow their 64-bit sum, which is exact.
-    const bool may_overflow = is_exact(array.type()) && size_of(array.type()) == 8;
+    const bool may_overflow = has_more_digits_than_float64(array.type());
     const Array total =
         reduce(Reduction::sum, may_overflow ? cast(array, DType::float64) : array, axes);
     return total / static_cast<double>(count);
-}
-
-Array variance(const Array& array, const Axes& axes, std::int64_t correction) {
-    if (is_complex(array.type())) {
-        throw Error({"VALUE", "TYPE"}, "the spread of {} values is not defined",
-                    name_of(array.type()));
-    }
-    const std::int64_t count = reduced_count(array.shape(), axes);
-    require_elements(count, "spread");
-    // Two passes, so that a large common offset costs no precision.
-    const Array centre = mean(array, axes);
-    const Array deviation = cast(array, centre.type()) - spread(centre, array.shape(), axes);
-    const Array squares = reduce(Reduction::sum, deviation * deviation, axes);
-    const double divisor = static_cast<double>(count) - static_cast<double>(correction);
-    return divisor > 0 ? squares / divisor : squares * 0;
 }
 
 Array spread(const Array& reduced, const Shape& shape, const Axes& axes) {

@@ -19,10 +19,8 @@ Scalar reduce_all(Reduction reduction, const Array& array);
 /// Whether any element is non-zero. This waits for the device.
 bool any_of(const Array& array);
 
+/// The sum over the count. It does not wait for the device, but the sum may overflow.
 Array mean(const Array& array, const Axes& axes);
-
-/// The sum of squared deviations over n - `correction`, or 0 where that is not positive.
-Array variance(const Array& array, const Axes& axes, std::int64_t correction);
 
 /// The number of elements behind each element of a reduction's result.
 std::int64_t reduced_count(const Shape& shape, const Axes& axes);

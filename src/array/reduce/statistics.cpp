@@ -4,6 +4,8 @@
 #include <limits>
 
 #include "array/operations/elementwise.hpp"
+#include "array/operations/precision.hpp"
+#include "array/reduce/products.hpp"
 #include "array/reduce/reduce.hpp"
 #include "base/error.hpp"
 
@@ -54,10 +56,6 @@ Array nan_index_of_extreme(Reduction which, const Array& array, const Axes& axes
     const std::int64_t count = reduced_count(array.shape(), axes);
     const Array index = first_true(array == extreme, axes, count);
     return where(index == count, -1, index);
-}
-
-Array count_numbers(const Array& array, const Axes& axes) {
-    return cast(count_nonzero(!is_nan(array), axes), part_type(array.type()));
 }
 
 Array sum_of_powers(const Array& sizes, const Axes& axes, double order) {
@@ -118,7 +116,7 @@ Array norm(const Array& array, const Axes& axes, double order) {
     }
     // One pass serves unless the powers overflow or vanish. Then scale by the largest element.
     const Array total = sum_of_powers(sizes, axes, order);
-    const double least_safe = sizes.type() == DType::float32 ? 1e-25 : 1e-280;
+    const double least_safe = limits_of(sizes.type()).least_safe_sum;
     if (!any_of(total < least_safe || total == infinity)) {
         return root_of(total, order);
     }
@@ -133,7 +131,7 @@ Array nan_sum(const Array& array, const Axes& axes) {
 }
 
 Array nan_product(const Array& array, const Axes& axes) {
-    return reduce(Reduction::product, replace_nan(array, 1), axes);
+    return product_of(replace_nan(array, 1), axes);
 }
 
 Array nan_minimum(const Array& array, const Axes& axes) {
@@ -150,25 +148,6 @@ Array nan_argmin(const Array& array, const Axes& axes) {
 
 Array nan_argmax(const Array& array, const Axes& axes) {
     return nan_index_of_extreme(Reduction::maximum, array, axes);
-}
-
-Array nan_mean(const Array& array, const Axes& axes) {
-    if (is_exact(array.type()) || array.size() == 0) {
-        return mean(array, axes);
-    }
-    return nan_sum(array, axes) / count_numbers(array, axes);
-}
-
-Array nan_variance(const Array& array, const Axes& axes, std::int64_t correction) {
-    if (kind_of(array.type()) != Kind::real || array.size() == 0) {
-        return variance(array, axes, correction);
-    }
-    const Array count = count_numbers(array, axes);
-    const Array centre = spread(nan_sum(array, axes) / count, array.shape(), axes);
-    const Array deviation = where(is_nan(array), 0, array - centre);
-    const Array squares = reduce(Reduction::sum, deviation * deviation, axes);
-    return where(count > correction, squares / (count - correction),
-                 where(count == 0, not_a_number, squares * 0));
 }
 
 }  // namespace pinion

@@ -25,8 +25,6 @@ Array nan_minimum(const Array& array, const Axes& axes);
 Array nan_maximum(const Array& array, const Axes& axes);
 Array nan_argmin(const Array& array, const Axes& axes);
 Array nan_argmax(const Array& array, const Axes& axes);
-Array nan_mean(const Array& array, const Axes& axes);
-Array nan_variance(const Array& array, const Axes& axes, std::int64_t correction);
 
 /// With `value` in place of each NaN.
 Array replace_nan(const Array& array, double value);

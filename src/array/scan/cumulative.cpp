@@ -7,6 +7,8 @@
 #include "array/core/lines.hpp"
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/operations/precision.hpp"
+#include "array/reduce/reduce.hpp"
 #include "array/scan/accumulation.hpp"
 #include "array/scan/device_scan.hpp"
 #include "array/shape/views.hpp"
@@ -50,6 +52,21 @@ bool are_few_columns(const Lines& lines) {
     return lines.inner > 1 && lines.inner <= most_columns && lines.length >= least_length;
 }
 
+// A device multiplies stretches apart, and one can overflow or vanish although no running product
+// does. Some product is then far from the one before it times its own factor.
+bool has_left_range(const Array& factors, const Array& products, std::size_t axis) {
+    const std::int64_t steps = factors.extent(axis) - 1;
+    if (is_exact(factors.type()) || steps == 0) {
+        return false;
+    }
+    const Array found = narrow(products, axis, 1, steps);
+    const Array expected = narrow(products, axis, 0, steps) * narrow(factors, axis, 1, steps);
+    const RealLimits limits = limits_of(factors.type());
+    const Array allowed =
+        apply(op::abs, expected) * std::sqrt(limits.epsilon) + limits.least_normal;
+    return any_of(apply(op::is_finite, expected) && !(apply(op::abs, found - expected) <= allowed));
+}
+
 Array scan(Accumulation accumulation, const Array& array, std::int64_t axis) {
     const std::size_t along = resolve_axis(axis, array.rank());
     const Lines lines = Lines::along(array.shape(), along);
@@ -62,11 +79,15 @@ Array scan(Accumulation accumulation, const Array& array, std::int64_t axis) {
         const Array rows = scan(accumulation, swap_axes(array, along, last), -1);
         return swap_axes(rows, along, last).with_channels(array.has_channels());
     }
-    const Array result =
-        device != nullptr
-            ? scan_on_device(*device, accumulation, dense_on_device(array, *device), lines)
-            : scan_on_host(accumulation, dense_on_host(array), lines);
-    return result.with_channels(array.has_channels());
+    if (device != nullptr) {
+        const Array input = dense_on_device(array, *device);
+        const Array result = scan_on_device(*device, accumulation, input, lines);
+        if (accumulation == Accumulation::sum || !has_left_range(input, result, along)) {
+            return result.with_channels(array.has_channels());
+        }
+    }
+    return scan_on_host(accumulation, dense_on_host(array), lines)
+        .with_channels(array.has_channels());
 }
 
 }  // namespace
@@ -84,7 +105,8 @@ Array difference(const Array& array, std::int64_t order, std::int64_t axis) {
     check_at_least("number of differences", order, 0);
     // Past the length of the axis nothing is left, and one step gives the type.
     const bool leaves_none = order >= array.extent(along) || array.size() == 0;
-    Array result = array;
+    // Even unsigned integers have negative differences.
+    Array result = is_exact(array.type()) && order > 0 ? cast(array, DType::int64) : array;
     for (std::int64_t step = leaves_none ? std::max<std::int64_t>(order - 1, 0) : 0; step < order;
          ++step) {
         const std::int64_t count = std::max<std::int64_t>(array.extent(along) - step - 1, 0);

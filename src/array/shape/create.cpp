@@ -23,15 +23,6 @@ Array eye(std::int64_t rows, std::int64_t columns, DType type) {
     return cast(grid(shape, 0) == grid(shape, 1), type);
 }
 
-Array linspace(double first, double last, std::int64_t count, DType type) {
-    if (count == 1) {
-        return cast(Array(first), type);
-    }
-    const Array index = positions(count);
-    const double step = (last - first) / static_cast<double>(count - 1);
-    return cast(where(index == count - 1, last, index * step + first), type);
-}
-
 Array grid(const Shape& shape, std::size_t axis) {
     checked_size(shape);
     return along_axis(positions(shape[axis]), axis, shape);

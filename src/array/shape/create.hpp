@@ -9,9 +9,6 @@ Array full(const Scalar& value, const Shape& shape);
 
 Array eye(std::int64_t rows, std::int64_t columns, DType type);
 
-/// `count` evenly spaced values, both ends included.
-Array linspace(double first, double last, std::int64_t count, DType type);
-
 /// The int64 array of `shape` whose elements are their own index along `axis`.
 Array grid(const Shape& shape, std::size_t axis);
 

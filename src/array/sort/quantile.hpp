@@ -4,11 +4,9 @@
 // Integers give float64. An empty axis is an error.
 
 #include "array/core/array.hpp"
+#include "array/reduce/moments.hpp"
 
 namespace pinion {
-
-/// Where NaNs are skipped, a result is NaN only if all its elements are.
-enum class Nans : std::uint8_t { propagate, skip };
 
 Array median(const Array& array, const Axes& axes, Nans nans);
 

@@ -4,6 +4,7 @@
 
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/operations/precision.hpp"
 #include "array/reduce/reduce.hpp"
 #include "array/shape/views.hpp"
 #include "array/sort/key.hpp"
@@ -43,6 +44,46 @@ Array search_on_device(Device& device, const Array& sorted, const Array& values,
     return result;
 }
 
+Array search_in_type(const Array& table, const Array& wanted, Side side) {
+    const bool has_work = table.size() > 0 && wanted.size() > 0;
+    Device* const device =
+        has_work ? choose_device(wanted.size(), table.type(), {&table, &wanted}) : nullptr;
+    return device != nullptr ? search_on_device(*device, table, wanted, side)
+                             : search_on_host(table, wanted, side);
+}
+
+// No element lies between a value and the nearest one of the table's type, so the value goes just
+// before or just after the elements that equal that.
+Array search_across_types(const Array& table, const Array& values, Side side) {
+    const Array nearest = saturate(values, table.type());
+    const Array goes_after = side == Side::left ? values > nearest : values >= nearest;
+    const Array place = where(goes_after, search_in_type(table, nearest, Side::right),
+                              search_in_type(table, nearest, Side::left));
+    return where(apply(op::is_nan, values), table.size(), place);
+}
+
+// The values at `at` of the lines from (x0, y0) to (x1, y1).
+Array line_between(const Array& at, const Array& x0, const Array& x1, const Array& y0,
+                   const Array& y1) {
+    const DType real_type = part_type(y0.type());
+    const auto distance = [&](const Array& from, const Array& to) {
+        return cast(precise_difference(to, from), real_type);
+    };
+    const Array along = distance(x0, at);
+    const Array width = distance(x0, x1);
+    const Array slope = (y1 - y0) / width;
+
+    // A slope can overflow or vanish where the points are ordinary. Weights cannot, and they also
+    // serve for a line from or to an infinity.
+    const auto half = [&](const Array& x) { return cast(x, real_type) * 0.5; };
+    const Array weight = where(apply(op::is_inf, width),
+                               (half(at) - half(x0)) / (half(x1) - half(x0)), along / width);
+    const RealLimits limits = limits_of(real_type);
+    const Array steepness = apply(op::abs, slope);
+    return where(steepness >= limits.least_normal && steepness <= limits.greatest,
+                 slope * along + y0, y0 * (1 - weight) + y1 * weight);
+}
+
 void check_points(const Array& xs, const Array& ys) {
     if (xs.size() != ys.size()) {
         throw Error({"VALUE", "SHAPE"}, "can't interpolate {} values at {} points", ys.size(),
@@ -62,13 +103,10 @@ void check_points(const Array& xs, const Array& ys) {
 Array search_sorted(const Array& sorted, const Array& values, Side side) {
     const DType type = type_to_compare(sorted, values);
     require_order(type, "search");
-    const Array table = cast(as_vector(sorted, "the sorted array"), type);
-    const Array wanted = cast(values, type);
-    const bool has_work = table.size() > 0 && wanted.size() > 0;
-    Device* const device =
-        has_work ? choose_device(wanted.size(), type, {&table, &wanted}) : nullptr;
-    const Array result = device != nullptr ? search_on_device(*device, table, wanted, side)
-                                           : search_on_host(table, wanted, side);
+    const Array table = as_vector(sorted, "the sorted array");
+    const Array result = needs_exact_comparison(sorted, values)
+                             ? search_across_types(table, values, side)
+                             : search_in_type(cast(table, type), cast(values, type), side);
     return result.with_channels(values.has_channels());
 }
 
@@ -77,9 +115,16 @@ Array interpolate(const Array& x, const Array& known_x, const Array& known_y,
     const DType x_type = inexact_type(common_type(x, known_x));
     require_order(x_type, "interpolate at");
     const DType y_type = promote(x_type, inexact_type(known_y.type()));
-    const Array xs = cast(as_vector(known_x, "the array of points"), x_type);
+    // Neither time stamps in integers nor reals among integer points may be rounded.
+    const auto place = [&](const Array& a) {
+        if (has_more_digits_than_float64(a.type())) {
+            return a;
+        }
+        return cast(a, is_exact(known_x.type()) ? part_type(y_type) : x_type);
+    };
+    const Array xs = place(as_vector(known_x, "the array of points"));
     const Array ys = cast(as_vector(known_y, "the array of values"), y_type);
-    const Array at = cast(x, x_type);
+    const Array at = place(x);
     check_points(xs, ys);
 
     const std::int64_t last = xs.size() - 1;
@@ -91,13 +136,9 @@ Array interpolate(const Array& x, const Array& known_x, const Array& known_y,
     const Array y0 = elements_at(ys, before);
     const Array y1 = elements_at(ys, after);
 
-    const DType real_type = part_type(y_type);
-    // The line is NaN between equal infinities, and beyond the ends, where both points are one.
-    // Where it starts at an infinity, it can only be followed from the other point.
-    const Array slope = (y1 - y0) / cast(x1 - x0, real_type);
-    const Array line = where(apply(op::is_inf, y0), slope * cast(at - x1, real_type) + y1,
-                             slope * cast(at - x0, real_type) + y0);
-    Array result = where(at == x0 || y0 == y1 || before == after, y0, line);
+    // The line is NaN beyond the ends, where both points are one.
+    Array result =
+        where(at == x0 || y0 == y1 || before == after, y0, line_between(at, x0, x1, y0, y1));
     if (left) {
         result = where(at < x0, cast(Array(*left), y_type), result);
     }

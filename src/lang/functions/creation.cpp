@@ -1,11 +1,10 @@
-#include <cmath>
-
 #include "array/operations/elementwise.hpp"
 #include "array/shape/create.hpp"
+#include "array/shape/sequences.hpp"
 #include "array/shape/views.hpp"
-#include "base/error.hpp"
 #include "lang/functions/function.hpp"
 #include "lang/functions/origins.hpp"
+#include "lang/functions/real_number.hpp"
 
 namespace pinion {
 namespace {
@@ -33,34 +32,14 @@ Array identity(std::int64_t rows, std::optional<std::int64_t> columns, DType typ
     return dialect.ignores_ones && matrix.extent(1) == 1 ? flat(matrix) : matrix;
 }
 
-std::int64_t count_integers(std::int64_t start, std::int64_t stop, std::int64_t step) {
-    if (step > 0 ? start >= stop : start <= stop) {
-        return 0;
-    }
-    const auto distance = [](std::int64_t from, std::int64_t to) {
-        return static_cast<std::uint64_t>(std::max(from, to)) -
-               static_cast<std::uint64_t>(std::min(from, to));
-    };
-    const std::uint64_t steps = (distance(start, stop) - 1) / distance(0, step);
-    return static_cast<std::int64_t>(std::min<std::uint64_t>(steps, INT64_MAX - 1)) + 1;
+Array linspace(const Value& start, const Value& stop, std::int64_t count, DType type) {
+    return evenly_spaced(real_number(start), real_number(stop), count, type);
 }
 
-Array arange(const Value& first, const std::optional<Value>& second, const Value& by,
+Array arange(const Value& first, const std::optional<Value>& second, const Value& step,
              std::optional<DType> type) {
-    const Value start = second ? first : Value(0);
-    const Value& stop = second ? *second : first;
-    const double steps = std::ceil((stop.real() - start.real()) / by.real());
-    if (!std::isfinite(steps)) {
-        throw Error({"VALUE", "RANGE"}, "arange needs finite ends and a step that is not 0");
-    }
-    const auto is_integer = [](const Value& value) { return is_exact(value.number().type()); };
-    if (is_integer(start) && is_integer(stop) && is_integer(by)) {
-        const Array index =
-            positions(count_integers(start.integer(), stop.integer(), by.integer()));
-        return cast(index * by.integer() + start.integer(), type.value_or(DType::int64));
-    }
-    const Array index = positions(Scalar(std::max(steps, 0.0)).as<std::int64_t>());
-    return cast(index * by.real() + start.real(), type.value_or(DType::float64));
+    return stepped_range(second ? real_number(first) : Scalar(0),
+                         real_number(second.value_or(first)), real_number(step), type);
 }
 
 Array index_grid(const Shape& shape, std::int64_t axis, DType type) {

@@ -11,6 +11,10 @@ List list_of(const std::vector<Array>& parts) {
     return {parts.begin(), parts.end()};
 }
 
+Array inv(const Array& a, const Dialect& dialect) {
+    return inverse(a, dialect.inverts_singular ? IfSingular::least_norm : IfSingular::refuse);
+}
+
 List eig(const Array& a) {
     return list_of(eigen_decomposition(a, Vectors::compute));
 }
@@ -43,13 +47,12 @@ List linreg(const Array& x, const Array& y) {
 constexpr std::array linear_algebra_rows{
     function<multiply>("*", "a, b", "The matrix product; elementwise if either is a scalar.",
                        subcommand),
-    function<solve>("\\", "a, b",
-                    "The x with a * x = b: least squares if a is tall, least norm if it is wide or "
-                    "singular.",
-                    subcommand),
-    function<inverse>("inv", "a",
-                      "The inverse of a square matrix; the pseudo-inverse if it is singular.",
-                      Origin::vectcl_command),
+    function<left_divide>(
+        "\\", "a, b", "The x with a * x = b: least squares if a is tall, least norm if it is wide.",
+        subcommand),
+    function<inv>("inv", "a", "The inverse of a square matrix, which must not be singular.",
+                  Origin::vectcl_command),
+    function<pseudo_inverse>("pinv", "a", "The pseudo-inverse of a matrix of any shape and rank."),
     function<eig>("eig", "a", "The eigenvalues, and a matrix with the eigenvectors as columns.",
                   subcommand),
     function<eigv>("eigv", "a", "The eigenvalues of a square matrix.", subcommand),

@@ -1,4 +1,6 @@
 #include "array/operations/elementwise.hpp"
+#include "array/reduce/moments.hpp"
+#include "array/reduce/products.hpp"
 #include "array/reduce/reduce.hpp"
 #include "array/reduce/statistics.hpp"
 #include "array/shape/views.hpp"
@@ -47,18 +49,18 @@ Value extreme(std::vector<Array> arrays, const std::optional<Axes>& axes, const 
     return result;
 }
 
-template <auto Variance>
-Value variance_of(const Array& a, const Axes& axes, std::int64_t correction) {
-    return plain(Variance(a, axes, correction));
+template <Nans Treatment>
+Value mean_of(const Array& a, const Axes& axes) {
+    return plain(average(a, axes, Treatment));
 }
 
-template <auto Variance>
-Value deviation_of(const Array& a, const Axes& axes, std::int64_t correction) {
-    return plain(apply(op::sqrt, Variance(a, axes, correction)));
+template <auto Spread, Nans Treatment>
+Value spread_of(const Array& a, const Axes& axes, std::int64_t correction) {
+    return plain(Spread(a, axes, correction, Treatment));
 }
 
 Value population_deviation(const Array& a, const Axes& axes) {
-    return deviation_of<variance>(a, axes, 0);
+    return plain(standard_deviation(a, axes, 0, Nans::propagate));
 }
 
 // Beside an array of more axes, a vector lies along the axis of the products.
@@ -90,7 +92,7 @@ Value are_equal(const Array& a, const Array& b) {
 constexpr std::array reduction_rows{
     function<reduced<Reduction::sum>>("sum", "a, axis=0", "The sum; 64-bit for integers.",
                                       subcommand),
-    function<reduced<Reduction::product>>("prod", "a, axis=0", "The product; 64-bit for integers."),
+    function<along<product_of>>("prod", "a, axis=0", "The product; 64-bit for integers."),
     function<extreme<Reduction::minimum, op::minimum>>(
         "min", "a..., axis=", "The least along axis 0 of one array, or elementwise of several.",
         command),
@@ -103,12 +105,12 @@ constexpr std::array reduction_rows{
                             "The index of the first least element, or of the first NaN."),
     function<along<argmax>>("argmax", "a, axis=0",
                             "The index of the first greatest element, or of the first NaN."),
-    function<along<mean>>("mean", "a, axis=0", "The mean.", subcommand),
-    function<variance_of<variance>>("var", "a, axis=0, *, correction=1",
-                                    "The variance, dividing by n - correction."),
-    function<deviation_of<variance>>("std", "a, axis=0, *, correction=1",
-                                     "The standard deviation, dividing by n - correction.",
-                                     subcommand),
+    function<mean_of<Nans::propagate>>("mean", "a, axis=0", "The mean.", subcommand),
+    function<spread_of<variance, Nans::propagate>>("var", "a, axis=0, *, correction=1",
+                                                   "The variance, dividing by n - correction."),
+    function<spread_of<standard_deviation, Nans::propagate>>(
+        "std", "a, axis=0, *, correction=1", "The standard deviation, dividing by n - correction.",
+        subcommand),
     function<population_deviation>("std1", "a, axis=0", "The standard deviation, dividing by n.",
                                    subcommand),
     function<tested<Reduction::all>>("all", "a, axis=0", "Whether every element is non-zero.",
@@ -128,11 +130,11 @@ constexpr std::array reduction_rows{
                                 "The index of the least of what is not NaN; -1 if all is."),
     function<along<nan_argmax>>("nanargmax", "a, axis=0",
                                 "The index of the greatest of what is not NaN; -1 if all is."),
-    function<along<nan_mean>>("nanmean", "a, axis=0", "The mean of what is not NaN."),
-    function<variance_of<nan_variance>>("nanvar", "a, axis=0, *, correction=1",
-                                        "The variance of what is not NaN."),
-    function<deviation_of<nan_variance>>("nanstd", "a, axis=0, *, correction=1",
-                                         "The standard deviation of what is not NaN."),
+    function<mean_of<Nans::skip>>("nanmean", "a, axis=0", "The mean of what is not NaN."),
+    function<spread_of<variance, Nans::skip>>("nanvar", "a, axis=0, *, correction=1",
+                                              "The variance of what is not NaN."),
+    function<spread_of<standard_deviation, Nans::skip>>(
+        "nanstd", "a, axis=0, *, correction=1", "The standard deviation of what is not NaN."),
 };
 
 }  // namespace

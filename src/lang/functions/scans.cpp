@@ -5,16 +5,23 @@
 #include "base/error.hpp"
 #include "lang/functions/channel_mark.hpp"
 #include "lang/functions/interval.hpp"
+#include "lang/functions/real_number.hpp"
 
 namespace pinion {
 
 template <>
-Interval from_value(const Value& value) {
+Ends from_value(const Value& value) {
     const List ends = value.items();
     if (ends.size() != 2) {
         throw Error({"VALUE", "SHAPE"}, "a range must have 2 numbers, but has {}", ends.size());
     }
-    return {ends[0].real(), ends[1].real()};
+    return {real_number(ends[0]), real_number(ends[1])};
+}
+
+template <>
+Interval from_value(const Value& value) {
+    const Ends ends = from_value<Ends>(value);
+    return {ends.low.as<double>(), ends.high.as<double>()};
 }
 
 /// The `bins` of a histogram, which has one of these.
@@ -35,10 +42,10 @@ BinsOrEdges from_value(const Value& value) {
 namespace {
 
 Array count_in_bins(const Array& array, const std::optional<BinsOrEdges>& bins,
-                    std::optional<Interval> range, std::optional<ChannelMark> channels) {
+                    const std::optional<Ends>& range, std::optional<ChannelMark> channels) {
     const Array elements = marked(array, channels);
     if (!bins || !bins->edges) {
-        return histogram(elements, bins ? bins->count : std::nullopt, range);
+        return histogram_within(elements, bins ? bins->count : std::nullopt, range);
     }
     if (range) {
         throw Error({"USAGE"}, "a histogram takes either the edges of its bins or a range");
@@ -49,8 +56,9 @@ Array count_in_bins(const Array& array, const std::optional<BinsOrEdges>& bins,
 constexpr std::array scan_rows{
     function<cumulative_sum>("cumsum", "a, axis=0", "The running sums along an axis."),
     function<cumulative_product>("cumprod", "a, axis=0", "The running products along an axis."),
-    function<difference>("diff", "a, n=1, axis=0",
-                         "Each element less the one before it along an axis, n times over."),
+    function<difference>(
+        "diff", "a, n=1, axis=0",
+        "Each element less the one before it along an axis, n times over; int64 for integers."),
     function<find_nonzero>("find", "a", "The positions in flat(a) of the non-zero elements."),
     function<count_in_bins>("histogram", "a, bins=, range=, *, channels=",
                             "The number of elements in each bin, for each channel."),

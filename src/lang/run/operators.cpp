@@ -105,8 +105,9 @@ Value divide_by_power_of_two(const Value& a, const Value& divisor, const Dialect
     return dividend.array() * (1 / divisor.real());
 }
 
-Value left_divide(const Value& a, const Value& b, const Dialect& /*dialect*/) {
-    return solve(a.array(), b.array());
+Value left_divide(const Value& a, const Value& b, const Dialect& dialect) {
+    return solve(a.array(), b.array(),
+                 dialect.inverts_singular ? IfSingular::least_norm : IfSingular::refuse);
 }
 
 Array transposed(const Array& array, std::int64_t first, std::int64_t second,
