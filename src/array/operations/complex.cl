@@ -92,11 +92,17 @@ T F(power)(T z, T w) {
     const T one = (T)(1, 0);
     if (w.y == 0 && w.x == rint(w.x) && fabs(w.x) <= 100) {
         T result = one;
+        T factor = z;
         for (int n = (int)fabs(w.x); n > 0; n /= 2) {
-            result = n % 2 != 0 ? F(multiply)(result, z) : result;
-            z = F(multiply)(z, z);
+            result = n % 2 != 0 ? F(multiply)(result, factor) : result;
+            factor = F(multiply)(factor, factor);
         }
-        return w.x < 0 ? F(divide)(one, result) : result;
+        if (w.x >= 0) {
+            return result;
+        }
+        if (all(isfinite(result))) {
+            return F(divide)(one, result);
+        }
     }
     if (z.x == 0 && z.y == 0 && w.x > 0) {
         return (T)(0);

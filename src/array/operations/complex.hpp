@@ -44,11 +44,18 @@ std::complex<R> power(std::complex<R> z, std::complex<R> w) {
     if (w.imag() == 0 && w.real() == std::rint(w.real()) &&
         std::fabs(w.real()) <= most_multiplied) {
         std::complex<R> result = one;
+        std::complex<R> factor = z;
         for (auto n = static_cast<int>(std::fabs(w.real())); n > 0; n /= 2) {
-            result = n % 2 != 0 ? multiply(result, z) : result;
-            z = multiply(z, z);
+            result = n % 2 != 0 ? multiply(result, factor) : result;
+            factor = multiply(factor, factor);
         }
-        return w.real() < 0 ? divide(one, result) : result;
+        if (w.real() >= 0) {
+            return result;
+        }
+        // The reciprocal of a power that has overflowed is left to the logarithm.
+        if (std::isfinite(result.real()) && std::isfinite(result.imag())) {
+            return divide(one, result);
+        }
     }
     if (z == std::complex<R>{} && w.real() > 0) {
         return {};
