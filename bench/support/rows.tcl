@@ -95,7 +95,7 @@ proc ::bench::copy_rate {class} {
     set count [expr {$class eq "gpu" ? 2**28 : 2**25}]
     pinion::kernel ::bench::plain_copy {global const float4 *from, global float4 *to} {
         to[get_global_id(0)] = from[get_global_id(0)];
-    }
+    } -unchecked 1
     set time [median_time $class \
         [list vexpr "a = rand($count, type=\"float32\"); b = a + 1"] \
         "plain_copy \$a b -global [expr {$count / 4}]"]

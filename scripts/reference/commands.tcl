@@ -8,7 +8,7 @@ namespace eval ::reference {
                 "Runs a script of array statements on the caller's variables."
             {pinion::vproc name args body} language
                 "Defines a procedure whose body is such a script."
-            {pinion::kernel name parameters body ?-helpers code?} kernels
+            {pinion::kernel name parameters body ?-helpers code? ?-unchecked boolean?} kernels
                 "Makes a command from an OpenCL C kernel."
             {pinion::help ?function?} functions
                 "Lists the functions, or describes one."

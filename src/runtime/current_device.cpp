@@ -4,8 +4,10 @@
 #include <cstdlib>
 #include <vector>
 
+#include "runtime/device_memory.hpp"
 #include "runtime/device_scope.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/thread_end.hpp"
 #include "runtime/transfer.hpp"
 
 namespace pinion {
@@ -70,6 +72,7 @@ Device& open_device(const DeviceInfo& info) {
             return *device;
         }
     }
+    check_devices_usable();
     if (!info.is_usable()) {
         throw Error({"DEVICE", "FEATURE"}, "can't keep arrays on {}: it needs {}", info.name,
                     info.lack);
@@ -84,7 +87,7 @@ DeviceScope::DeviceScope(Device* device) : outer_(current) {
 }
 
 DeviceScope::~DeviceScope() {
-    make_current(outer_);
+    make_current(thread_has_ended() ? nullptr : outer_);
 }
 
 void take_turn_at_devices(std::size_t number) {
@@ -127,12 +130,16 @@ void trim_pools() {
     trim_host_memory();
 }
 
-void close_devices() noexcept {
+void close_devices(bool takes_arrays) noexcept {
     if (thread_devices != nullptr && !in_forked_child()) {
         for (const Ref<Device>& device : *thread_devices) {
             settle(*device);
+            if (takes_arrays) {
+                release_device_memory(*device);
+            }
         }
     }
+    set_thread_ended(takes_arrays);
     current = nullptr;
     delete std::exchange(thread_devices, nullptr);
     close_host_memory();

@@ -25,6 +25,9 @@ void trim_pools();
 
 /// Waits for this thread's devices and lets go of them, before the thread or the process ends.
 /// A driver that is still compiling while the process exits would crash it.
-void close_devices() noexcept;
+///
+/// With `takes_arrays`, the arrays that still live lose their memory on the devices, and the thread
+/// has ended: see thread_end.hpp.
+void close_devices(bool takes_arrays) noexcept;
 
 }  // namespace pinion

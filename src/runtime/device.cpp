@@ -10,6 +10,7 @@
 #include "runtime/far_fill.hpp"
 #include "runtime/gl_sharing.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/thread_end.hpp"
 
 namespace pinion {
 namespace {
@@ -135,7 +136,7 @@ cl_command_queue Device::profiling_queue() {
 template <class Enqueue>
 void Device::submit(std::string_view call, std::string_view kind, const Kernel* kernel,
                     std::size_t bytes, Enqueue enqueue) {
-    check_not_forked();
+    check_devices_usable();
     if (Trace* trace = Trace::active()) {
         finish();
         Handle<cl_event> event;
@@ -250,7 +251,7 @@ void Device::copy(cl_mem from, std::size_t from_offset, cl_mem to, std::size_t t
 }
 
 void Device::finish() {
-    check_not_forked();
+    check_devices_usable();
     unfinished_commands_ = 0;
     check(clFinish(queue()), "clFinish");
 }

@@ -1,6 +1,7 @@
 #include "runtime/device_memory.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "runtime/current_device.hpp"
 #include "runtime/settings.hpp"
@@ -11,6 +12,8 @@ namespace {
 /// The memory that arrays hold on one device.
 struct Occupancy final : Counted {
     std::size_t bytes = 0;
+    /// Those that the pool keeps as well.
+    std::unordered_map<cl_mem, Handle<cl_mem>> buffers;
 };
 
 class DevicePool final : public Pool {
@@ -32,11 +35,12 @@ private:
             return {};
         }
         check(status, "clCreateBuffer");
+        occupancy_->buffers.emplace(buffer, Handle<cl_mem>(buffer));
         return {buffer, nullptr, bytes};
     }
 
     void release(const Memory& memory) noexcept override {
-        const Handle<cl_mem> last_reference(memory.buffer);
+        occupancy_->buffers.erase(memory.buffer);
     }
 
     void count(std::ptrdiff_t live, std::ptrdiff_t pooled) noexcept override {
@@ -57,6 +61,10 @@ private:
 Ref<Pool> make_device_pool(Device& device) {
     return Ref<Pool>(
         new DevicePool(device.context(), device.info(), device.attachment<Occupancy>()));
+}
+
+void release_device_memory(Device& device) noexcept {
+    device.attachment<Occupancy>().buffers.clear();
 }
 
 // A driver frees a buffer only when the commands that use it have ended.

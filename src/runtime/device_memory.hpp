@@ -9,6 +9,9 @@ namespace pinion {
 /// The pool that a device keeps for its arrays.
 Ref<Pool> make_device_pool(Device& device);
 
+/// Gives all of the pool's memory back to the driver, whether arrays hold it or not.
+void release_device_memory(Device& device) noexcept;
+
 /// The bytes that this thread's arrays may still take on the device, within the memory limit.
 /// OpenCL does not tell what other threads and processes hold, so an allocation may yet fail.
 std::size_t free_memory(Device& device);

@@ -1,6 +1,7 @@
 #include "runtime/transfer.hpp"
 
 #include "runtime/device_memory.hpp"
+#include "runtime/thread_end.hpp"
 
 namespace pinion {
 namespace {
@@ -15,7 +16,7 @@ template <class Function, class Pointer>
 Milestone start_transfer(Device& device, Handle<cl_command_queue>& queue, std::string_view call,
                          Function function, cl_mem buffer, std::size_t offset, Pointer host,
                          std::size_t bytes, const Milestone& after) {
-    check_not_forked();
+    check_devices_usable();
     if (!queue) {
         queue = create("clCreateCommandQueue", clCreateCommandQueue, device.context(),
                        device.info().id, cl_command_queue_properties{0});
@@ -35,7 +36,7 @@ Milestone start_transfer(Device& device, Handle<cl_command_queue>& queue, std::s
 }  // namespace
 
 Milestone Milestone::of(Device& device) {
-    check_not_forked();
+    check_devices_usable();
     return Milestone(mark_queue(device.queue()));
 }
 
@@ -94,7 +95,7 @@ void hold_back(Device& device, const Milestone& milestone) {
 }
 
 void settle(Device& device) noexcept {
-    if (in_forked_child()) {
+    if (in_forked_child() || thread_has_ended()) {
         return;
     }
     const TransferQueues& queues = device.attachment<TransferQueues>();

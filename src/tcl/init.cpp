@@ -2,10 +2,12 @@
 // type and one runtime; `pkgIndex.tcl` loads it and then names the package to install.
 
 #include <array>
+#include <atomic>
 
 #include "base/error.hpp"
 #include "runtime/current_device.hpp"
 #include "runtime/settings.hpp"
+#include "runtime/thread_end.hpp"
 #include "tcl/core/guard.hpp"
 #include "tcl/core/registry.hpp"
 #include "tcl/packages.hpp"
@@ -42,20 +44,33 @@ int install_command(ClientData /*data*/, Tcl_Interp* interp, int count, Tcl_Obj*
     });
 }
 
+// An application may finalize Tcl, in one thread or in all, and start it again.
+std::atomic<bool> process_is_prepared = false;
+thread_local bool thread_is_prepared = false;
+
+// Tcl calls this before the handlers of the thread that exits.
+void end_process(ClientData /*data*/) {
+    process_is_prepared = false;
+}
+
+// `thread::exit` does not delete its interpreter, whose arrays would keep their devices' memory for
+// good. When the process ends they may keep it, and so later handlers, such as Tk's, can use them.
+void end_thread(ClientData /*data*/) {
+    close_registry();
+    close_devices(process_is_prepared);
+    thread_is_prepared = false;
+}
+
 void prepare_thread() {
-    thread_local bool prepared = false;
-    if (!prepared) {
+    if (!process_is_prepared.exchange(true)) {
+        Tcl_CreateExitHandler(end_process, nullptr);
+    }
+    if (!thread_is_prepared) {
         // Reports a bad environment variable now, not in the middle of some later command.
         settings();
-        Tcl_CreateThreadExitHandler(
-            [](ClientData) {
-                close_registry();
-                close_devices();
-                // An application may finalize Tcl and start it again.
-                prepared = false;
-            },
-            nullptr);
-        prepared = true;
+        set_thread_ended(false);
+        Tcl_CreateThreadExitHandler(end_thread, nullptr);
+        thread_is_prepared = true;
     }
 }
 

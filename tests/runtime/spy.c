@@ -1,5 +1,5 @@
 // Preloaded, this changes or reports what passes between Pinion and the driver, as the variable
-// SPY says: "upgrade", "groups" or "locale".
+// SPY says: "upgrade", "groups", "reads" or "locale".
 
 #define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
@@ -46,4 +46,14 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     }
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local,
                                         wait_count, waits, event);
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                           size_t size, void* to, cl_uint wait_count, const cl_event* waits,
+                           cl_event* event) {
+    if (asked_for("reads")) {
+        fputs("read\n", stderr);
+    }
+    return REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, size, to, wait_count, waits,
+                                     event);
 }

@@ -128,7 +128,7 @@ Tcl_Obj* Options::search(std::string_view name) const {
 }
 
 int run_subcommand(Tcl_Interp* interp, std::span<const Subcommand> table, Words words,
-                   Receiver* receiver) noexcept {
+                   Receiver* receiver) {
     try {
         if (words.size() < 2) {
             Call{interp, words, 1, "option ?arg ...?"}.wrong_arguments();

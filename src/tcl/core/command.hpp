@@ -203,7 +203,7 @@ constexpr Subcommand subcommand(std::string_view name, std::string_view usage) {
 
 /// Runs the row that `words[1]` names or abbreviates, and gives the Tcl code.
 int run_subcommand(Tcl_Interp* interp, std::span<const Subcommand> table, Words words,
-                   Receiver* receiver = nullptr) noexcept;
+                   Receiver* receiver = nullptr);
 
 /// Creates the command that the row names. The row's usage must last as long as the command.
 void create_command(Tcl_Interp* interp, const Subcommand& row);

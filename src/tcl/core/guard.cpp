@@ -22,7 +22,7 @@ int report(Tcl_Interp* interp, const Error& error) {
 
 }  // namespace
 
-int report_exception(Tcl_Interp* interp) noexcept {
+int report_exception(Tcl_Interp* interp) {
     try {
         throw;
     } catch (const Unwind& unwind) {

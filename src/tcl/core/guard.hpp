@@ -18,11 +18,14 @@ inline void check_tcl(int code) {
 }
 
 /// Puts the exception that is being handled into the interpreter, and gives the Tcl code.
-int report_exception(Tcl_Interp* interp) noexcept;
+///
+/// `thread::exit` unwinds the stack with something that is no std::exception, and the process
+/// aborts if that is stopped. So this lets it pass, and nothing that may run a script is noexcept.
+int report_exception(Tcl_Interp* interp);
 
 /// Runs `action`, which gives an Obj for the result or nothing, and gives the Tcl code.
 template <class Action>
-int guard(Tcl_Interp* interp, const Action& action) noexcept {
+int guard(Tcl_Interp* interp, const Action& action) {
     try {
         if constexpr (std::is_void_v<decltype(action())>) {
             action();

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "runtime/current_device.hpp"
-#include "runtime/program_cache.hpp"
 #include "tcl/core/encoding.hpp"
 #include "tcl/kernel/array_arguments.hpp"
 #include "tcl/kernel/declaration.hpp"
+#include "tcl/kernel/index_watch.hpp"
+#include "tcl/kernel/user_program.hpp"
 #include "tcl/opencl/memory/contents.hpp"
-#include "tcl/opencl/platform/device.hpp"
 #include "tcl/opencl/program/work_sizes.hpp"
 #include "tcl/opencl/tables.hpp"
 
@@ -21,54 +21,18 @@ constexpr std::size_t usual_group_size = 256;
 // Marks an interpreter that has defined a kernel, so that others pay nothing to look for one.
 constexpr const char* has_kernels = "pinion::kernels";
 
-/// Whether code could tell how its work-items are grouped, or how many there are.
-bool sees_its_groups(std::string_view code) {
-    constexpr std::string_view signs[] = {"local",     "group", "barrier", "get_global_size",
-                                          "linear_id", "asm",   "##",      "include"};
-    return std::any_of(std::begin(signs), std::end(signs), [&](std::string_view sign) {
-        return code.find(sign) != std::string_view::npos;
-    });
-}
-
-bool mentions_float64(std::string_view code) {
-    const std::vector<std::string_view> tokens = tokens_of(code);
-    return std::any_of(tokens.begin(), tokens.end(), [](std::string_view token) {
-        const std::optional<ElementType> type = find_builtin_type(token);
-        return type && needs_float64(type->scalar);
-    });
-}
-
 /// The command that `pinion::kernel` makes.
-///
-/// A driver must choose a group size that divides the number of work-items, which for an awkward
-/// number is slow on a GPU, and which PoCL compiles for anew. So where the code cannot tell, the
-/// launch is rounded up to whole groups of one size, and the extra work-items return at once.
 class ArrayKernel final : public Counted {
 public:
-    ArrayKernel(std::string_view name, std::string_view parameters, std::string_view body,
-                std::string_view helpers)
-        : name_(name), parameters_(parse_parameters(parameters)) {
+    ArrayKernel(std::string_view name, const KernelCode& code, bool is_checked)
+        : name_(name),
+          parameters_(parse_parameters(code.parameters)),
+          program_(name_, code, is_checked) {
         for (const DeclaredParameter& parameter : parameters_) {
             usage_ += parameter.name +
                       (parameter.role == DeclaredParameter::Role::output ? "VarName " : " ");
         }
         usage_ += "?-global sizes? ?-local sizes?";
-
-        const std::string all_code = fmt::format("{}\n{}\n{}", helpers, parameters, body);
-        needs_float64_ = mentions_float64(all_code);
-        may_round_up_ = !sees_its_groups(all_code);
-        const std::string_view count =
-            parameters_.empty() ? "ulong pinion_count" : ", ulong pinion_count";
-        source_ = fmt::format(
-            "#line 1 \"helpers\"\n{}\n#line 1 \"parameters\"\nkernel void user_kernel({}\n{}) {{\n"
-            "{}#line 1 \"body\"\n{}\n}}\n",
-            helpers, parameters, may_round_up_ ? count : "",
-            may_round_up_ ? "if (get_global_id(0) >= pinion_count) return;\n" : "", body);
-        // A device keeps programs by their text, which does not show that a header has changed.
-        if (includes_files(all_code)) {
-            thread_local std::size_t definitions = 0;
-            source_ += fmt::format("// definition {}\n", ++definitions);
-        }
         build_for(current_device());
     }
 
@@ -83,6 +47,8 @@ private:
     /// What one launch's arguments point to.
     struct Operands {
         std::vector<KernelArg> arguments;
+        /// For each pointer, the bytes that the kernel may use.
+        std::vector<std::size_t> bytes;
         std::vector<std::vector<std::byte>> values;
         std::vector<Array> inputs;
         std::size_t local_bytes = 0;
@@ -90,19 +56,22 @@ private:
 
     void build_for(Device& device);
     std::string describe(std::size_t index) const;
-    KernelArg bind(const DeclaredParameter& parameter, Tcl_Obj* word, Operands& operands) const;
+    void bind(std::size_t index, Tcl_Obj* word, Operands& operands) const;
+    void bind_checks(Operands& operands);
     Range range_for(const Options& options, const WrittenArrays& written) const;
+    void launch(Range range, Operands& operands);
+    std::optional<std::string> pattern_of(const Range& range, const Operands& operands) const;
+    void check_indices(const Range& range, const Operands& operands);
 
     std::string name_;
     std::vector<DeclaredParameter> parameters_;
     std::string usage_;
-    std::string source_;
-    bool needs_float64_ = false;
-    bool may_round_up_ = false;
+    UserProgram program_;
 
     /// The device that it last ran on, and its form there.
     Ref<Device> device_;
     Kernel kernel_;
+    std::optional<IndexWatch> watch_;
     std::size_t own_local_bytes_ = 0;
 };
 
@@ -110,19 +79,12 @@ void ArrayKernel::build_for(Device& device) {
     if (device_.get() == &device) {
         return;
     }
-    require_feature(!needs_float64_ || device.info().has_float64,
-                    fmt::format("float64, which the kernel {} uses,", name_), device.info());
-    Kernel built = device.kernel({"kernel", ""}, "user_kernel", Defines().add_generated(source_));
-    built.name = name_;
-    // Of its own, because a driver counts the local arguments that a kernel was last given.
-    built.handle = create("clCreateKernel", clCreateKernel,
-                          query<cl_program>("clGetKernelInfo", clGetKernelInfo, built.handle.get(),
-                                            CL_KERNEL_PROGRAM),
-                          "user_kernel");
+    Kernel built = program_.build(device);
     own_local_bytes_ =
         query<cl_ulong>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, built.handle.get(),
                         device.info().id, CL_KERNEL_LOCAL_MEM_SIZE);
     kernel_ = std::move(built);
+    watch_.emplace(device);
     device_ = Ref<Device>(&device);
 }
 
@@ -130,23 +92,79 @@ std::string ArrayKernel::describe(std::size_t index) const {
     return fmt::format("argument {} of {}", parameters_[index].name, name_);
 }
 
-KernelArg ArrayKernel::bind(const DeclaredParameter& parameter, Tcl_Obj* word,
-                            Operands& operands) const {
+void ArrayKernel::bind(std::size_t index, Tcl_Obj* word, Operands& operands) const {
+    const DeclaredParameter& parameter = parameters_[index];
+    KernelArg& argument = operands.arguments[index];
     if (parameter.role == DeclaredParameter::Role::value) {
         const auto& bytes = operands.values.emplace_back(packed(word, parameter.type));
-        return KernelArg::borrowed(bytes.data(), bytes.size());
+        argument = KernelArg::borrowed(bytes.data(), bytes.size());
+    } else if (parameter.role == DeclaredParameter::Role::input) {
+        const Array given = array_of(word);
+        const Array& elements =
+            operands.inputs.emplace_back(readable_elements(given, parameter.type, *device_));
+        argument = elements.input(*device_);
+        operands.bytes[index] = given.size() == 0 ? 0 : elements.bytes();
+    } else {
+        operands.bytes[index] = total_bytes(count_of(word), parameter.type.size());
+        // OpenCL refuses local memory of no size.
+        const std::size_t bytes = std::max(operands.bytes[index], parameter.type.size());
+        check_local_memory(bytes, device_->info());
+        operands.local_bytes += bytes;
+        argument = KernelArg::local_memory(bytes);
     }
-    if (parameter.role == DeclaredParameter::Role::input) {
-        return operands.inputs
-            .emplace_back(readable_elements(array_of(word), parameter.type, *device_))
-            .input(*device_);
+}
+
+void ArrayKernel::bind_checks(Operands& operands) {
+    for (std::size_t index = 0; index < parameters_.size(); ++index) {
+        if (parameters_[index].role != DeclaredParameter::Role::value) {
+            operands.arguments.emplace_back(cl_ulong{operands.bytes[index]});
+        }
     }
-    // OpenCL refuses local memory of no size.
-    const std::size_t bytes =
-        total_bytes(std::max<std::size_t>(count_of(word), 1), parameter.type.size());
-    check_local_memory(bytes, device_->info());
-    operands.local_bytes += bytes;
-    return KernelArg::local_memory(bytes);
+    operands.arguments.emplace_back(watch_->buffer());
+}
+
+// The bytes of all that decides which indices a launch uses; or nothing, if that is not known.
+std::optional<std::string> ArrayKernel::pattern_of(const Range& range,
+                                                   const Operands& operands) const {
+    const auto& steering = program_.checks()->steering;
+    if (!steering) {
+        return std::nullopt;
+    }
+    std::string pattern;
+    const auto add = [&](const void* bytes, std::size_t size) {
+        pattern.append(static_cast<const char*>(bytes), size);
+    };
+    add(&range.dimensions, sizeof(range.dimensions));
+    add(range.global.data(), sizeof(range.global));
+    add(range.local.data(), sizeof(range.local));
+    for (std::size_t index = 0; index < parameters_.size(); ++index) {
+        if (parameters_[index].role != DeclaredParameter::Role::value) {
+            add(&operands.bytes[index], sizeof(std::size_t));
+        } else if (steering->contains(parameters_[index].name)) {
+            add(operands.arguments[index].value(), operands.arguments[index].size());
+        }
+    }
+    return pattern;
+}
+
+void ArrayKernel::launch(Range range, Operands& operands) {
+    if (program_.may_round_up()) {
+        operands.arguments.emplace_back(cl_ulong{range.global[0]});
+        if (range.dimensions == 1 && range.local[0] == 0) {
+            range = Range::covering(range.global[0], device_->group_size(usual_group_size));
+        }
+    }
+    check_group_count(range);
+    const Reason reason("the script calls it");
+    device_->launch(kernel_, range, operands.arguments);
+}
+
+void ArrayKernel::check_indices(const Range& range, const Operands& operands) {
+    if (const auto failure = watch_->outcome(pattern_of(range, operands))) {
+        throw Error({"VALUE", "INDEX"},
+                    "index {} is out of range in the kernel {}: {} has length {}", failure->index,
+                    name_, program_.checks()->arrays.at(failure->array - 1), failure->length);
+    }
 }
 
 Range ArrayKernel::range_for(const Options& options, const WrittenArrays& written) const {
@@ -178,13 +196,14 @@ void ArrayKernel::run(Tcl_Interp* interp, Words words) {
     }
     written.open();
     build_for(current_device());
-    Range range = range_for(options, written);
+    const Range range = range_for(options, written);
 
-    Operands operands{std::vector<KernelArg>(values.size(), KernelArg(0))};
+    Operands operands{std::vector<KernelArg>(values.size(), KernelArg(0)),
+                      std::vector<std::size_t>(values.size())};
     for (std::size_t index = 0; index < values.size(); ++index) {
         try {
             if (!writes(index)) {
-                operands.arguments[index] = bind(parameters_[index], values[index], operands);
+                bind(index, values[index], operands);
             }
         } catch (const Error& error) {
             throw error.within(describe(index));
@@ -194,20 +213,24 @@ void ArrayKernel::run(Tcl_Interp* interp, Words words) {
     // Only now is it known whether an input shares an output's memory.
     for (std::size_t index = 0, output = 0; index < values.size(); ++index) {
         if (writes(index)) {
-            const std::size_t traffic = written.length(output) * parameters_[index].type.size();
-            operands.arguments[index] = {written.buffer(output++, *device_), traffic};
+            operands.bytes[index] = written.length(output) * parameters_[index].type.size();
+            operands.arguments[index] = {written.buffer(output++, *device_), operands.bytes[index]};
         }
     }
 
-    if (may_round_up_) {
-        operands.arguments.emplace_back(cl_ulong{range.global[0]});
-        if (range.dimensions == 1 && range.local[0] == 0) {
-            range = Range::covering(range.global[0], device_->group_size(usual_group_size));
+    if (program_.checks() == nullptr) {
+        launch(range, operands);
+    } else {
+        bind_checks(operands);
+        launch(range, operands);
+        try {
+            check_indices(range, operands);
+        } catch (const Error&) {
+            // The arrays have changed all the same.
+            written.commit();
+            throw;
         }
     }
-    check_group_count(range);
-    const Reason reason("the script calls it");
-    device_->launch(kernel_, range, operands.arguments);
     written.commit();
 }
 
@@ -220,8 +243,9 @@ int run_kernel(ClientData data, Tcl_Interp* interp, int count, Tcl_Obj* const* w
 void define_kernel(Tcl_Interp* interp, std::string_view name, std::string_view parameters,
                    std::string_view body, const Options& options) {
     const std::string_view helpers = options.get<std::string_view>("-helpers").value_or("");
-    auto kernel = std::make_unique<Ref<ArrayKernel>>(
-        make_ref<ArrayKernel>(name, parameters, utf8_of(body), utf8_of(helpers)));
+    const KernelCode code{utf8_of(helpers), std::string(parameters), utf8_of(body)};
+    const bool is_checked = !options.get<bool>("-unchecked").value_or(false);
+    auto kernel = std::make_unique<Ref<ArrayKernel>>(make_ref<ArrayKernel>(name, code, is_checked));
     const std::string full_name =
         name.starts_with("::")
             ? std::string(name)
@@ -251,7 +275,8 @@ Tcl_Command origin_of(Tcl_Interp* interp, Tcl_Obj* name) {
 }
 
 constexpr Subcommand array_kernel_command_rows[] = {
-    subcommand<define_kernel>("kernel", "name parameters body ?-helpers code?"),
+    subcommand<define_kernel>("kernel",
+                              "name parameters body ?-helpers code? ?-unchecked boolean?"),
 };
 
 }  // namespace

@@ -3,31 +3,17 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "tcl/kernel/checks/tokens.hpp"
 
 namespace pinion::tcl::opencl {
 namespace {
 
-using Tokens = std::span<const std::string_view>;
-
-bool is_name_character(char c) {
-    return (c >= '0' && c <= '9') || is_identifier({&c, 1});
-}
-
-std::size_t length_through(std::string_view text, std::string_view end, std::size_t start) {
-    const std::size_t found = text.find(end, start);
-    return found == std::string_view::npos ? text.size() : found + end.size();
-}
-
 [[noreturn]] void refuse(Tokens tokens, std::string_view cause) {
-    std::string text;
-    for (const std::string_view token : tokens) {
-        text.append(text.empty() || text.ends_with('*') ? "" : " ").append(token);
-    }
-    throw Error({"SYNTAX"}, "bad parameter {}: {}", quote(text), cause);
+    throw Error({"SYNTAX"}, "bad parameter {}: {}", quote(spelling_of(tokens)), cause);
 }
 
 /// What the words before a parameter's name say.
-struct Specifiers {
+struct ParameterWords {
     std::string_view space = "private";
     std::string_view type;
     bool is_unsigned = false;
@@ -64,11 +50,11 @@ struct Specifiers {
 
 DeclaredParameter parse_parameter(Tokens tokens) {
     using Role = DeclaredParameter::Role;
-    Specifiers specifiers;
+    ParameterWords specifiers;
     const bool is_well_formed =
-        tokens.size() >= 2 && is_identifier(tokens.back()) &&
+        tokens.size() >= 2 && is_identifier(tokens.back().text) &&
         std::all_of(tokens.begin(), tokens.end() - 1,
-                    [&](std::string_view token) { return specifiers.take(token); });
+                    [&](const Token& token) { return specifiers.take(token.text); });
     if (!is_well_formed || specifiers.stars > 1) {
         refuse(tokens, "expected a type and a name, as in \"float a\" or \"global float *x\"");
     }
@@ -86,36 +72,13 @@ DeclaredParameter parse_parameter(Tokens tokens) {
     } else if (is_pointer) {
         role = specifiers.is_const || specifiers.space == "constant" ? Role::input : Role::output;
     }
-    return {std::string(tokens.back()), *type, role};
+    return {tokens.back().text, *type, role};
 }
 
 }  // namespace
 
-std::vector<std::string_view> tokens_of(std::string_view source) {
-    std::vector<std::string_view> tokens;
-    while (!source.empty()) {
-        std::size_t length = 1;
-        if (source.starts_with("//")) {
-            length = length_through(source, "\n", 2);
-        } else if (source.starts_with("/*")) {
-            length = length_through(source, "*/", 2);
-        } else if (source.starts_with('"')) {
-            length = length_through(source, "\"", 1);
-            tokens.push_back(source.substr(0, length));
-        } else if (static_cast<unsigned char>(source[0]) > ' ') {
-            while (is_name_character(source[0]) && length < source.size() &&
-                   is_name_character(source[length])) {
-                ++length;
-            }
-            tokens.push_back(source.substr(0, length));
-        }
-        source.remove_prefix(length);
-    }
-    return tokens;
-}
-
 std::vector<DeclaredParameter> parse_parameters(std::string_view text) {
-    const std::vector<std::string_view> tokens = tokens_of(text);
+    const std::vector<Token> tokens = tokens_of(text);
     std::vector<DeclaredParameter> parameters;
     if (tokens.empty()) {
         return parameters;

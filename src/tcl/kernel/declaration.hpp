@@ -16,7 +16,4 @@ struct DeclaredParameter {
 
 std::vector<DeclaredParameter> parse_parameters(std::string_view text);
 
-/// The names and punctuation of OpenCL C source, without its comments.
-std::vector<std::string_view> tokens_of(std::string_view source);
-
 }  // namespace pinion::tcl::opencl

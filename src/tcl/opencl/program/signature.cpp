@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tcl/kernel/declaration.hpp"
+#include "tcl/kernel/checks/tokens.hpp"
 
 namespace pinion::tcl::opencl {
 namespace {
@@ -99,7 +99,7 @@ void mark_sampler_aliases(Signature& signature, std::string_view source) {
     if (source.find("sampler_t") == std::string_view::npos) {
         return;
     }
-    std::vector<std::string_view> tokens = tokens_of(source);
+    std::vector<Token> tokens = tokens_of(source);
     std::erase(tokens, "const");
     for (Parameter& parameter : signature) {
         const std::array<std::string_view, 3> alias{"typedef", "sampler_t", parameter.type_name};
