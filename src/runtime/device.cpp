@@ -10,6 +10,7 @@
 #include "runtime/far_fill.hpp"
 #include "runtime/gl_sharing.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/postponed_checks.hpp"
 #include "runtime/thread_end.hpp"
 
 namespace pinion {
@@ -204,6 +205,7 @@ void Device::download(cl_mem buffer, std::size_t offset, void* to, std::size_t b
     if (bytes == 0) {
         return;
     }
+    make_postponed_checks(*this);
     submit("clEnqueueReadBuffer", "download", nullptr, bytes,
            [&](cl_command_queue on, cl_event* event) {
                return clEnqueueReadBuffer(on, buffer, CL_TRUE, offset, bytes, to, 0, nullptr,

@@ -1,6 +1,7 @@
 #include "runtime/transfer.hpp"
 
 #include "runtime/device_memory.hpp"
+#include "runtime/postponed_checks.hpp"
 #include "runtime/thread_end.hpp"
 
 namespace pinion {
@@ -79,6 +80,7 @@ Milestone start_download(Device& device, cl_mem buffer, std::size_t offset, void
         device.download(buffer, offset, to, bytes);
         return {};
     }
+    make_postponed_checks(device);
     Milestone end =
         start_transfer(device, device.attachment<TransferQueues>().downloads, "clEnqueueReadBuffer",
                        clEnqueueReadBuffer, buffer, offset, to, bytes, Milestone::of(device));

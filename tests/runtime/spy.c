@@ -1,5 +1,6 @@
 // Preloaded, this changes or reports what passes between Pinion and the driver, as the variable
-// SPY says: "upgrade", "groups", "reads" or "locale".
+// SPY says: "upgrade", "groups", "reads", "refuse"
+// or "locale".
 
 #define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
@@ -53,6 +54,10 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks
                            cl_event* event) {
     if (asked_for("reads")) {
         fputs("read\n", stderr);
+    }
+    static int reads = 0;
+    if (asked_for("refuse") && reads++ == 0) {
+        return CL_OUT_OF_HOST_MEMORY;
     }
     return REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, size, to, wait_count, waits,
                                      event);

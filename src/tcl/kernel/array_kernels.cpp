@@ -61,7 +61,6 @@ private:
     Range range_for(const Options& options, const WrittenArrays& written) const;
     void launch(Range range, Operands& operands);
     std::optional<std::string> pattern_of(const Range& range, const Operands& operands) const;
-    void check_indices(const Range& range, const Operands& operands);
 
     std::string name_;
     std::vector<DeclaredParameter> parameters_;
@@ -84,7 +83,9 @@ void ArrayKernel::build_for(Device& device) {
         query<cl_ulong>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, built.handle.get(),
                         device.info().id, CL_KERNEL_LOCAL_MEM_SIZE);
     kernel_ = std::move(built);
-    watch_.emplace(device);
+    if (const CheckedCode* checks = program_.checks()) {
+        watch_.emplace(device, name_, checks->arrays);
+    }
     device_ = Ref<Device>(&device);
 }
 
@@ -159,14 +160,6 @@ void ArrayKernel::launch(Range range, Operands& operands) {
     device_->launch(kernel_, range, operands.arguments);
 }
 
-void ArrayKernel::check_indices(const Range& range, const Operands& operands) {
-    if (const auto failure = watch_->outcome(pattern_of(range, operands))) {
-        throw Error({"VALUE", "INDEX"},
-                    "index {} is out of range in the kernel {}: {} has length {}", failure->index,
-                    name_, program_.checks()->arrays.at(failure->array - 1), failure->length);
-    }
-}
-
 Range ArrayKernel::range_for(const Options& options, const WrittenArrays& written) const {
     Tcl_Obj* global = options.find("-global");
     if (global == nullptr && written.empty()) {
@@ -218,20 +211,17 @@ void ArrayKernel::run(Tcl_Interp* interp, Words words) {
         }
     }
 
-    if (program_.checks() == nullptr) {
-        launch(range, operands);
-    } else {
+    if (watch_) {
         bind_checks(operands);
-        launch(range, operands);
-        try {
-            check_indices(range, operands);
-        } catch (const Error&) {
-            // The arrays have changed all the same.
-            written.commit();
-            throw;
-        }
     }
+    launch(range, operands);
+    const std::optional<Error> bad_index =
+        watch_ ? watch_->outcome(pattern_of(range, operands)) : std::nullopt;
+    // The arrays have changed in either case.
     written.commit();
+    if (bad_index) {
+        throw Error(*bad_index);
+    }
 }
 
 int run_kernel(ClientData data, Tcl_Interp* interp, int count, Tcl_Obj* const* words) {

@@ -13,23 +13,21 @@ namespace pinion::tcl::opencl {
 /// must report a bad index, and waits to know. It need not if the same indices have passed before.
 class IndexWatch {
 public:
-    struct Failure {
-        /// Counted from 1.
-        cl_uint array = 0;
-        cl_long index = 0;
-        cl_ulong length = 0;
-    };
-
-    explicit IndexWatch(Device& device) : device_(&device) {}
+    /// `arrays` are the names that the kernel's checks know by number.
+    IndexWatch(Device& device, std::string kernel, std::vector<std::string> arrays)
+        : device_(&device), kernel_(std::move(kernel)), arrays_(std::move(arrays)) {}
 
     /// The kernel's `pinion_Failure`, which shows none.
     cl_mem buffer();
 
-    /// Call this after each launch. `pattern` is all that decides its indices, if that is known.
-    std::optional<Failure> outcome(std::optional<std::string> pattern);
+    /// The error of the launch just made, if any. `pattern` is all that decides its indices, if
+    /// that is known.
+    std::optional<Error> outcome(std::optional<std::string> pattern);
 
 private:
     Ref<Device> device_;
+    std::string kernel_;
+    std::vector<std::string> arrays_;
     Handle<cl_mem> buffer_;
     std::unordered_set<std::string> sound_patterns_;
 };
