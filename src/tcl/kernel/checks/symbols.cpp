@@ -132,8 +132,8 @@ Declarator Declarator::of(Tokens tokens) {
 }
 
 const Symbol* Symbols::find(const Token& name) const {
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-        if (const auto found = scope->find(name.text); found != scope->end()) {
+    for (std::size_t i = scopes_.size(); i-- > 0;) {
+        if (const auto found = scopes_[i].find(name.text); found != scopes_[i].end()) {
             return &found->second;
         }
     }

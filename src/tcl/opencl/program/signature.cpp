@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "tcl/kernel/checks/tokens.hpp"
+#include "tcl/opencl/memory/element_type.hpp"
 
 namespace pinion::tcl::opencl {
 namespace {
