@@ -10,6 +10,8 @@
 #include "runtime/far_fill.hpp"
 #include "runtime/gl_sharing.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/postponed_checks.hpp"
+#include "runtime/thread_end.hpp"
 
 namespace pinion {
 namespace {
@@ -135,7 +137,7 @@ cl_command_queue Device::profiling_queue() {
 template <class Enqueue>
 void Device::submit(std::string_view call, std::string_view kind, const Kernel* kernel,
                     std::size_t bytes, Enqueue enqueue) {
-    check_not_forked();
+    check_devices_usable();
     if (Trace* trace = Trace::active()) {
         finish();
         Handle<cl_event> event;
@@ -203,6 +205,7 @@ void Device::download(cl_mem buffer, std::size_t offset, void* to, std::size_t b
     if (bytes == 0) {
         return;
     }
+    make_postponed_checks(*this);
     submit("clEnqueueReadBuffer", "download", nullptr, bytes,
            [&](cl_command_queue on, cl_event* event) {
                return clEnqueueReadBuffer(on, buffer, CL_TRUE, offset, bytes, to, 0, nullptr,
@@ -250,7 +253,7 @@ void Device::copy(cl_mem from, std::size_t from_offset, cl_mem to, std::size_t t
 }
 
 void Device::finish() {
-    check_not_forked();
+    check_devices_usable();
     unfinished_commands_ = 0;
     check(clFinish(queue()), "clFinish");
 }

@@ -1,6 +1,8 @@
 #include "runtime/transfer.hpp"
 
 #include "runtime/device_memory.hpp"
+#include "runtime/postponed_checks.hpp"
+#include "runtime/thread_end.hpp"
 
 namespace pinion {
 namespace {
@@ -15,7 +17,7 @@ template <class Function, class Pointer>
 Milestone start_transfer(Device& device, Handle<cl_command_queue>& queue, std::string_view call,
                          Function function, cl_mem buffer, std::size_t offset, Pointer host,
                          std::size_t bytes, const Milestone& after) {
-    check_not_forked();
+    check_devices_usable();
     if (!queue) {
         queue = create("clCreateCommandQueue", clCreateCommandQueue, device.context(),
                        device.info().id, cl_command_queue_properties{0});
@@ -35,7 +37,7 @@ Milestone start_transfer(Device& device, Handle<cl_command_queue>& queue, std::s
 }  // namespace
 
 Milestone Milestone::of(Device& device) {
-    check_not_forked();
+    check_devices_usable();
     return Milestone(mark_queue(device.queue()));
 }
 
@@ -78,6 +80,7 @@ Milestone start_download(Device& device, cl_mem buffer, std::size_t offset, void
         device.download(buffer, offset, to, bytes);
         return {};
     }
+    make_postponed_checks(device);
     Milestone end =
         start_transfer(device, device.attachment<TransferQueues>().downloads, "clEnqueueReadBuffer",
                        clEnqueueReadBuffer, buffer, offset, to, bytes, Milestone::of(device));
@@ -94,7 +97,7 @@ void hold_back(Device& device, const Milestone& milestone) {
 }
 
 void settle(Device& device) noexcept {
-    if (in_forked_child()) {
+    if (in_forked_child() || thread_has_ended()) {
         return;
     }
     const TransferQueues& queues = device.attachment<TransferQueues>();
