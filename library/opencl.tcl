@@ -12,6 +12,7 @@ proc ::opencl::await {event} {
     variable Waits
     variable LastWait
 
+    set event [::pinion::internal::word $event]
     set wait [incr LastWait]
     set coroutine [info coroutine]
     $event onComplete [list ::opencl::Resume $wait $coroutine]

@@ -170,7 +170,12 @@ oo::class create ::TclOpenCL::Kernel {
     # Whether an argument is the data for a pointer: numbers, or the dicts of a struct.
     method IsUpload {index value} {
         expr {[my IsPointer $index] &&
-            ([IsArray $value] || ([my IsStruct $index] && [string match "*\{*" $value]))}
+            ([IsArray $value] || ([my IsStruct $index] && [my IsNested $value]))}
+    }
+
+    # Whether the value's text has, or would have, an inner list. A large array stands in as "<...>".
+    method IsNested {value} {
+        string match "*\[\{<\]*" [Word $value]
     }
 
     method IsStruct {index} {
@@ -197,18 +202,19 @@ oo::class create ::TclOpenCL::Kernel {
 
     method SetArgument {index value} {
         namespace upvar ::TclOpenCL Casts casts
+        set word [Word $value]
         if {[IsArray $value]} {
             $Handle setKernelArg $index [my TypeOfBare $index $value] $value
-        } elseif {[string equal -nocase $value null]} {
+        } elseif {[string equal -nocase $word null]} {
             $Handle setKernelArg $index buffer null
-        } elseif {[regexp {^(\w+)\((.*)\)$} $value -> cast number] &&
+        } elseif {[regexp {^(\w+)\((.*)\)$} $word -> cast number] &&
             [dict exists $casts [string tolower $cast]]} {
             $Handle setKernelArg $index [dict get $casts [string tolower $cast]] $number
         } elseif {[set buffer [Find Buffer $value]] ne ""} {
             $Handle setKernelArg $index buffer [$buffer ptr]
         } elseif {[my IsPointer $index]} {
             throw {PINION VALUE HANDLE} "expected a Buffer, an array or null but got\
-                \"[string range $value 0 99]\", for [my Describe $index]"
+                \"[string range $word 0 99]\", for [my Describe $index]"
         } else {
             $Handle setKernelArg $index auto $value
         }

@@ -27,6 +27,7 @@ oo::class create ::TclOpenCL::Program {
 
     # Since `kernel` is a keyword of OpenCL C, this reaches even a kernel named like a method.
     method kernel {name args} {
+        set name [Word $name]
         if {$name ni [my kernelNames]} {
             throw {PINION USAGE} "unknown method or kernel \"$name\": must be one of\
                 [join [concat [info object methods [self] -all] [my kernelNames]] {, }]"
@@ -40,8 +41,8 @@ oo::class create ::TclOpenCL::Program {
             return $kernel
         }
         set first [lindex $args 0]
-        if {![IsArray $first] && $first in [info object methods $kernel -all]} {
-            tailcall $kernel {*}$args
+        if {![IsArray $first] && [Word $first] in [info object methods $kernel -all]} {
+            return [$kernel {*}$args]
         }
         [info object namespace $kernel]::my Call [my DirectQueue] $args
     }
@@ -50,7 +51,8 @@ oo::class create ::TclOpenCL::Program {
         if {[llength $args] == 0} {
             throw {PINION USAGE} "wrong # args: should be \"[self] method ?arg ...?\""
         }
-        tailcall my kernel {*}$args
+        # After an error, tailcall would put the text of every argument in errorInfo.
+        my kernel {*}$args
     }
     unexport unknown
 

@@ -3,6 +3,9 @@
 namespace eval ::TclOpenCL {
     # The number of holders of each handle of the opencl package.
     variable Holders
+
+    # Gives a value that can be compared or quoted without making a large array's text.
+    interp alias {} ::TclOpenCL::Word {} ::pinion::internal::word
 }
 
 proc ::TclOpenCL::Retain {handle} {
@@ -54,6 +57,7 @@ oo::class create ::TclOpenCL::Resource {
 
     method Hold {handle} {
         # Releasing any other word would run it as a command.
+        set handle [Word $handle]
         if {![string match cl-* $handle]} {
             throw {PINION VALUE HANDLE} "expected a handle but got \"[string range $handle 0 99]\""
         }
@@ -71,7 +75,7 @@ oo::class create ::TclOpenCL::Resource {
 
 # The full name of an object of one of the classes, or nothing if the word is not one.
 proc ::TclOpenCL::Find {class word} {
-    set object [uplevel #0 [list namespace which -command $word]]
+    set object [uplevel #0 [list namespace which -command [Word $word]]]
     if {[info object isa object $object] && [info object isa typeof $object ::TclOpenCL::$class]} {
         return $object
     }
@@ -80,7 +84,7 @@ proc ::TclOpenCL::Find {class word} {
 proc ::TclOpenCL::HandleOf {class word} {
     set object [Find $class $word]
     if {$object eq ""} {
-        throw {PINION VALUE HANDLE} "expected a $class but got \"[string range $word 0 99]\""
+        throw {PINION VALUE HANDLE} "expected a $class but got \"[string range [Word $word] 0 99]\""
     }
     $object ptr
 }
@@ -94,6 +98,7 @@ proc ::TclOpenCL::IsArray {value} {
 proc ::TclOpenCL::Options {defaults words} {
     set names [dict keys $defaults]
     set failure {-errorcode {PINION USAGE}}
+    set words [lmap word $words {Word $word}]
     foreach {word value} $words {
         dict set defaults [tcl::prefix match -error $failure $names $word] $value
     }

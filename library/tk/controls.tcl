@@ -63,10 +63,11 @@ oo::class create ::pinion::internal::view::Controls {
     }
 
     method showMap {map} {
-        set is_named [expr {$map in [pinion::colour_maps]}]
+        set name [::pinion::internal::word $map]
         set levels [pinion::stretch [pinion::linspace 0 1 64] 14 64]
         pinion::tk::put $ramp $levels -map $map
-        $path.tools.map configure -text " [expr {$is_named ? $map : {table}}]"
+        $path.tools.map configure \
+            -text " [expr {$name in [pinion::colour_maps] ? $name : {table}}]"
     }
 
     method show {scale range options} {

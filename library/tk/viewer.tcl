@@ -8,7 +8,7 @@ namespace eval ::pinion::internal::view {
 }
 
 proc ::pinion::show {array args} {
-    internal::view::CheckPairs $args "pinion::show array"
+    set args [internal::view::OptionsOf $args "pinion::show array"]
     set options [dict remove $args -window]
     if {[dict exists $args -window]} {
         set path [dict get $args -window]
@@ -32,10 +32,21 @@ proc ::pinion::show {array args} {
     return $path
 }
 
-proc ::pinion::internal::view::CheckPairs {words usage} {
+# The pairs as a dict. Only -array and -map may be large: any other large array becomes a bad word,
+# so that no check or message makes its text.
+proc ::pinion::internal::view::OptionsOf {words usage} {
     if {[llength $words] % 2 != 0} {
         throw {PINION USAGE} "wrong # args: should be \"$usage ?-option value ...?\""
     }
+    set options {}
+    foreach {option value} $words {
+        set option [::pinion::internal::word $option]
+        if {$option ni {-array -map}} {
+            set value [::pinion::internal::word $value]
+        }
+        dict set options $option $value
+    }
+    return $options
 }
 
 proc ::pinion::internal::view::IsFinite {value} {
@@ -74,7 +85,7 @@ oo::class create ::pinion::internal::view::Viewer {
     }
 
     method cget {option} {
-        my CheckOption $option
+        my CheckOption [::pinion::internal::word $option]
         dict get [my configure] $option
     }
 
@@ -83,7 +94,7 @@ oo::class create ::pinion::internal::view::Viewer {
         if {[llength $args] == 0} {
             return [dict merge $options [$viewport options]]
         }
-        CheckPairs $args "$path configure"
+        set args [OptionsOf $args "$path configure"]
         foreach {option value} $args {
             my CheckOption $option
         }

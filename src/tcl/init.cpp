@@ -7,6 +7,7 @@
 #include "runtime/current_device.hpp"
 #include "runtime/settings.hpp"
 #include "tcl/core/guard.hpp"
+#include "tcl/core/internal_commands.hpp"
 #include "tcl/core/registry.hpp"
 #include "tcl/packages.hpp"
 
@@ -70,6 +71,7 @@ extern "C" DLLEXPORT int Pinion_Init(Tcl_Interp* interp) {
     }
     return guard(interp, [&] {
         prepare_thread();
+        install_internal_commands(interp);
         Tcl_CreateObjCommand(interp, "::pinion::internal::install", install_command, nullptr,
                              nullptr);
     });

@@ -38,3 +38,13 @@ proc with_settings {settings script} {
 proc on_host {script} {
     uplevel 1 [list with_settings [list -hostlimit [expr {1 << 62}]] $script]
 }
+
+# How many elements a script has `printed` as text or `read` from lists, or items `compared`.
+proc converted {counts script} {
+    set before [pinion::internal::conversions]
+    uplevel 1 $script
+    set after [pinion::internal::conversions]
+    tcl::mathop::+ {*}[lmap count $counts {
+        expr {[dict get $after $count] - [dict get $before $count]}
+    }]
+}

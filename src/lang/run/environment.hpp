@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "array/indexing/index.hpp"
 #include "lang/functions/function_table.hpp"
 
 namespace pinion {
@@ -24,7 +25,8 @@ public:
     /// Gives the variable's new value.
     virtual Foreign set(const Foreign& name, const Value& value) = 0;
     /// Changes the array that `get` has just given, in place if only the variable holds it.
-    virtual Foreign update(const Foreign& name, Value current,
+    /// `part` selects the elements that will change, and is read before `change` runs.
+    virtual Foreign update(const Foreign& name, Value current, std::span<const Index> part,
                            const std::function<void(Array&)>& change) = 0;
 
     /// With `only_users`, finds just what may hide one of Pinion's functions.

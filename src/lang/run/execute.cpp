@@ -116,7 +116,7 @@ Foreign Evaluator::store(const Target& target, const Operation* operation, Value
     }
     Array elements = std::exchange(value, {}).array();
     const Reason reason("it writes into an existing array");
-    return environment_.update(name, std::move(current), [&](Array& array) {
+    return environment_.update(name, std::move(current), indices, [&](Array& array) {
         if (operation != nullptr) {
             update(array, std::move(indices), *operation, std::move(elements), waiting);
         } else {

@@ -1,44 +1,26 @@
 #include "tcl/core/array_text.hpp"
 
-#include <array>
-#include <cmath>
+#include <algorithm>
+#include <cstring>
 #include <limits>
 
 #include "array/core/placement.hpp"
 #include "base/error.hpp"
+#include "tcl/core/conversions.hpp"
+#include "tcl/core/number_text.hpp"
+#include "tcl/core/summary.hpp"
 
 namespace pinion::tcl {
 namespace {
 
-constexpr std::int64_t most_listed_widest = std::int64_t{1} << 24;
-constexpr std::int64_t most_listed_narrow = std::int64_t{1} << 16;
-constexpr std::string_view summary_start = "<pinion array ";
+constexpr std::int64_t most_listed = std::int64_t{1} << 26;
 
-// Tcl would print a NaN's sign and payload, which differ between devices and mean nothing.
-double without_payload(double value) {
-    return std::isnan(value) ? std::numeric_limits<double>::quiet_NaN() : value;
-}
+// Up to here a text fits in a Tcl value, whatever the type and shape.
+constexpr std::int64_t most_surely_listed = std::int64_t{1} << 24;
 
-void append_real(std::string& text, double value) {
-    std::array<char, TCL_DOUBLE_SPACE> digits{};
-    Tcl_PrintDouble(nullptr, without_payload(value), digits.data());
-    text += digits.data();
-}
-
-void append_number(std::string& text, const Scalar& number) {
-    if (is_exact(number.type())) {
-        text += number.type() == DType::uint64 ? std::to_string(number.as<std::uint64_t>())
-                                               : std::to_string(number.as<std::int64_t>());
-        return;
-    }
-    append_real(text, number.as<double>());
-    if (is_complex(number.type())) {
-        const double imaginary = without_payload(number.imaginary());
-        text += std::signbit(imaginary) ? "" : "+";
-        append_real(text, imaginary);
-        text += 'i';
-    }
-}
+// Commands add a little to a text, as `list` does braces, and Tcl 8.6 panics past 2 GiB.
+constexpr std::size_t longest_array_text =
+    static_cast<std::size_t>(std::numeric_limits<Tcl_Size>::max()) - (1 << 16);
 
 // Hands out the elements of an array in row-major order.
 class ElementReader {
@@ -53,17 +35,70 @@ private:
     const std::byte* next_;
 };
 
-void append_level(std::string& text, const Shape& shape, std::size_t axis, ElementReader& reader) {
+// The items of the nested lists, at every level.
+std::size_t count_items(const Shape& shape) {
+    std::size_t items = 0;
+    std::size_t at_level = 1;
+    for (const std::int64_t extent : shape) {
+        at_level *= static_cast<std::size_t>(extent);
+        items += at_level;
+    }
+    return items;
+}
+
+// Gives the end of what it wrote, or null once that is past `limit`, by at most one element.
+char* print_level(char* out, const char* limit, const Shape& shape, std::size_t axis,
+                  ElementReader& reader) {
     for (std::int64_t i = 0; i < shape[axis]; ++i) {
-        text += i > 0 ? " " : "";
+        if (i > 0) {
+            *out++ = ' ';
+        }
         if (axis + 1 == shape.size()) {
-            append_number(text, reader.next());
+            out = print_number(out, reader.next());
         } else {
-            text += '{';
-            append_level(text, shape, axis + 1, reader);
-            text += '}';
+            *out++ = '{';
+            out = print_level(out, limit, shape, axis + 1, reader);
+            if (out == nullptr) {
+                return nullptr;
+            }
+            *out++ = '}';
+        }
+        if (out > limit) {
+            return nullptr;
         }
     }
+    return out;
+}
+
+void set_short_text(Tcl_Obj* object, std::string_view text) {
+    object->bytes = static_cast<char*>(Tcl_Alloc(text.size() + 1));
+    object->length = static_cast<Tcl_Size>(text.size());
+    *std::copy(text.begin(), text.end(), object->bytes) = '\0';
+}
+
+// Gives false if the text is too long for Tcl. The part of its room that it leaves is never
+// touched, and so costs no memory.
+bool set_listed_text(Tcl_Obj* object, const Array& array) {
+    ElementReader reader(array);
+    const auto size = static_cast<std::size_t>(array.size());
+    const std::size_t longest = longest_number(array.type());
+    const std::size_t braces = 2 * (count_items(array.shape()) - size);
+    const std::size_t most = std::min(size * (longest + 1) + braces, longest_array_text);
+    auto* const text = static_cast<char*>(Tcl_AttemptAlloc(most + longest + 2 * max_rank));
+    if (text == nullptr) {
+        throw std::bad_alloc();
+    }
+    char* const end = print_level(text, text + most, array.shape(), 0, reader);
+    conversions().printed += array.size();
+    if (end == nullptr) {
+        Tcl_Free(text);
+        return false;
+    }
+    *end = '\0';
+    object->length = static_cast<Tcl_Size>(end - text);
+    auto* const fitted = static_cast<char*>(Tcl_AttemptRealloc(text, object->length + 1));
+    object->bytes = fitted != nullptr ? fitted : text;
+    return true;
 }
 
 Obj list_level(const Shape& shape, std::size_t axis, ElementReader& reader) {
@@ -73,13 +108,6 @@ Obj list_level(const Shape& shape, std::size_t axis, ElementReader& reader) {
                                              : list_level(shape, axis + 1, reader));
     }
     return builder.list();
-}
-
-// The ">" right after a closing brace is what keeps this from being a list.
-std::string summary(const Array& array, std::string_view remark) {
-    return fmt::format("{}{} {}{} {{{}}}>", summary_start, name_of(array.type()),
-                       describe(array.shape()), array.has_channels() ? " with channels" : "",
-                       remark);
 }
 
 // A list of 0 and 1 is refused as an index, which these integers must not come to be. Few others
@@ -97,65 +125,40 @@ bool may_read_as_mask(const Array& array) {
 
 }  // namespace
 
-bool has_summary(const Array& array) {
-    const bool is_usual = is_widest(array.type()) || array.type() == DType::boolean;
-    return array.size() > (is_usual ? most_listed_widest : most_listed_narrow);
-}
-
 bool text_is_faithful(const Array& array) {
     if (array.size() == 0) {
         return array.type() == DType::int64 && array.rank() == 1;
     }
-    return is_widest(array.type()) && !has_summary(array) && array.mark() == Mark::none &&
-           array.shape().back() != 1 && !may_read_as_mask(array);
+    return is_widest(array.type()) && array.size() <= most_surely_listed &&
+           array.mark() == Mark::none && array.shape().back() != 1 && !may_read_as_mask(array);
 }
 
-std::string array_text(const Array& array) {
-    if (has_summary(array)) {
-        return summary(array, "too large to show: use tolist");
-    }
-    std::string text;
+void set_array_text(Tcl_Obj* object, const Array& array) noexcept {
     try {
-        if (array.size() > 0) {
-            ElementReader reader(array);
-            append_level(text, array.shape(), 0, reader);
+        if (array.size() == 0) {
+            set_short_text(object, "");
+        } else if (array.size() > most_listed || !set_listed_text(object, array)) {
+            set_short_text(object, summary_of(array, "too large for text: use save or tobytes"));
         }
     } catch (const std::exception&) {
         // Tcl gives no way to fail while making text. Any other use of the array will say why.
-        return summary(array, "its elements could not be read");
+        set_short_text(object, summary_of(array, "its text could not be made"));
     }
-    return text;
 }
 
-bool is_summary(std::string_view text) {
-    return text.starts_with(summary_start);
-}
-
-Obj make_number(const Scalar& number) {
-    if (number.type() == DType::uint64) {
-        return make_unsigned(number.as<std::uint64_t>());
-    }
-    if (is_exact(number.type())) {
-        return make_integer(number.as<std::int64_t>());
-    }
-    if (!is_complex(number.type())) {
-        return make_real(without_payload(number.as<double>()));
-    }
-    std::string text;
-    append_number(text, number);
-    return make_text(text);
+Obj make_array_text(const Array& array) {
+    Obj object = Tcl_NewObj();
+    Tcl_InvalidateStringRep(object.get());
+    set_array_text(object.get(), array);
+    refuse_summary(text_of(object.get()));
+    return object;
 }
 
 Obj make_nested_lists(const Array& array) {
     if (array.size() == 0) {
         return ListBuilder().list();
     }
-    std::size_t values = 0;
-    std::size_t at_level = 1;
-    for (const std::int64_t extent : array.shape()) {
-        at_level *= static_cast<std::size_t>(extent);
-        values += at_level;
-    }
+    const std::size_t values = count_items(array.shape());
     if (values > most_values()) {
         throw Error({"LIMIT", "SIZE"}, "shape {} needs {} Tcl values, and the limit is {}",
                     describe(array.shape()), values, most_values());

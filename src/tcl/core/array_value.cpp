@@ -1,15 +1,18 @@
 #include "tcl/core/array_value.hpp"
 
-#include <array>
-#include <cstring>
+#include <algorithm>
+#include <unordered_set>
+#include <vector>
 
 #include "array/core/placement.hpp"
+#include "base/error.hpp"
 #include "tcl/core/array_text.hpp"
-#include "tcl/core/guard.hpp"
-#include "tcl/core/interp_data.hpp"
 #include "tcl/core/list_reader.hpp"
+#include "tcl/core/number_text.hpp"
 #include "tcl/core/real_vectcl.hpp"
 #include "tcl/core/registry.hpp"
+#include "tcl/core/summary.hpp"
+#include "tcl/core/turns.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -33,15 +36,11 @@ void duplicate_array(Tcl_Obj* source, Tcl_Obj* copy) {
     attach(copy, make_ref<HeldArray>(holder_of(source)->array));
 }
 
-void make_array_text(Tcl_Obj* object) {
-    const std::string text = array_text(holder_of(object)->array);
-    object->bytes = static_cast<char*>(Tcl_Alloc(text.size() + 1));
-    object->length = static_cast<Tcl_Size>(text.size());
-    std::memcpy(object->bytes, text.c_str(), text.size() + 1);
+void print_array(Tcl_Obj* object) {
+    set_array_text(object, holder_of(object)->array);
 }
 
-const Tcl_ObjType array_type{"pinion::array", free_array, duplicate_array, make_array_text,
-                             nullptr};
+const Tcl_ObjType array_type{"pinion::array", free_array, duplicate_array, print_array, nullptr};
 
 void attach(Tcl_Obj* object, Holder holder) {
     if (object->typePtr != nullptr && object->typePtr->freeIntRepProc != nullptr) {
@@ -58,23 +57,37 @@ void register_if_needed(Tcl_Obj* object) {
     }
 }
 
-HeldArray* find_held(Tcl_Obj* object) {
-    return object->typePtr == &array_type ? holder_of(object).get() : find_registered(object);
+// Adds the values whose texts Tcl would make for that of a list or a dict. The items of Tcl 9's
+// abstract lists are not made yet.
+void add_unprinted_parts(Tcl_Obj* object, std::vector<Tcl_Obj*>& parts) {
+    static const Tcl_ObjType* const list_type = Tcl_GetObjType("list");
+    static const Tcl_ObjType* const dict_type = Tcl_GetObjType("dict");
+    const auto add = [&](Tcl_Obj* part) {
+        const Tcl_ObjType* const type = part->typePtr;
+        if (part->bytes == nullptr &&
+            (type == &array_type || type == list_type || type == dict_type)) {
+            parts.push_back(part);
+        }
+    };
+    if (object->typePtr == list_type) {
+        Tcl_Size count = 0;
+        Tcl_Obj** items = nullptr;
+        Tcl_ListObjGetElements(nullptr, object, &count, &items);
+        std::for_each(items, items + count, add);
+    } else if (object->typePtr == dict_type) {
+        Tcl_DictSearch search;
+        Tcl_Obj* value = nullptr;
+        int is_done = 0;
+        Tcl_DictObjFirst(nullptr, object, &search, nullptr, &value, &is_done);
+        for (; is_done == 0; Tcl_DictObjNext(&search, nullptr, &value, &is_done)) {
+            add(value);
+        }
+    }
 }
 
-struct ConstantQuery {
-    Obj command = make_text("::tcl::info::constant");
-};
-
-// Tcl 9's C API tells of a constant only by refusing to set it, when it would have changed already.
-bool is_constant(Tcl_Interp* interp, Tcl_Obj* name) {
-    if (TCL_MAJOR_VERSION < 9) {
-        return false;
-    }
-    const std::array words{interp_data<ConstantQuery>(interp, "pinion::constant").command.get(),
-                           name};
-    check_tcl(Tcl_EvalObjv(interp, words.size(), words.data(), 0));
-    return boolean_of(Tcl_GetObjResult(interp));
+const Array* as_large_array(Tcl_Obj* object) {
+    const Array* array = find_array(object);
+    return array != nullptr && is_large(*array) ? array : nullptr;
 }
 
 }  // namespace
@@ -112,12 +125,22 @@ const Array* array_or_number(Tcl_Obj* object, Scalar& number, std::optional<Arra
     if (read_number(object, number)) {
         return nullptr;
     }
+    if (const Ref<ListMirror> mirror = current_mirror(object)) {
+        return &copy.emplace(mirror->held()->array);
+    }
+    // A mirror that has long been idle has just been registered.
+    if (const HeldArray* held = find_registered(object)) {
+        return &held->array;
+    }
     // With the registry as a second holder, VecTcl could not change its array in place.
     if (is_vectcl_array(object)) {
         return &copy.emplace(copy_from_vectcl(object));
     }
-    // A list is read once, and so is uploaded once.
     const Holder held = make_ref<HeldArray>(read_nested_lists(object));
+    if (const Ref<ListMirror> mirror = mirror_if_taking_turns(object, held->array)) {
+        return &copy.emplace(mirror->held()->array);
+    }
+    // A list is read once, and so is uploaded once.
     held->is_list = true;
     register_array(object, held);
     return &held->array;
@@ -134,48 +157,55 @@ Array array_of(Tcl_Obj* object) {
     return array != nullptr ? *array : Array(number);
 }
 
-Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name) {
-    Tcl_Obj* value = Tcl_ObjGetVar2(interp, name, nullptr, TCL_LEAVE_ERR_MSG);
-    check_tcl(value != nullptr ? TCL_OK : TCL_ERROR);
-    return value;
+HeldArray* find_held(Tcl_Obj* object) {
+    return object->typePtr == &array_type ? holder_of(object).get() : find_registered(object);
 }
 
-VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name)
-    : VariableUpdate(interp, name, read_variable(interp, name)) {}
-
-VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name, Obj value)
-    : interp_(interp), name_(name) {
-    const bool may_change = !is_constant(interp, name);
-    Tcl_Obj* const object = value.get();
-    HeldArray* const entry = find_registered(object);
-    // The variable holds it, and so do `value` and perhaps the registry.
-    const bool is_ours = may_change && object->refCount == (entry != nullptr ? 3 : 2);
-    if (is_ours && entry != nullptr && !entry->is_list && object->typePtr != &array_type) {
-        attach(object, Holder(entry));
-    }
-    if (is_ours && object->typePtr == &array_type) {
-        array_ = &holder_of(object)->array;
-        reused_ = std::move(value);
-    } else {
-        const HeldArray* held = find_held(object);
-        array_ = &copy_.emplace(held != nullptr ? held->array : read_nested_lists(object));
+void become_array(Tcl_Obj* object, HeldArray& held) {
+    if (object->typePtr != &array_type) {
+        attach(object, Holder(&held));
     }
 }
 
-Obj VariableUpdate::finish() {
-    evaluate(*array_);
-    if (reused_) {
-        Tcl_InvalidateStringRep(reused_.get());
-        register_if_needed(reused_.get());
-    }
-    return reused_ ? std::move(reused_) : make_array(*array_);
+void note_changed_array(Tcl_Obj* object) {
+    Tcl_InvalidateStringRep(object);
+    register_if_needed(object);
 }
 
-Obj VariableUpdate::commit() {
-    const Obj value = finish();
-    Tcl_Obj* result = Tcl_ObjSetVar2(interp_, name_, nullptr, value.get(), TCL_LEAVE_ERR_MSG);
-    check_tcl(result != nullptr ? TCL_OK : TCL_ERROR);
-    return result;
+const Array* find_large_array(Tcl_Obj* object) {
+    if (object->bytes != nullptr) {
+        return nullptr;
+    }
+    // Lists may nest too deep for recursion, and may hold one list many times.
+    std::vector<Tcl_Obj*> waiting;
+    std::unordered_set<Tcl_Obj*> seen;
+    add_unprinted_parts(object, waiting);
+    while (as_large_array(object) == nullptr && !waiting.empty()) {
+        object = waiting.back();
+        waiting.pop_back();
+        if (seen.insert(object).second) {
+            add_unprinted_parts(object, waiting);
+        }
+    }
+    return as_large_array(object);
+}
+
+void refuse_large_array(Tcl_Obj* object, std::string_view cause, std::string_view expected) {
+    if (const Array* array = find_large_array(object)) {
+        throw Error({"VALUE", cause}, "expected {} but got {}an array, {}", expected,
+                    find_array(object) != nullptr ? "" : "a list that holds ",
+                    type_and_shape(*array));
+    }
+}
+
+void refuse_large_keys(Tcl_Obj* dict, std::string_view cause) {
+    if (find_large_array(dict) == nullptr) {
+        return;
+    }
+    const Words words = items_of(dict);
+    for (std::size_t i = 0; i < words.size(); i += 2) {
+        refuse_large_array(words[i], cause, "the key of a dict");
+    }
 }
 
 }  // namespace pinion::tcl

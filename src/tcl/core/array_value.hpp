@@ -7,6 +7,8 @@
 
 namespace pinion::tcl {
 
+struct HeldArray;
+
 /// A new Tcl value for the array, which is computed first if it is deferred.
 Obj make_array(const Array& array);
 
@@ -26,34 +28,27 @@ const Array* find_deferred_array(Tcl_Obj* object);
 /// For a plain number, sets `number` and gives null.
 const Array* array_or_number(Tcl_Obj* object, Scalar& number, std::optional<Array>& copy);
 
-/// A variable's value, after its read traces have run.
-Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name);
+/// What `find_array` finds, or what a list was read as; or null.
+HeldArray* find_held(Tcl_Obj* object);
 
-/// Changes the array in a variable, in place when the variable is its only holder.
-///
-/// Change `array()` and then call `commit`, which sets the variable and fires its write traces.
-/// Run no script in between. Changing the elements needs `make_writable` or `assign` first.
-class VariableUpdate {
-public:
-    VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name);
-    /// For a caller that has just read the variable, and hands over its one reference.
-    VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name, Obj value);
+/// For VariableUpdate: makes a value's internal form the array that it stands for, and drops the
+/// text of one whose array has changed.
+void become_array(Tcl_Obj* object, HeldArray& held);
+void note_changed_array(Tcl_Obj* object);
 
-    Array& array() { return *array_; }
+/// Whether making the array's text would be a cost that a user notices.
+inline bool is_large(const Array& array) {
+    return array.size() > 4096;
+}
 
-    /// Gives the variable's new value.
-    Obj commit();
+/// A large array whose text Tcl would make for that of the value, which is that array, or a list or
+/// a dict that holds it at some depth; or null.
+const Array* find_large_array(Tcl_Obj* object);
 
-    /// In place of `commit`: gives the value, for the caller to set the variable to.
-    Obj finish();
+/// If there is one, throws `PINION VALUE cause`, saying what was expected.
+void refuse_large_array(Tcl_Obj* object, std::string_view cause, std::string_view expected);
 
-private:
-    Tcl_Interp* interp_;
-    Tcl_Obj* name_;
-    /// The variable's value, when nothing else holds it.
-    Obj reused_;
-    std::optional<Array> copy_;
-    Array* array_ = nullptr;
-};
+/// The same before a value is used as a dict, which needs no text but that of its keys.
+void refuse_large_keys(Tcl_Obj* dict, std::string_view cause);
 
 }  // namespace pinion::tcl

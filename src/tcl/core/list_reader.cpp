@@ -1,6 +1,7 @@
 #include "tcl/core/list_reader.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <optional>
 #include <vector>
@@ -8,9 +9,10 @@
 #include "array/host/map.hpp"
 #include "array/shape/join.hpp"
 #include "base/error.hpp"
-#include "tcl/core/array_text.hpp"
 #include "tcl/core/array_value.hpp"
+#include "tcl/core/conversions.hpp"
 #include "tcl/core/real_vectcl.hpp"
+#include "tcl/core/summary.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -64,16 +66,39 @@ bool quotes_item(Tcl_Obj* list, Tcl_Obj* item) {
 
 // The items of what is not a number, and so must be a list.
 Words sublist(Tcl_Obj* object) {
-    if (!is_cached_list(object) && is_summary(text_of(object))) {
-        throw Error({"VALUE", "SUMMARY"},
-                    "{} is only the summary of an array, copied as text: pass the value itself",
-                    quote(text_of(object)));
+    if (!is_cached_list(object) && object->bytes != nullptr) {
+        refuse_summary(text_of(object));
     }
     const Words items = items_of(object);
     if (items.size() == 1 && object->bytes != nullptr && text_of(items[0]) == text_of(object)) {
         throw Error({"VALUE", "NUMBER"}, "expected a number but got {}", quote(text_of(object)));
     }
     return items;
+}
+
+bool is_past_int64(const Scalar& number) {
+    return number.type() == DType::uint64 ||
+           (number.type() == DType::float64 && number.as<double>() >= 0x1p63);
+}
+
+bool is_exact_as_real(std::uint64_t whole) {
+    return std::bit_width(whole) <= 53U + std::countr_zero(whole);
+}
+
+// The integer that a number is, if uint64 holds it. Tcl hands over none past int64 but as text.
+std::optional<std::uint64_t> unsigned_of(Tcl_Obj* number) {
+    if (Scalar cached(0); read_cached_number(number, cached)) {
+        return cached.type() == DType::int64 && cached.fits(DType::uint64)
+                   ? std::optional(cached.as<std::uint64_t>())
+                   : std::nullopt;
+    }
+    const std::string_view text = without_blanks(text_of(number));
+    std::uint64_t whole = 0;
+    const auto [end, status] = std::from_chars(text.begin(), text.end(), whole);
+    // A leading zero may mean octal.
+    const bool is_decimal =
+        status == std::errc() && end == text.end() && (text.size() == 1 || !text.starts_with('0'));
+    return is_decimal ? std::optional(whole) : std::nullopt;
 }
 
 [[noreturn]] void ragged() {
@@ -101,7 +126,8 @@ public:
             Scalar number(0);
             const bool is_element = read_number(item, number);
             if (is_element && holds_numbers) {
-                put(number);
+                has_wide_integer_ = has_wide_integer_ || is_past_int64(number);
+                put(number.type() == DType::uint64 ? number.cast(DType::float64) : number);
             } else if (is_element) {
                 ragged();
             } else if (holds_numbers) {
@@ -116,6 +142,8 @@ public:
     }
 
     const Array& array() const { return array_; }
+    /// Whether some number may be an integer that only uint64 holds.
+    bool has_wide_integer() const { return has_wide_integer_; }
 
 private:
     void put(const Scalar& number) {
@@ -133,7 +161,29 @@ private:
     Array array_;
     std::byte* bytes_;
     std::size_t count_ = 0;
+    bool has_wide_integer_ = false;
 };
+
+bool collect_unsigned(Tcl_Obj* object, std::size_t depth, std::uint64_t*& next) {
+    if (depth == 0) {
+        const std::optional<std::uint64_t> whole = unsigned_of(object);
+        *next++ = whole.value_or(0);
+        return whole.has_value();
+    }
+    const Words items = items_of(object);
+    return std::all_of(items.begin(), items.end(),
+                       [&](Tcl_Obj* item) { return collect_unsigned(item, depth - 1, next); });
+}
+
+// The list as uint64, if that holds its numbers and `reals` has rounded some.
+Array exact_if_rounded(Tcl_Obj* list, const Array& reals) {
+    const Array exact(DType::uint64, reals.shape());
+    auto* const first = exact.writable_host_data<std::uint64_t>();
+    std::uint64_t* end = first;
+    const bool is_better =
+        collect_unsigned(list, reals.rank(), end) && !std::all_of(first, end, is_exact_as_real);
+    return is_better ? exact : reals;
+}
 
 // The shape that the first items imply; nothing if one of them is an array.
 std::optional<Shape> shape_of_lists(Tcl_Obj* object) {
@@ -159,10 +209,7 @@ Array stack_items(Tcl_Obj* object) {
     std::vector<Array> arrays;
     const Words items = sublist(object);
     for (const Obj& item : std::vector<Obj>(items.begin(), items.end())) {
-        const Array array = array_of(item.get());
-        // A list of truth values is a list of integers, as its text says.
-        const bool is_truth = array.is_scalar() && array.type() == DType::boolean;
-        arrays.push_back(is_truth ? Array(array.item().widened()) : array);
+        arrays.push_back(read_item(item.get()));
     }
     Array stacked = stack(arrays);
     stacked.storage().set_from_list(true);
@@ -204,13 +251,31 @@ bool read_number(Tcl_Obj* object, Scalar& number) {
     if (is_vectcl_array(object)) {
         return take(vectcl_number(object));
     }
+    if (find_large_array(object) != nullptr) {
+        return false;
+    }
     // This gives the value its numeric form, even for a NaN, which it then refuses.
     double real = 0;
     const bool is_real = Tcl_GetDoubleFromObj(nullptr, object, &real) == TCL_OK;
     if (read_cached_number(object, number)) {
         return true;
     }
-    return take(is_real ? Scalar(real) : parse_complex(without_blanks(text_of(object))));
+    if (!is_real) {
+        return take(parse_complex(without_blanks(text_of(object))));
+    }
+    const std::optional<std::uint64_t> whole = unsigned_of(object);
+    return take(whole && !is_exact_as_real(*whole) ? Scalar(*whole) : Scalar(real));
+}
+
+Array read_item(Tcl_Obj* item) {
+    const HeldArray* held = find_held(item);
+    if (held != nullptr) {
+        ++conversions().read;
+    }
+    const Array array = held != nullptr ? held->array : read_nested_lists(item);
+    // A list of truth values is a list of integers, as its text says.
+    const bool is_truth = array.is_scalar() && array.type() == DType::boolean;
+    return is_truth ? Array(array.item().widened()) : array;
 }
 
 Array read_nested_lists(Tcl_Obj* object) {
@@ -218,13 +283,17 @@ Array read_nested_lists(Tcl_Obj* object) {
         return copy_from_vectcl(object);
     }
     if (Scalar number(0); read_number(object, number)) {
+        ++conversions().read;
         return Array(number);
     }
     if (const std::optional<Shape> shape = shape_of_lists(object)) {
         Filler filler(*shape);
         if (filler.fill(object, 0)) {
-            filler.array().storage().set_from_list(true);
-            return filler.array();
+            const Array array = filler.has_wide_integer() ? exact_if_rounded(object, filler.array())
+                                                          : filler.array();
+            array.storage().set_from_list(true);
+            conversions().read += array.size();
+            return array;
         }
     }
     check_stack();

@@ -7,6 +7,8 @@
 #include "base/error.hpp"
 #include "base/system.hpp"
 #include "base/system_files.hpp"
+#include "tcl/core/array_value.hpp"
+#include "tcl/core/summary.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -104,7 +106,10 @@ std::size_t most_values() {
 }
 
 std::string_view text_of(Tcl_Obj* object) {
-    check_expansion(object);
+    if (object->bytes == nullptr) {
+        check_expansion(object);
+        refuse_large_array(object, "TEXT", "text");
+    }
     Tcl_Size length = 0;
     const char* text = Tcl_GetStringFromObj(object, &length);
     return {text, static_cast<std::size_t>(length)};
@@ -115,6 +120,7 @@ std::int64_t integer_of(Tcl_Obj* object) {
         return object->internalRep.longValue;
     }
     check_expansion(object);
+    refuse_large_array(object, "INTEGER", "integer");
     Tcl_WideInt value = 0;
     if (Tcl_GetWideIntFromObj(nullptr, object, &value) == TCL_OK && !has_type(object, "bignum")) {
         return value;
@@ -129,6 +135,7 @@ std::int64_t integer_of(Tcl_Obj* object) {
 
 double real_of(Tcl_Obj* object) {
     check_expansion(object);
+    refuse_large_array(object, "NUMBER", "floating-point number");
     double value = 0;
     if (Tcl_GetDoubleFromObj(nullptr, object, &value) == TCL_OK) {
         return value;
@@ -143,6 +150,7 @@ double real_of(Tcl_Obj* object) {
 
 bool boolean_of(Tcl_Obj* object) {
     check_expansion(object);
+    refuse_large_array(object, "BOOLEAN", "boolean value");
     int value = 0;
     if (Tcl_GetBooleanFromObj(nullptr, object, &value) != TCL_OK) {
         throw Error({"VALUE", "BOOLEAN"}, "expected boolean value but got {}",
@@ -153,6 +161,9 @@ bool boolean_of(Tcl_Obj* object) {
 
 Words items_of(Tcl_Obj* object) {
     check_expansion(object);
+    if (!is_cached_list(object) && !has_type(object, "dict")) {
+        refuse_large_array(object, "LIST", "a short list");
+    }
     Tcl_Size count = 0;
     Tcl_Obj** items = nullptr;
     if (Tcl_ListObjGetElements(nullptr, object, &count, &items) != TCL_OK) {
@@ -162,10 +173,14 @@ Words items_of(Tcl_Obj* object) {
 }
 
 std::span<const std::byte> bytes_of(Tcl_Obj* object) {
+    if (find_array(object) != nullptr) {
+        throw Error({"VALUE", "BYTES"}, "expected bytes but got an array: tobytes gives its bytes");
+    }
     // Tcl 8.6 would drop each character's high bits, where Tcl 9 gives null. In UTF-8, the
     // characters up to 255 use no byte above 0xC3.
     const bool is_pure = object->bytes == nullptr && has_type(object, "bytearray");
     const std::string_view text = is_pure ? "" : text_of(object);
+    refuse_summary(text);
     const bool fits =
         std::all_of(text.begin(), text.end(), [](unsigned char c) { return c <= 0xC3; });
     Tcl_Size length = 0;
@@ -185,6 +200,19 @@ std::string native_path_of(Tcl_Obj* object) {
                     is_virtual_path(path.get()) ? ": it is in a virtual file system" : "");
     }
     return path_string(static_cast<const std::filesystem::path::value_type*>(native));
+}
+
+int evaluate_script(Tcl_Interp* interp, Tcl_Obj* script, int flags) {
+    if (!is_cached_list(script) || find_large_array(script) == nullptr) {
+        refuse_large_array(script, "TEXT", "a script");
+        return Tcl_EvalObjEx(interp, script, flags);
+    }
+    // The command may use the script as something other than a list.
+    const Obj copy = Tcl_DuplicateObj(script);
+    const Words words = items_of(copy.get());
+    refuse_large_array(words[0], "TEXT", "a command's name");
+    return Tcl_EvalObjv(interp, static_cast<Tcl_Size>(words.size()), words.data(),
+                        flags | TCL_EVAL_NOERR);
 }
 
 Obj make_text(std::string_view text) {

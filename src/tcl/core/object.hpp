@@ -48,7 +48,8 @@ private:
     Tcl_Obj* object_ = nullptr;
 };
 
-/// The text is in Tcl's own encoding, and lasts until the value changes.
+/// The text is in Tcl's own encoding, and lasts until the value changes. This and the conversions
+/// below refuse a value for which Tcl would have to make a large array's text.
 std::string_view text_of(Tcl_Obj* object);
 
 /// These fail with Tcl's own message, and a code under `PINION VALUE`. An integer must fit in
@@ -73,11 +74,15 @@ std::size_t most_values();
 /// The items last until the value is changed or is used as something other than a list.
 Words items_of(Tcl_Obj* object);
 
-/// Refuses text with a character above 255. The bytes last as `items_of`'s items do.
+/// Refuses arrays, and characters above 255. The bytes last as `items_of`'s items do.
 std::span<const std::byte> bytes_of(Tcl_Obj* object);
 
 /// A Tcl file name as the operating system takes it.
 std::string native_path_of(Tcl_Obj* object);
+
+/// As Tcl_EvalObjEx, but an error in a list that holds a large array leaves that out of
+/// `errorInfo`.
+int evaluate_script(Tcl_Interp* interp, Tcl_Obj* script, int flags = 0);
 
 Obj make_text(std::string_view text);
 Obj make_integer(std::int64_t value);

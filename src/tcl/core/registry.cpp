@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "array/core/placement.hpp"
+#include "tcl/core/turns.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -60,11 +61,18 @@ thread_local Registry* registry = nullptr;
 
 }  // namespace
 
-void register_array(Tcl_Obj* object, const Ref<HeldArray>& held) {
+void open_registry() {
     if (registry == nullptr) {
         registry = new Registry;
-        set_reclaimer([] { registry->sweep_costly(); });
+        set_reclaimer([] {
+            sweep_mirrors();
+            registry->sweep_costly();
+        });
     }
+}
+
+void register_array(Tcl_Obj* object, const Ref<HeldArray>& held) {
+    open_registry();
     registry->add(object, held);
 }
 
@@ -74,12 +82,14 @@ HeldArray* find_registered(Tcl_Obj* object) {
 
 void sweep_registry() {
     if (registry != nullptr) {
+        sweep_mirrors();
         registry->sweep();
     }
 }
 
 void close_registry() {
     set_reclaimer(nullptr);
+    close_mirrors();
     delete std::exchange(registry, nullptr);
 }
 

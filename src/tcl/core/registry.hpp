@@ -19,7 +19,12 @@ struct HeldArray final : Counted {
     Array array;
     /// Whether the value was made as a list, and this is only what reading it gave.
     bool is_list = false;
+    /// The elements that writes have also had to put in the value's list.
+    std::int64_t patched_elements = 0;
 };
+
+/// From now on, pools that need memory have this thread's dead entries and mirrors dropped.
+void open_registry();
 
 void register_array(Tcl_Obj* object, const Ref<HeldArray>& held);
 

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "tcl/core/array_value.hpp"
+#include "tcl/core/variable_update.hpp"
 #include "tcl/opencl/memory/element_type.hpp"
 
 namespace pinion::tcl::opencl {

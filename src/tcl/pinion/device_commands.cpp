@@ -44,7 +44,7 @@ Obj device(std::optional<std::string_view> which) {
 Obj with_device(Tcl_Interp* interp, std::string_view which, Tcl_Obj* script) {
     check_stack();
     const DeviceScope scope(&open_device(find_device(which)));
-    check_tcl(Tcl_EvalObjEx(interp, script, 0));
+    check_tcl(evaluate_script(interp, script));
     return Tcl_GetObjResult(interp);
 }
 

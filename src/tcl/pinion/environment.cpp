@@ -4,8 +4,8 @@
 
 #include "base/error.hpp"
 #include "lang/parse/suggestion.hpp"
-#include "tcl/core/array_value.hpp"
 #include "tcl/core/guard.hpp"
+#include "tcl/core/variable_update.hpp"
 #include "tcl/kernel/array_kernels.hpp"
 #include "tcl/pinion/function_commands.hpp"
 #include "tcl/pinion/values.hpp"
@@ -42,7 +42,7 @@ int run_words(Tcl_Interp* interp, const std::vector<Obj>& words) {
 // If the failure is Tcl's own for a missing command, adds the functions that may have been meant.
 void add_suggestion(Tcl_Interp* interp, std::string_view name) {
     const std::string message = fmt::format("invalid command name \"{}\"", name);
-    if (text_of(Tcl_GetObjResult(interp)) != message) {
+    if (!is_text(Tcl_GetObjResult(interp)) || text_of(Tcl_GetObjResult(interp)) != message) {
         return;
     }
     if (const std::string hint = suggest_function(function_table(), name); !hint.empty()) {
@@ -53,7 +53,8 @@ void add_suggestion(Tcl_Interp* interp, std::string_view name) {
 }  // namespace
 
 Value TclEnvironment::get(const Foreign& name) {
-    return value_of(checked(Tcl_ObjGetVar2(interp_, object_in(name), nullptr, TCL_LEAVE_ERR_MSG)));
+    Tcl_Obj* value = checked(Tcl_ObjGetVar2(interp_, object_in(name), nullptr, TCL_LEAVE_ERR_MSG));
+    return value_in_variable(interp_, object_in(name), value);
 }
 
 Foreign TclEnvironment::set(const Foreign& name, const Value& value) {
@@ -62,11 +63,11 @@ Foreign TclEnvironment::set(const Foreign& name, const Value& value) {
         Tcl_ObjSetVar2(interp_, object_in(name), nullptr, object.get(), TCL_LEAVE_ERR_MSG)));
 }
 
-Foreign TclEnvironment::update(const Foreign& name, Value current,
+Foreign TclEnvironment::update(const Foreign& name, Value current, std::span<const Index> part,
                                const std::function<void(Array&)>& change) {
     Obj object = deferred_object_of(current);
     current = {};
-    VariableUpdate variable(interp_, object_in(name), std::move(object));
+    VariableUpdate variable(interp_, object_in(name), std::move(object), part);
     change(variable.array());
     return foreign_of(variable.commit().get());
 }

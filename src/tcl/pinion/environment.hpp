@@ -12,7 +12,7 @@ public:
 
     Value get(const Foreign& name) override;
     Foreign set(const Foreign& name, const Value& value) override;
-    Foreign update(const Foreign& name, Value current,
+    Foreign update(const Foreign& name, Value current, std::span<const Index> part,
                    const std::function<void(Array&)>& change) override;
     Command find_command(const Foreign& name, bool only_users) override;
     bool takes_name(Command command, std::size_t argument) override;

@@ -18,7 +18,7 @@ std::vector<TraceEntry> trace_of(Tcl_Interp* interp, Tcl_Obj* script) {
     if (is_vexpr_script(script)) {
         run_vexpr(interp, script);
     } else {
-        check_tcl(Tcl_EvalObjEx(interp, script, 0));
+        check_tcl(evaluate_script(interp, script));
     }
     return trace.entries();
 }

@@ -1,8 +1,9 @@
 #include "tcl/pinion/values.hpp"
 
-#include "tcl/core/array_text.hpp"
 #include "tcl/core/array_value.hpp"
 #include "tcl/core/list_reader.hpp"
+#include "tcl/core/number_text.hpp"
+#include "tcl/core/turns.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -41,6 +42,15 @@ List items(void* object) {
 
 constexpr Foreign::Methods methods{retain, release, numeric, array_in, text, items};
 
+// A list cannot change while it is held, so a mirror that was current then needs no second look.
+const Array* mirrored_numeric(void* object, Scalar& number, std::optional<Array>& copy) {
+    const ListMirror* mirror = known_mirror(as_object(object));
+    return mirror != nullptr ? &copy.emplace(mirror->held()->array) : numeric(object, number, copy);
+}
+
+constexpr Foreign::Methods mirrored_methods{retain,   release, mirrored_numeric,
+                                            array_in, text,    items};
+
 }  // namespace
 
 Foreign foreign_of(Tcl_Obj* object) {
@@ -55,6 +65,14 @@ Value value_of(Tcl_Obj* object) {
         return *array;
     }
     return foreign_of(object);
+}
+
+Value value_in_variable(Tcl_Interp* interp, Tcl_Obj* name, Tcl_Obj* object) {
+    if (known_mirror(object) == nullptr) {
+        return value_of(object);
+    }
+    const Obj kept = object;
+    return Foreign(current_mirror(interp, name, object) ? mirrored_methods : methods, object);
 }
 
 Obj deferred_object_of(const Value& value) {

@@ -13,6 +13,9 @@ Foreign foreign_of(Tcl_Obj* object);
 /// one that is deferred.
 Value value_of(Tcl_Obj* object);
 
+/// The same for the value that a variable has just given.
+Value value_in_variable(Tcl_Interp* interp, Tcl_Obj* name, Tcl_Obj* object);
+
 /// A deferred array is computed first.
 Obj object_of(const Value& value);
 

@@ -8,6 +8,7 @@
 #include "runtime/device_scope.hpp"
 #include "scale/collectives.hpp"
 #include "tcl/core/command.hpp"
+#include "tcl/core/variable_update.hpp"
 #include "tcl/packages.hpp"
 #include "tcl/scale/ranks.hpp"
 

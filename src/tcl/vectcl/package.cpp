@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "lang/functions/triples.hpp"
 #include "tcl/core/command.hpp"
+#include "tcl/core/variable_update.hpp"
 #include "tcl/packages.hpp"
 #include "tcl/pinion/function_commands.hpp"
 #include "tcl/pinion/scripts.hpp"
@@ -27,7 +28,7 @@ struct Change {
 
 Obj assign_part(Tcl_Interp* interp, Tcl_Obj* name, Tcl_Obj* first, std::optional<Tcl_Obj*> second) {
     Change change(first, second);
-    VariableUpdate variable(interp, name);
+    VariableUpdate variable(interp, name, change.indices);
     assign(variable.array(), std::move(change.indices), std::move(change.value));
     return variable.commit();
 }
@@ -35,7 +36,7 @@ Obj assign_part(Tcl_Interp* interp, Tcl_Obj* name, Tcl_Obj* first, std::optional
 template <const Operation& Op>
 Obj update_part(Tcl_Interp* interp, Tcl_Obj* name, Tcl_Obj* first, std::optional<Tcl_Obj*> second) {
     Change change(first, second);
-    VariableUpdate variable(interp, name);
+    VariableUpdate variable(interp, name, change.indices);
     update(variable.array(), std::move(change.indices), Op, std::move(change.value));
     return variable.commit();
 }
@@ -43,7 +44,7 @@ Obj update_part(Tcl_Interp* interp, Tcl_Obj* name, Tcl_Obj* first, std::optional
 Obj divide_into_part(Tcl_Interp* interp, Tcl_Obj* name, Tcl_Obj* first,
                      std::optional<Tcl_Obj*> second) {
     const Change change(first, second);
-    VariableUpdate variable(interp, name);
+    VariableUpdate variable(interp, name, change.indices);
     Array& array = variable.array();
     const Array part = second ? select(array, change.indices) : array;
     Array quotient =
@@ -60,7 +61,7 @@ Obj set_element(Tcl_Interp* interp, Tcl_Obj* name, Tcl_Obj* first_index, Tcl_Obj
         indices.emplace_back(integer_of(std::exchange(value, word)));
     }
     Array element = array_of(value);
-    VariableUpdate variable(interp, name);
+    VariableUpdate variable(interp, name, indices);
     if (indices.size() != variable.array().rank()) {
         throw Error({"VALUE", "INDEX"}, "expected {} indices for shape {} but got {}",
                     variable.array().rank(), describe(variable.array().shape()), indices.size());

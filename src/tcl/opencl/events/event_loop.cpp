@@ -91,7 +91,7 @@ void deliver_one() {
     const Obj command = Tcl_DuplicateObj(delivery.script.prefix.get());
     Tcl_ListObjAppendElement(nullptr, command.get(), delivery.argument.get());
     Tcl_Preserve(interp);
-    const int code = Tcl_EvalObjEx(interp, command.get(), TCL_EVAL_GLOBAL);
+    const int code = evaluate_script(interp, command.get(), TCL_EVAL_GLOBAL);
     if (code != TCL_OK && Tcl_InterpDeleted(interp) == 0) {
         Tcl_BackgroundException(interp, code);
     }

@@ -7,6 +7,7 @@
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/shape/views.hpp"
+#include "tcl/core/array_text.hpp"
 #include "tcl/core/real_vectcl.hpp"
 #include "tcl/opencl/words.hpp"
 
@@ -105,7 +106,10 @@ void pack_scalar(Tcl_Obj* value, const ElementType& type, std::byte* bytes) {
 }
 
 void pack_list(Tcl_Obj* list, std::size_t count, const ElementType& item_type, std::byte* bytes) {
-    const Words items = items_of(list);
+    const Array* array = find_array(list);
+    const bool fits = array != nullptr && array->extent(0) == static_cast<std::int64_t>(count);
+    const Obj listed = fits ? make_nested_lists(*array) : Obj(list);
+    const Words items = items_of(listed.get());
     if (items.size() != count) {
         throw Error({"VALUE", "SHAPE"}, "expected {} values of type {} but got {}", count,
                     item_type.name(), items.size());
@@ -117,6 +121,7 @@ void pack_list(Tcl_Obj* list, std::size_t count, const ElementType& item_type, s
 }
 
 void pack_struct(Tcl_Obj* dict, const Structure& structure, std::byte* bytes) {
+    refuse_large_keys(dict, "TYPE");
     Tcl_Size count = 0;
     if (Tcl_DictObjSize(nullptr, dict, &count) != TCL_OK ||
         static_cast<std::size_t>(count) > structure.fields.size()) {
@@ -233,7 +238,8 @@ std::byte* pack_leaves(Tcl_Obj* list, std::size_t depth, std::byte* bytes) {
 /// Pinion, so for ulong it is read again, exactly.
 Array numbers_of(Tcl_Obj* value, const ElementType& type) {
     Array array = array_of(value);
-    if (type.scalar != DType::uint64 || array.type() != DType::float64 || array.size() == 0) {
+    if (type.scalar != DType::uint64 || array.type() != DType::float64 || array.size() == 0 ||
+        find_large_array(value) != nullptr) {
         return array;
     }
     Array exact(DType::uint64, array.shape());
