@@ -70,7 +70,8 @@ std::optional<std::int64_t> ListPatch::size_if_small(const Array& array,
     // Tcl writes a list of a list of one number as that number, which has an axis too few.
     const std::size_t rank = array.rank();
     const bool loses_axis = rank > 2 && array.extent(rank - 1) == 1 && array.extent(rank - 2) == 1;
-    if (part.empty() || loses_axis || std::any_of(part.begin(), part.end(), is_long)) {
+    if (part.empty() || array.size() < least_kept_as_list || loses_axis ||
+        std::any_of(part.begin(), part.end(), is_long)) {
         return std::nullopt;
     }
     const std::int64_t size = row_major_region(array, part).shape().product();

@@ -8,6 +8,9 @@
 
 namespace pinion::tcl {
 
+/// A smaller array is converted in about the time that it takes to keep its list up to date.
+inline constexpr std::int64_t least_kept_as_list = 32;
+
 void replace_item(Tcl_Obj* list, std::size_t position, const Obj& item);
 
 /// The elements of a part of an array, to be put in the nested lists that the array also is.

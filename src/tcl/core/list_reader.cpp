@@ -12,6 +12,7 @@
 #include "tcl/core/array_value.hpp"
 #include "tcl/core/conversions.hpp"
 #include "tcl/core/real_vectcl.hpp"
+#include "tcl/core/registry.hpp"
 #include "tcl/core/summary.hpp"
 
 namespace pinion::tcl {
@@ -289,8 +290,8 @@ Array read_nested_lists(Tcl_Obj* object) {
     if (const std::optional<Shape> shape = shape_of_lists(object)) {
         Filler filler(*shape);
         if (filler.fill(object, 0)) {
-            const Array array = filler.has_wide_integer() ? exact_if_rounded(object, filler.array())
-                                                          : filler.array();
+            Array array = filler.has_wide_integer() ? exact_if_rounded(object, filler.array())
+                                                    : filler.array();
             array.storage().set_from_list(true);
             conversions().read += array.size();
             return array;

@@ -6,9 +6,6 @@
 namespace pinion::tcl {
 namespace {
 
-// A smaller array is converted in about the time that a mirror takes to look for changes.
-constexpr std::int64_t least_mirrored = 32;
-
 // An address here may be that of a value long gone, and since then of another.
 struct Turns {
     /// Of the values that replaced lists, and of a few items of each list that was read.
@@ -70,12 +67,12 @@ void expect_turn(Tcl_Obj* object) {
 }
 
 Ref<ListMirror> mirror_if_taking_turns(Tcl_Obj* list, const Array& array) {
-    if (array.size() < least_mirrored || !is_cached_list(list)) {
+    if (array.size() < least_kept_as_list || !is_cached_list(list)) {
         return {};
     }
     // A change may have replaced one of the two items.
     const Words items = items_of(list);
-    Tcl_Obj* const other = items[std::min<std::size_t>(items.size(), least_mirrored) / 2];
+    Tcl_Obj* const other = items[std::min<std::size_t>(items.size(), least_kept_as_list) / 2];
     const bool knows_first = add_clue(items[0]);
     const bool knows_other = other != items[0] && add_clue(other);
     if (!knows_first && !knows_other && turns().clues.erase(list) == 0) {
