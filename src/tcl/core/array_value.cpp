@@ -190,21 +190,22 @@ const Array* find_large_array(Tcl_Obj* object) {
     return as_large_array(object);
 }
 
-void refuse_large_array(Tcl_Obj* object, std::string_view cause, std::string_view expected) {
+void refuse_large_array(Tcl_Obj* object, std::initializer_list<std::string_view> code,
+                        std::string_view expected) {
     if (const Array* array = find_large_array(object)) {
-        throw Error({"VALUE", cause}, "expected {} but got {}an array, {}", expected,
+        throw Error(code, "expected {} but got {}an array, {}", expected,
                     find_array(object) != nullptr ? "" : "a list that holds ",
                     type_and_shape(*array));
     }
 }
 
-void refuse_large_keys(Tcl_Obj* dict, std::string_view cause) {
+void refuse_large_keys(Tcl_Obj* dict, std::initializer_list<std::string_view> code) {
     if (find_large_array(dict) == nullptr) {
         return;
     }
     const Words words = items_of(dict);
     for (std::size_t i = 0; i < words.size(); i += 2) {
-        refuse_large_array(words[i], cause, "the key of a dict");
+        refuse_large_array(words[i], code, "the key of a dict");
     }
 }
 

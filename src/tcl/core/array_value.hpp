@@ -45,10 +45,11 @@ inline bool is_large(const Array& array) {
 /// a dict that holds it at some depth; or null.
 const Array* find_large_array(Tcl_Obj* object);
 
-/// If there is one, throws `PINION VALUE cause`, saying what was expected.
-void refuse_large_array(Tcl_Obj* object, std::string_view cause, std::string_view expected);
+/// If there is one, throws an error with that code, saying what was expected.
+void refuse_large_array(Tcl_Obj* object, std::initializer_list<std::string_view> code,
+                        std::string_view expected);
 
 /// The same before a value is used as a dict, which needs no text but that of its keys.
-void refuse_large_keys(Tcl_Obj* dict, std::string_view cause);
+void refuse_large_keys(Tcl_Obj* dict, std::initializer_list<std::string_view> code);
 
 }  // namespace pinion::tcl

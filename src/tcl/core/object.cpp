@@ -108,7 +108,7 @@ std::size_t most_values() {
 std::string_view text_of(Tcl_Obj* object) {
     if (object->bytes == nullptr) {
         check_expansion(object);
-        refuse_large_array(object, "TEXT", "text");
+        refuse_large_array(object, {"VALUE", "TEXT"}, "text");
     }
     Tcl_Size length = 0;
     const char* text = Tcl_GetStringFromObj(object, &length);
@@ -120,7 +120,7 @@ std::int64_t integer_of(Tcl_Obj* object) {
         return object->internalRep.longValue;
     }
     check_expansion(object);
-    refuse_large_array(object, "INTEGER", "integer");
+    refuse_large_array(object, {"VALUE", "INTEGER"}, "integer");
     Tcl_WideInt value = 0;
     if (Tcl_GetWideIntFromObj(nullptr, object, &value) == TCL_OK && !has_type(object, "bignum")) {
         return value;
@@ -135,7 +135,7 @@ std::int64_t integer_of(Tcl_Obj* object) {
 
 double real_of(Tcl_Obj* object) {
     check_expansion(object);
-    refuse_large_array(object, "NUMBER", "floating-point number");
+    refuse_large_array(object, {"VALUE", "NUMBER"}, "floating-point number");
     double value = 0;
     if (Tcl_GetDoubleFromObj(nullptr, object, &value) == TCL_OK) {
         return value;
@@ -150,7 +150,7 @@ double real_of(Tcl_Obj* object) {
 
 bool boolean_of(Tcl_Obj* object) {
     check_expansion(object);
-    refuse_large_array(object, "BOOLEAN", "boolean value");
+    refuse_large_array(object, {"VALUE", "BOOLEAN"}, "boolean value");
     int value = 0;
     if (Tcl_GetBooleanFromObj(nullptr, object, &value) != TCL_OK) {
         throw Error({"VALUE", "BOOLEAN"}, "expected boolean value but got {}",
@@ -162,7 +162,7 @@ bool boolean_of(Tcl_Obj* object) {
 Words items_of(Tcl_Obj* object) {
     check_expansion(object);
     if (!is_cached_list(object) && !has_type(object, "dict")) {
-        refuse_large_array(object, "LIST", "a short list");
+        refuse_large_array(object, {"VALUE", "LIST"}, "a short list");
     }
     Tcl_Size count = 0;
     Tcl_Obj** items = nullptr;
@@ -204,13 +204,13 @@ std::string native_path_of(Tcl_Obj* object) {
 
 int evaluate_script(Tcl_Interp* interp, Tcl_Obj* script, int flags) {
     if (!is_cached_list(script) || find_large_array(script) == nullptr) {
-        refuse_large_array(script, "TEXT", "a script");
+        refuse_large_array(script, {"VALUE", "TEXT"}, "a script");
         return Tcl_EvalObjEx(interp, script, flags);
     }
     // The command may use the script as something other than a list.
     const Obj copy = Tcl_DuplicateObj(script);
     const Words words = items_of(copy.get());
-    refuse_large_array(words[0], "TEXT", "a command's name");
+    refuse_large_array(words[0], {"VALUE", "TEXT"}, "a command's name");
     return Tcl_EvalObjv(interp, static_cast<Tcl_Size>(words.size()), words.data(),
                         flags | TCL_EVAL_NOERR);
 }

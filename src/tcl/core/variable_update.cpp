@@ -31,7 +31,7 @@ bool is_constant(Tcl_Interp* interp, Tcl_Obj* name) {
 }  // namespace
 
 Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name) {
-    refuse_large_array(name, "TEXT", "a variable's name");
+    refuse_large_array(name, {"VALUE", "TEXT"}, "a variable's name");
     Tcl_Obj* value = Tcl_ObjGetVar2(interp, name, nullptr, TCL_LEAVE_ERR_MSG);
     check_tcl(value != nullptr ? TCL_OK : TCL_ERROR);
     return value;

@@ -79,7 +79,7 @@ Object* Object::find(Tcl_Interp* interp, Tcl_Obj* word) {
 }
 
 Object& Object::require(Tcl_Interp* interp, Tcl_Obj* word, const HandleKind& kind) {
-    refuse_large_array(word, "HANDLE", kind.noun);
+    refuse_large_array(word, {"VALUE", "HANDLE"}, kind.noun);
     Object* object = behind(Tcl_GetCommandFromObj(interp, word));
     if (object != nullptr && &object->kind_ == &kind) {
         return *object;

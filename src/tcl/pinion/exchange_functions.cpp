@@ -53,7 +53,7 @@ Array image_of(const Value& bytes, std::int64_t width, std::int64_t height, std:
 }
 
 Array image_of_dict(const Obj& pixels) {
-    refuse_large_keys(pixels.get(), "LIST");
+    refuse_large_keys(pixels.get(), {"VALUE", "LIST"});
     const auto entry = [&](std::string_view key) {
         Tcl_Obj* value = nullptr;
         if (find_array(pixels.get()) != nullptr ||

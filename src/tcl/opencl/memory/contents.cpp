@@ -121,7 +121,7 @@ void pack_list(Tcl_Obj* list, std::size_t count, const ElementType& item_type, s
 }
 
 void pack_struct(Tcl_Obj* dict, const Structure& structure, std::byte* bytes) {
-    refuse_large_keys(dict, "TYPE");
+    refuse_large_keys(dict, {"VALUE", "TYPE"});
     Tcl_Size count = 0;
     if (Tcl_DictObjSize(nullptr, dict, &count) != TCL_OK ||
         static_cast<std::size_t>(count) > structure.fields.size()) {
