@@ -9,6 +9,7 @@
 #include "runtime/settings.hpp"
 #include "runtime/thread_end.hpp"
 #include "tcl/core/guard.hpp"
+#include "tcl/core/internal_commands.hpp"
 #include "tcl/core/registry.hpp"
 #include "tcl/packages.hpp"
 
@@ -85,6 +86,7 @@ extern "C" DLLEXPORT int Pinion_Init(Tcl_Interp* interp) {
     }
     return guard(interp, [&] {
         prepare_thread();
+        install_internal_commands(interp);
         Tcl_CreateObjCommand(interp, "::pinion::internal::install", install_command, nullptr,
                              nullptr);
     });
