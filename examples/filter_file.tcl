@@ -14,6 +14,4 @@ lassign [list {*}$argv 3] input output sigma
 
 vproc blur {sigma slab} {gaussian(slab, sigma)}
 
-# A Gaussian reaches four times its sigma.
-pinion::tiled [list blur $sigma] -input $input -output $output \
-    -halo [expr {int(ceil(4 * $sigma))}] -devices all
+pinion::tiled [list blur $sigma] -input $input -output $output -devices all

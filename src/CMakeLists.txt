@@ -33,9 +33,9 @@ pinion_layer(io USES pinion_array PNG::PNG JPEG::JPEG TIFF::TIFF PkgConfig::exif
 
 pinion_layer(scale USES pinion_io)
 
-pinion_layer(lang USES pinion_image)
+pinion_layer(lang USES pinion_image pinion_scale)
 
-pinion_layer(tcl USES pinion_lang pinion_scale "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
+pinion_layer(tcl USES pinion_lang "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
 target_include_directories(pinion_tcl SYSTEM PUBLIC "${TCL_INCLUDE_PATH}")
 target_compile_definitions(pinion_tcl PUBLIC USE_TCL_STUBS)
 

@@ -101,7 +101,10 @@ Array broadcast(World& world, const std::optional<Array>& array, int root) {
     world.agree(ready);
     // The root's bytes are only read.
     world.transport().broadcast(const_cast<std::byte*>(result.host_bytes()), result.bytes(), root);
-    return result;
+    // A number must be one on every rank, and a transposed vector too.
+    auto mark = static_cast<std::byte>(array ? array->mark() : Mark::none);
+    world.transport().broadcast(&mark, 1, root);
+    return result.with_mark(static_cast<Mark>(mark));
 }
 
 // MPI's own minimum and maximum would lose a NaN, and it has none for `bool`.

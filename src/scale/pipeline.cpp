@@ -4,7 +4,6 @@
 #include <chrono>
 #include <thread>
 
-#include "array/operations/elementwise.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
 #include "runtime/device_memory.hpp"
@@ -30,7 +29,7 @@ constexpr std::int64_t least_slabs_per_worker = 4;
 constexpr std::size_t longest_backlog = 8;
 
 std::int64_t choose_slab_rows(const Job& job, const ArrayForm& form, Device* device,
-                              std::int64_t workers) {
+                              std::int64_t workers, std::int64_t halo) {
     const std::int64_t total = std::max<std::int64_t>(form.shape[0], 1);
     if (job.tile) {
         return std::min(*job.tile, total);
@@ -38,12 +37,11 @@ std::int64_t choose_slab_rows(const Job& job, const ArrayForm& form, Device* dev
     const auto rows_in = [&](std::size_t bytes) {
         return static_cast<std::int64_t>(bytes / std::max<std::size_t>(row_bytes(form), 1));
     };
-    const std::int64_t halo = std::min(job.halo, total);
+    halo = std::min(halo, total);
     const bool is_discrete = device != nullptr && !device->info().shares_host_memory;
     std::int64_t rows = std::max(rows_in(is_discrete ? discrete_slab_bytes : shared_slab_bytes),
                                  rows_per_halo_row * halo);
     if (workers > 1) {
-        // A reduction of one row would lose its type.
         const std::int64_t fewest = std::max<std::int64_t>(halo, 2);
         rows = std::min(rows, std::max(divide_up(total, least_slabs_per_worker * workers), fewest));
     }
@@ -56,6 +54,9 @@ std::int64_t choose_slab_rows(const Job& job, const ArrayForm& form, Device* dev
     return std::clamp<std::int64_t>(rows, 1, total);
 }
 
+/// Thrown where a slab turns out to need more rows than it has.
+struct TooNarrow {};
+
 bool is_out_of_memory(const Error& error) {
     return error.code() == std::vector<std::string>{"PINION", "MEMORY"};
 }
@@ -63,13 +64,30 @@ bool is_out_of_memory(const Error& error) {
 }  // namespace
 
 Pipeline::Pipeline(const Job& job, const ArrayForm& form, std::int64_t processes)
-    : job_(job), form_(form) {
+    : job_(job), form_(form), processes_(processes) {
     const std::vector<Device*> devices =
         job.devices.empty() ? std::vector<Device*>(1) : job.devices;
     for (Device* device : devices) {
-        workers_.emplace_back(device,
-                              choose_slab_rows(job, form, device, processes * std::ssize(devices)));
+        workers_.emplace_back(device);
     }
+    set_halo(job.halo.value_or(0));
+}
+
+void Pipeline::set_halo(std::int64_t halo) {
+    halo_ = halo;
+    for (Worker& worker : workers_) {
+        worker.slab_rows = choose_slab_rows(job_, form_, worker.lane.device(),
+                                            processes_ * std::ssize(workers_), halo);
+    }
+}
+
+// In VecTcl's dialect one row is no matrix, so a row that is left over takes the one before along.
+Rows Pipeline::with_halo(Rows rows, const Worker& worker) const {
+    Rows wide = rows.widened(halo_, form_.shape[0]);
+    if (wide.count() == 1 && wide.first > first_row_ && worker.slab_rows > 1 && !job_.is_per_slab) {
+        --wide.first;
+    }
+    return wide;
 }
 
 std::int64_t Pipeline::slab_rows() const {
@@ -97,28 +115,31 @@ Pipeline::Worker* Pipeline::take_free_worker(const Sink& sink) {
 }
 
 Array Pipeline::compute(const Array& slab, Rows wide, Rows rows) {
-    Array result = job_.command(slab, wide);
+    const auto [result, reach] = job_.command(slab, wide);
     if (result.extent(0) != wide.count()) {
         throw Error({"VALUE", "SHAPE"},
                     "the command must give a row for each row of its slab, but gave shape {} for "
                     "shape {}",
                     describe(result.shape()), describe(slab.shape()));
     }
-    // A reduction of a single row is a plain number, whatever type it has for more rows.
-    if (result.is_number() && result_type_ && kind_of(*result_type_) == kind_of(result.type())) {
-        result = cast(result, *result_type_);
+    reach.check_halo(job_.halo);
+    if (reach.rows() > halo_) {
+        set_halo(reach.rows());
+        const Rows needed = rows.widened(halo_, form_.shape[0]);
+        if (needed.first < wide.first || needed.end > wide.end) {
+            throw TooNarrow{};
+        }
     }
-    result_type_ = result.type();
     return rows_of(result, rows.from(wide.first));
 }
 
-// Gives the number of rows that it has started, or nothing if memory ran out and it may try again.
+// Gives the number of rows that it has started, or nothing if it is to try again with other sizes.
 std::optional<std::int64_t> Pipeline::start(Worker& worker, Source& source, Rows left, Sink& sink) {
     const Rows rows{left.first, left.first + std::min(worker.slab_rows, left.count())};
-    const Rows wide = rows.widened(job_.halo, form_.shape[0]);
+    const Rows wide = with_halo(rows, worker);
     // All the berths have one size, so that the pool can lend the same blocks again.
     const std::int64_t most_rows =
-        std::min(rows.count() + 2 * std::min(job_.halo, form_.shape[0]), form_.shape[0]);
+        std::min(rows.count() + 2 * std::min(halo_, form_.shape[0]), form_.shape[0]);
     const std::size_t next_bytes = rows.end < left.end && !worker.is_cramped
                                        ? static_cast<std::size_t>(most_rows) * row_bytes(form_)
                                        : 0;
@@ -127,6 +148,8 @@ std::optional<std::int64_t> Pipeline::start(Worker& worker, Source& source, Rows
             source, wide, [&](const Array& slab) { return compute(slab, wide, rows); }, sink, rows,
             next_bytes);
         return rows.count();
+    } catch (const TooNarrow&) {
+        return std::nullopt;
     } catch (const Error& error) {
         if (!is_out_of_memory(error)) {
             throw;
@@ -168,6 +191,7 @@ void Pipeline::collect(Sink& sink, const std::function<void(std::int64_t)>& on_d
 
 void Pipeline::run(Source& source, Rows rows, Sink& sink,
                    const std::function<void(std::int64_t)>& on_done) {
+    first_row_ = rows.first;
     // Even with no rows there is one slab, whose result tells the type of the whole.
     bool has_started = false;
     while (!has_started || rows.count() > 0 || is_busy()) {

@@ -6,17 +6,26 @@
 #include <vector>
 
 #include "scale/lane.hpp"
+#include "scale/reach.hpp"
 
 namespace pinion::scale {
+
+struct SlabResult {
+    Array array;
+    Reach reach;
+};
 
 struct Job {
     /// Gives a result with a row for each row of `slab`, which holds `rows` of the whole. If it
     /// throws `PINION MEMORY`, it is tried again on fewer rows.
-    std::function<Array(const Array& slab, Rows rows)> command;
+    std::function<SlabResult(const Array& slab, Rows rows)> command;
     /// Hears how many of all the rows are done. It may throw to end the job.
     std::function<void(std::int64_t done, std::int64_t total)> progress;
-    /// The rows on either side that the command needs to get a row right.
-    std::int64_t halo = 0;
+    /// The rows of its neighbours that a slab gets on either side. By default it grows to the
+    /// results' reach, and a slab that had less is tried again.
+    std::optional<std::int64_t> halo;
+    /// Whether the results are meant to be those of the slabs, whatever the whole array's is.
+    bool is_per_slab = false;
     /// The most rows that a slab has, beside its halo. By default, memory decides.
     std::optional<std::int64_t> tile;
     /// With none, the work stays on the host.
@@ -31,20 +40,24 @@ public:
     /// The fewest rows that it puts in a whole slab on any device.
     std::int64_t slab_rows() const;
 
+    std::int64_t halo() const { return halo_; }
+
     /// Gives the sink the results for `rows`, and calls `on_done` with the count of each slab.
     void run(Source& source, Rows rows, Sink& sink,
              const std::function<void(std::int64_t)>& on_done);
 
 private:
     struct Worker {
-        Worker(Device* device, std::int64_t rows) : lane(device), slab_rows(rows) {}
+        explicit Worker(Device* device) : lane(device) {}
 
         Lane lane;
-        std::int64_t slab_rows;
+        std::int64_t slab_rows = 1;
         /// Whether memory is so short that it gives up overlap, and holds one slab at a time.
         bool is_cramped = false;
     };
 
+    void set_halo(std::int64_t halo);
+    Rows with_halo(Rows rows, const Worker& worker) const;
     Worker* take_free_worker(const Sink& sink);
     std::optional<std::int64_t> start(Worker& worker, Source& source, Rows left, Sink& sink);
     Array compute(const Array& slab, Rows wide, Rows rows);
@@ -54,9 +67,12 @@ private:
 
     const Job& job_;
     ArrayForm form_;
+    std::int64_t processes_;
+    std::int64_t halo_ = 0;
+    /// The first row of the current run.
+    std::int64_t first_row_ = 0;
     /// The one that has waited longest for a slab is first.
     std::list<Worker> workers_;
-    std::optional<DType> result_type_;
 };
 
 /// Runs the job on all of the source, and finishes the sink.

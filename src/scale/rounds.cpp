@@ -40,8 +40,7 @@ public:
     }
 
 private:
-    // A last single row joins the share before it. A reduction of one row is a plain number, and
-    // only a pipeline that has seen other rows knows its type.
+    // A last single row joins the share before it, because in VecTcl's dialect it is no matrix.
     Rows share(int rank) const {
         const auto end_of = [&](int one) {
             const std::int64_t end = done_ + (one + 1) * share_;
@@ -57,7 +56,7 @@ private:
     std::unique_ptr<Source> distribute() {
         std::unique_ptr<Source> received;
         for (int rank = root + 1; rank < world_.size() && has_work(rank); ++rank) {
-            const Rows wide = share(rank).widened(job_.halo, total_);
+            const Rows wide = share(rank).widened(pipeline_.halo(), total_);
             const std::optional<Array> rows =
                 world_.rank() == root ? std::optional(source_->read(wide)) : std::nullopt;
             if (const auto part = deliver(world_, rows, root, rank, host_array)) {
@@ -101,22 +100,38 @@ private:
     std::int64_t done_ = 0;
 };
 
+// Rows travel with their halo, so all ranks must know it first. The root tries its first rows.
+std::int64_t agree_on_halo(World& world, const Job& job, Source* source) {
+    std::int64_t halo = 0;
+    if (world.rank() == root) {
+        const ArrayForm form = source->form();
+        const Rows first{0, std::min<std::int64_t>(form.shape[0], 2)};
+        Pipeline trial(job, form);
+        trial.run(*source, first, *array_sink(first), [](std::int64_t) {});
+        halo = trial.halo();
+    }
+    return all_reduce(world, halo, op::maximum).item().as<std::int64_t>();
+}
+
 }  // namespace
 
-std::optional<Array> run_tiled(World& world, const Job& job, Source* source,
-                               const OpenSink& open_sink) {
+std::optional<Array> run_tiled(World& world, Job job, Source* source, const OpenSink& open_sink) {
     if (world.rank() == root && source == nullptr) {
         throw Error({"USAGE"}, "rank 0 must give an array or -input");
     }
-    const World::Forms forms =
-        world.agree(fmt::format("tiled -halo {}", job.halo),
-                    source != nullptr ? std::optional(source->form()) : std::nullopt);
+    const World::Forms forms = world.agree(
+        fmt::format("tiled{} -perslab {:d}", job.halo ? fmt::format(" -halo {}", *job.halo) : "",
+                    job.is_per_slab),
+        source != nullptr ? std::optional(source->form()) : std::nullopt);
     require_alike(forms, Likeness::whole);
     const ArrayForm& form = *forms[root];
     const bool is_shared =
         std::all_of(forms.begin(), forms.end(),
                     [](const std::optional<ArrayForm>& one) { return one.has_value(); });
     const std::unique_ptr<Sink> sink = world.rank() == root ? open_sink(form.shape[0]) : nullptr;
+    if (!job.halo) {
+        job.halo = agree_on_halo(world, job, source);
+    }
     Rounds(world, job, source, form, is_shared).run(sink.get());
 
     // No rank may fail after the file has its name, nor go on before it has.

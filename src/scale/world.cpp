@@ -16,6 +16,8 @@ struct Envelope {
     Kind kind = Kind::call;
     DType type = DType::boolean;
     bool has_channels = false;
+    /// That of an array that is sent.
+    Mark mark = Mark::none;
     /// It is 0 if there is no array.
     std::uint8_t axes = 0;
     std::uint32_t message_bytes = 0;
@@ -185,7 +187,9 @@ void World::send(const Array& array, int rank) {
             throw Error({"MPI", "ENDED"}, "rank {} has ended, and receives no more arrays", rank);
         }
     } while (peer.outbox.size() >= most_parcels);
-    post(Envelope::about("send", ArrayForm::of(array)), contents, rank);
+    Envelope envelope = Envelope::about("send", ArrayForm::of(array));
+    envelope.mark = array.mark();
+    post(envelope, contents, rank);
 }
 
 const Envelope& World::next_envelope(int rank) {
@@ -203,7 +207,7 @@ Array World::receive(int rank) {
     if (!form) {
         throw Error({"MPI", "ENDED"}, "rank {} has ended without sending another array", rank);
     }
-    Array array = host_array(*form);
+    Array array = host_array(*form).with_mark(next_envelope(rank).mark);
     transport_->receive(array.writable_host_bytes(), array.bytes(), rank, Channel::mail);
     peers_[rank].inbox.reset();
     return array;

@@ -1,6 +1,7 @@
 #include "array/core/storage.hpp"
 
 #include "array/core/placement.hpp"
+#include "array/core/storage_watcher.hpp"
 #include "array/graph/node.hpp"
 #include "runtime/host_memory.hpp"
 
@@ -20,7 +21,12 @@ Storage::Storage(DType type, std::int64_t count) : type_(type), count_(count) {}
 Storage::Storage(DType type, std::int64_t count, std::unique_ptr<Node> node)
     : type_(type), count_(count), node_(std::move(node)) {}
 
-Storage::~Storage() = default;
+Storage::~Storage() {
+    for (auto* watcher = StorageWatcher::innermost(); watcher != nullptr;
+         watcher = watcher->outer()) {
+        watcher->forget(this);
+    }
+}
 
 void Storage::allocate_on_host() {
     if (bytes() <= inline_bytes_.size()) {

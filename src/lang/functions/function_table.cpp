@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "lang/parse/lexer.hpp"
+#include "lang/slabs/follow.hpp"
 
 namespace pinion {
 namespace {
@@ -143,6 +144,14 @@ std::optional<List> Builtin::bind(List positional, std::span<const NamedArgument
 }
 
 Value Builtin::call(const List& arguments, const Dialect& dialect) const {
+    if (slabs::Tracker* tracker = slabs::Tracker::current()) {
+        return slabs::follow_call(*tracker, row_->name, parameters_, arguments,
+                                  [&](const List& given) { return invoke(given, dialect); });
+    }
+    return invoke(arguments, dialect);
+}
+
+Value Builtin::invoke(const List& arguments, const Dialect& dialect) const {
     Arguments converting{arguments, dialect};
     try {
         Value result = row_->call(converting);

@@ -46,6 +46,8 @@ public:
     Value call(const List& arguments, const Dialect& dialect) const;
 
 private:
+    Value invoke(const List& arguments, const Dialect& dialect) const;
+
     const Function* row_;
     std::string_view group_;
     std::vector<Parameter> parameters_;

@@ -66,13 +66,13 @@ Chain::Link make_link(const BinaryOperator& found, ExpressionPtr operand) {
     const Scalar* number = literal != nullptr ? literal->get_if<Scalar>() : nullptr;
     if (number != nullptr && !is_complex(number->type())) {
         if (found.level == power && number->as<double>() == 2) {
-            return {raise_to_two, std::move(operand)};
+            return {found.symbol, raise_to_two, std::move(operand)};
         }
         if (found.symbol.ends_with('/') && is_modest_power_of_two(number->as<double>())) {
-            return {divide_by_power_of_two, std::move(operand)};
+            return {found.symbol, divide_by_power_of_two, std::move(operand)};
         }
     }
-    return {found.apply, std::move(operand)};
+    return {found.symbol, found.apply, std::move(operand)};
 }
 
 Value conjugate_transpose(const Value& a, const Dialect& dialect) {
@@ -197,14 +197,14 @@ ExpressionPtr ExpressionParser::prefixed(int level) {
         return prefixed(level);
     }
     if (sign.text == "-") {
-        return make(Unary{unary<op::negate>, prefixed(level)});
+        return make(Unary{"neg", unary<op::negate>, prefixed(level)});
     }
     ExpressionPtr negated = prefixed(dialect_.allows_misleading_syntax ? level : power);
     if (level == product && find_operator(peek(), product) != nullptr) {
         fail_at(sign, fmt::format("write (!a) {0} b or !(a {0} b), to say what \"!\" covers",
                                   peek().text));
     }
-    return make(Unary{unary<op::logical_not>, std::move(negated)});
+    return make(Unary{"not", unary<op::logical_not>, std::move(negated)});
 }
 
 template <class Item>
@@ -227,7 +227,7 @@ ExpressionPtr ExpressionParser::postfixed() {
             fail_at(peek(), "too many indexings and transposes in a row");
         }
         if (accept("'")) {
-            result = make(Unary{conjugate_transpose, std::move(result)});
+            result = make(Unary{"'", conjugate_transpose, std::move(result)});
         } else {
             Indexing indexing{std::move(result), {}};
             bracketed_list("]", [&] { indexing.subscripts.push_back(subscript()); });

@@ -62,6 +62,8 @@ struct FunctionCall {
 };
 
 struct Unary {
+    /// That of the function that does the same, or else its symbol.
+    std::string_view name;
     Value (*apply)(const Value& operand, const Dialect& dialect);
     ExpressionPtr operand;
 };
@@ -69,6 +71,7 @@ struct Unary {
 /// Operators of one precedence, applied from the left. A long sum is not a deep tree.
 struct Chain {
     struct Link {
+        std::string_view symbol;
         Value (*apply)(const Value& left, const Value& right, const Dialect& dialect);
         ExpressionPtr operand;
     };

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "lang/run/evaluator.hpp"
+#include "lang/slabs/follow.hpp"
 
 namespace pinion {
 namespace {
@@ -19,6 +20,25 @@ Index index_from(const Value& value) {
         return *array;
     }
     return numeric.integer();
+}
+
+// These two are kept apart, so that they add nothing to the stack frames of ordinary work.
+[[gnu::noinline]] Value follow(const Unary& unary, const Value& operand, const Dialect& dialect) {
+    return slabs::follow_call(*slabs::Tracker::current(), unary.name, {}, {operand},
+                              [&](const List& given) { return unary.apply(given[0], dialect); });
+}
+
+[[gnu::noinline]] Value follow(const Chain::Link& link, const Value& left, const Value& right,
+                               const Dialect& dialect) {
+    return slabs::follow_call(
+        *slabs::Tracker::current(), link.symbol, {}, {left, right},
+        [&](const List& given) { return link.apply(given[0], given[1], dialect); });
+}
+
+template <class Operator, class... Operands>
+Value operate(const Operator& which, const Dialect& dialect, const Operands&... operands) {
+    return slabs::Tracker::current() != nullptr ? follow(which, operands..., dialect)
+                                                : which.apply(operands..., dialect);
 }
 
 }  // namespace
@@ -39,15 +59,15 @@ Value Evaluator::evaluate(const Variable& variable) {
 }
 
 Value Evaluator::evaluate(const Unary& unary) {
-    return unary.apply(evaluate(*unary.operand), dialect_);
+    return operate(unary, dialect_, evaluate(*unary.operand));
 }
 
 Value Evaluator::evaluate(const Chain& chain) {
     Value result = evaluate(*chain.first);
     for (std::size_t i = 0; i + 1 < chain.links.size(); ++i) {
-        result = chain.links[i].apply(result, evaluate(*chain.links[i].operand), dialect_);
+        result = operate(chain.links[i], dialect_, result, evaluate(*chain.links[i].operand));
     }
-    return chain.links.back().apply(result, evaluate(*chain.links.back().operand), dialect_);
+    return operate(chain.links.back(), dialect_, result, evaluate(*chain.links.back().operand));
 }
 
 std::vector<Index> Evaluator::evaluate(const std::vector<Subscript>& subscripts) {
@@ -74,6 +94,10 @@ std::vector<Index> Evaluator::evaluate(const std::vector<Subscript>& subscripts)
 }
 
 Value Evaluator::evaluate(const Indexing& indexing) {
+    if (slabs::Tracker* tracker = slabs::Tracker::current()) {
+        const Value base = evaluate(*indexing.base);
+        return slabs::follow_selection(*tracker, base, evaluate(indexing.subscripts), dialect_);
+    }
     const Array array = evaluate(*indexing.base).array();
     const std::vector<Index> indices = evaluate(indexing.subscripts);
     const Array part = select(array, indices);

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/system.hpp"
 #include "lang/run/evaluator.hpp"
+#include "lang/slabs/follow.hpp"
 
 namespace pinion {
 namespace {
@@ -96,6 +97,10 @@ Foreign Evaluator::store(const Target& target, const Operation* operation, Value
     std::vector<Index> indices = evaluate(target.subscripts);
     const Foreign& name = target.variable.symbol->name;
     Value current = environment_.get(name);
+    slabs::Tracker* const tracker = slabs::Tracker::current();
+    const std::optional<slabs::Cut> cut =
+        tracker != nullptr ? slabs::cut_after_store(*tracker, current, indices, value)
+                           : std::nullopt;
     if (indices.empty()) {
         const std::optional<Scalar> left = plain_number(current);
         const std::optional<Scalar> right = plain_number(value);
@@ -107,7 +112,8 @@ Foreign Evaluator::store(const Target& target, const Operation* operation, Value
         if (may_merge && array != nullptr && can_defer_update(*array, *operation)) {
             const Array result = updated(*array, *operation, std::exchange(value, {}).array());
             current = {};
-            return set(target.variable, result);
+            return set(target.variable,
+                       cut ? tracker->note(slabs::assignment, result, *cut) : result);
         }
     }
     std::vector<Array> waiting;
@@ -121,6 +127,9 @@ Foreign Evaluator::store(const Target& target, const Operation* operation, Value
             update(array, std::move(indices), *operation, std::move(elements), waiting);
         } else {
             assign(array, std::move(indices), std::move(elements), waiting);
+        }
+        if (cut) {
+            tracker->note_change(slabs::assignment, array, *cut);
         }
         if (!waiting.empty()) {
             batch_.flush(overwrites_its_operand);

@@ -7,6 +7,7 @@
 #include "array/shape/join.hpp"
 #include "array/shape/views.hpp"
 #include "base/error.hpp"
+#include "scale/tracker.hpp"
 
 namespace pinion {
 namespace {
@@ -60,6 +61,7 @@ Array array_from(const List& items) {
     arrays.reserve(items.size());
     for (const Value& item : items) {
         arrays.push_back(item.array());
+        scale::check_untracked("making an array of a list", arrays.back());
     }
     return stack(arrays);
 }
@@ -110,6 +112,7 @@ Scalar Value::number() const {
     if (elements == nullptr) {
         return numeric().number();
     }
+    scale::check_untracked("a condition, a bound or an index", *elements);
     if (elements->size() != 1) {
         throw Error({"VALUE", "SHAPE"}, "expected one number but got an array of shape {}",
                     describe(elements->shape()));
@@ -185,11 +188,20 @@ List Value::items() const {
     return is_absent() ? List{} : List{*this};
 }
 
+List Value::parts() const {
+    if (const auto* foreign = get_if<Foreign>()) {
+        return foreign->methods().parts(foreign->object());
+    }
+    const auto* list = get_if<List>();
+    return list != nullptr ? *list : List{};
+}
+
 Value plain(const Array& array) {
     return array.is_scalar() ? Value(array.item().widened()) : Value(array);
 }
 
 Value item_at(const Array& array, std::int64_t position) {
+    scale::check_untracked("taking an array apart", array);
     return plain(layer(array, 0, position));
 }
 

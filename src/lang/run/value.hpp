@@ -25,6 +25,8 @@ public:
         const Array* (*numeric)(void* object, Scalar& number, std::optional<Array>& copy);
         /// Null unless the value was made as an array.
         const Array* (*find_array)(void* object);
+        /// The items of what is already a short list or dict; else none.
+        List (*parts)(void* object);
         std::string_view (*text)(void* object);
         List (*items)(void* object);
     };
@@ -79,6 +81,10 @@ public:
     const T* get_if() const {
         return std::get_if<T>(&content_);
     }
+    template <class T>
+    T* get_if() {
+        return std::get_if<T>(&content_);
+    }
 
     /// Null unless the value was made as an array.
     const Array* find_array() const;
@@ -101,6 +107,9 @@ public:
 
     /// The items of a list, the elements of a vector, or the rows of any other array.
     List items() const;
+
+    /// The items of a List, or of a short list or dict such as a shape. It converts nothing.
+    List parts() const;
 
 private:
     std::variant<std::monostate, Scalar, Array, std::string, List, Foreign> content_;

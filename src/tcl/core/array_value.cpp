@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "array/core/placement.hpp"
+#include "scale/tracker.hpp"
 #include "tcl/core/array_text.hpp"
 #include "tcl/core/guard.hpp"
 #include "tcl/core/interp_data.hpp"
@@ -34,6 +35,9 @@ void duplicate_array(Tcl_Obj* source, Tcl_Obj* copy) {
 }
 
 void make_array_text(Tcl_Obj* object) {
+    if (scale::Tracker* tracker = scale::Tracker::current()) {
+        tracker->object_to("Tcl code", holder_of(object)->array);
+    }
     const std::string text = array_text(holder_of(object)->array);
     object->bytes = static_cast<char*>(Tcl_Alloc(text.size() + 1));
     object->length = static_cast<Tcl_Size>(text.size());
@@ -80,7 +84,7 @@ bool is_constant(Tcl_Interp* interp, Tcl_Obj* name) {
 }  // namespace
 
 Obj make_deferred_array(const Array& array) {
-    if (array.is_number()) {
+    if (array.is_number() && !scale::is_tracked(array)) {
         return make_number(array.item());
     }
     Obj object = Tcl_NewObj();
@@ -131,7 +135,11 @@ Array array_of(Tcl_Obj* object) {
     Scalar number(0);
     std::optional<Array> copy;
     const Array* array = array_or_number(object, number, copy);
-    return array != nullptr ? *array : Array(number);
+    if (array == nullptr) {
+        return Array(number);
+    }
+    scale::check_untracked("a Tcl list or command", *array);
+    return *array;
 }
 
 Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name) {
@@ -141,7 +149,9 @@ Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name) {
 }
 
 VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name)
-    : VariableUpdate(interp, name, read_variable(interp, name)) {}
+    : VariableUpdate(interp, name, read_variable(interp, name)) {
+    scale::check_untracked("a command that changes a variable", *array_);
+}
 
 VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name, Obj value)
     : interp_(interp), name_(name) {

@@ -11,6 +11,7 @@
 #include "tcl/opencl/platform/device.hpp"
 #include "tcl/opencl/program/work_sizes.hpp"
 #include "tcl/opencl/tables.hpp"
+#include "tcl/scale/tracked_kernel.hpp"
 
 namespace pinion::tcl {
 namespace opencl {
@@ -214,7 +215,13 @@ void ArrayKernel::run(Tcl_Interp* interp, Words words) {
 int run_kernel(ClientData data, Tcl_Interp* interp, int count, Tcl_Obj* const* words) {
     // A variable's trace may delete the command.
     const Ref<ArrayKernel> kernel = *static_cast<Ref<ArrayKernel>*>(data);
-    return guard(interp, [&] { kernel->run(interp, {words, static_cast<std::size_t>(count)}); });
+    const Words all(words, static_cast<std::size_t>(count));
+    const auto run = [&] { kernel->run(interp, all); };
+    if (scale::Tracker* tracker = scale::Tracker::current()) {
+        const auto writes = [&](std::size_t index) { return kernel->writes(index); };
+        return guard(interp, [&] { follow_kernel(*tracker, interp, all, writes, run); });
+    }
+    return guard(interp, run);
 }
 
 void define_kernel(Tcl_Interp* interp, std::string_view name, std::string_view parameters,

@@ -39,7 +39,19 @@ List items(void* object) {
     return values;
 }
 
-constexpr Foreign::Methods methods{retain, release, numeric, array_in, text, items};
+List parts(void* object) {
+    static const Tcl_ObjType* const dict = Tcl_GetObjType("dict");
+    Tcl_Obj* const value = as_object(object);
+    Tcl_Size count = 0;
+    if (value->typePtr == dict) {
+        Tcl_DictObjSize(nullptr, value, &count);
+    } else if (is_cached_list(value)) {
+        Tcl_ListObjLength(nullptr, value, &count);
+    }
+    return count > 0 && count <= Tcl_Size{max_rank} ? items(object) : List{};
+}
+
+constexpr Foreign::Methods methods{retain, release, numeric, array_in, parts, text, items};
 
 }  // namespace
 

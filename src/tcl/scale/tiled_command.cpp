@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "array/core/placement.hpp"
 #include "base/bounds.hpp"
 #include "base/system_files.hpp"
 #include "runtime/current_device.hpp"
 #include "runtime/device_scope.hpp"
 #include "scale/rounds.hpp"
+#include "scale/tracker.hpp"
 #include "tcl/core/command.hpp"
 #include "tcl/scale/progress_bar.hpp"
 #include "tcl/scale/ranks.hpp"
@@ -66,6 +68,12 @@ bool ran_out_of_memory(Tcl_Interp* interp) {
     return code != nullptr && text_of(code) == "PINION MEMORY";
 }
 
+/// As `array_of`, which refuses what comes from a slab.
+Array array_in(Tcl_Obj* object) {
+    const Array* array = find_array(object);
+    return array != nullptr ? *array : array_of(object);
+}
+
 Array run_on_slab(Tcl_Interp* interp, const Prefix& command, const Array& slab, Rows rows) {
     const bool succeeded = command.call(interp, {make_array(slab)});
     if (!succeeded && !ran_out_of_memory(interp)) {
@@ -77,10 +85,19 @@ Array run_on_slab(Tcl_Interp* interp, const Prefix& command, const Array& slab, 
         throw Error({"MEMORY"}, "{}", text_of(result.get()));
     }
     try {
-        return array_of(result.get());
+        return array_in(result.get());
     } catch (const Error& error) {
         throw error.within("the command's result");
     }
+}
+
+scale::SlabResult follow_slab(Tcl_Interp* interp, const Prefix& command, const Array& slab,
+                              Rows rows) {
+    // A view could not be told from the same view of the whole array, which the command may use.
+    const Array own = slab.is_unique() ? slab : to_host(slab);
+    scale::Tracker tracker(own);
+    const Array result = run_on_slab(interp, command, own, rows);
+    return {result, tracker.finish(result)};
 }
 
 std::vector<Device*> devices_of(Tcl_Obj* list) {
@@ -118,9 +135,17 @@ scale::Job job_of(Tcl_Interp* interp, Tcl_Obj* command, const Options& options) 
     if (prefix.empty()) {
         throw Error({"VALUE", "EMPTY"}, "the command is empty");
     }
-    job.command = [=](const Array& slab, Rows rows) {
-        return run_on_slab(interp, prefix, slab, rows);
-    };
+    job.is_per_slab = options.get<bool>("-perslab").value_or(false);
+    if (job.is_per_slab) {
+        job.halo = 0;
+        job.command = [=](const Array& slab, Rows rows) {
+            return scale::SlabResult{run_on_slab(interp, prefix, slab, rows)};
+        };
+    } else {
+        job.command = [=](const Array& slab, Rows rows) {
+            return follow_slab(interp, prefix, slab, rows);
+        };
+    }
     if (Tcl_Obj* word = options.find("-progress")) {
         job.progress = [interp, callback = Prefix(word)](std::int64_t done, std::int64_t total) {
             if (!callback.empty() &&
@@ -139,12 +164,48 @@ scale::Job job_of(Tcl_Interp* interp, Tcl_Obj* command, const Options& options) 
     return job;
 }
 
+/// Where a job runs in the command of another, its array may be a part of that one's slab.
+class Nesting {
+public:
+    Nesting(Tcl_Obj* array, const Options& options, scale::Job& job) {
+        const Array* found = array != nullptr ? find_array(array) : nullptr;
+        cut_ = outer_ != nullptr && found != nullptr ? outer_->find(*found) : std::nullopt;
+        if (!cut_) {
+            return;
+        }
+        if (cut_->kind != scale::Cut::Kind::part || cut_->axis != 0 || job.is_per_slab ||
+            options.find("-output") != nullptr || options.get<bool>("-mpi").value_or(false)) {
+            outer_->refuse("an inner tiled does more than work on the slab's rows");
+        }
+        // A halo that was given covers the command's kernels too.
+        job.command = [this, command = job.command, halo = job.halo](const Array& slab, Rows rows) {
+            scale::SlabResult result = command(slab, rows);
+            const bool is_known = !result.reach.has_kernel();
+            reach_ = std::max(reach_, is_known ? result.reach.rows() : halo.value_or(0));
+            return result;
+        };
+    }
+
+    Array noted(const Array& result) {
+        if (!cut_) {
+            return result;
+        }
+        cut_->reach.extend("tiled", reach_);
+        return outer_->note("tiled", result, *cut_);
+    }
+
+private:
+    scale::Tracker* outer_ = scale::Tracker::current();
+    std::optional<scale::Cut> cut_;
+    std::int64_t reach_ = 0;
+};
+
 std::unique_ptr<scale::Source> source_of(Tcl_Obj* array, Tcl_Obj* path) {
     if (array != nullptr && path != nullptr) {
         throw Error({"USAGE"}, "give an array or -input, not both");
     }
     if (array != nullptr) {
-        const Array whole = array_of(array);
+        const Array whole = array_in(array);
         return scale::array_source(whole, 0, whole.extent(0));
     }
     return path != nullptr ? scale::file_source(native_path_of(path)) : nullptr;
@@ -153,6 +214,7 @@ std::unique_ptr<scale::Source> source_of(Tcl_Obj* array, Tcl_Obj* path) {
 Obj run(Tcl_Interp* interp, Tcl_Obj* command, Tcl_Obj* array, const Options& options,
         scale::World* ranks) {
     scale::Job job = job_of(interp, command, options);
+    Nesting nesting(array, options, job);
     ProgressBar bar;
     if (!job.progress) {
         job.progress = [&](std::int64_t done, std::int64_t total) {
@@ -179,7 +241,7 @@ Obj run(Tcl_Interp* interp, Tcl_Obj* command, Tcl_Obj* array, const Options& opt
     const std::optional<Array> result =
         ranks != nullptr ? scale::run_tiled(*ranks, job, source.get(), open_sink)
                          : scale::run_tiled(job, *source, *open_sink(source->form().shape[0]));
-    return result ? make_array(*result) : Obj();
+    return result ? make_array(nesting.noted(*result)) : Obj();
 }
 
 Obj tiled(Tcl_Interp* interp, Tcl_Obj* command, std::optional<Tcl_Obj*> array,
@@ -199,7 +261,8 @@ Obj tiled(Tcl_Interp* interp, Tcl_Obj* command, std::optional<Tcl_Obj*> array,
 void install_tiled_command(Tcl_Interp* interp) {
     create_command<tiled>(interp, "::pinion::tiled",
                           "command ?array? ?-halo rows? ?-devices list? ?-tile rows? "
-                          "?-input file? ?-output file? ?-progress command? ?-mpi boolean?");
+                          "?-input file? ?-output file? ?-progress command? ?-mpi boolean? "
+                          "?-perslab boolean?");
 }
 
 }  // namespace pinion::tcl

@@ -1,0 +1,98 @@
+#pragma once
+
+// Follows a slab through the command of a tiled job, to learn whether the result is that part of
+// the whole array's. `vexpr` and the functions say what they make of it (see lang/slabs/). Any
+// other use of what comes from the slab is refused.
+
+#include <unordered_map>
+
+#include "array/core/array.hpp"
+#include "array/core/storage_watcher.hpp"
+#include "scale/reach.hpp"
+
+namespace pinion::scale {
+
+/// How an array that comes from a slab stands to what would come from the whole array.
+struct Cut {
+    enum class Kind : std::uint8_t {
+        /// It is the same but for fewer positions along `axis`, and errors within `reach` of the
+        /// cut.
+        part,
+        /// It is the number of the slab's rows.
+        rows,
+        /// It is another number that grows with them.
+        count,
+    };
+
+    std::size_t axis = 0;
+    Reach reach;
+    Kind kind = Kind::part;
+};
+
+/// Lives while the command runs on one slab.
+class Tracker final : private StorageWatcher {
+public:
+    explicit Tracker(const Array& slab);
+
+    /// Null unless a command is being followed.
+    static Tracker* current() { return static_cast<Tracker*>(innermost()); }
+
+    std::int64_t rows() const { return rows_; }
+
+    /// Nothing for an array that does not come from the slab.
+    std::optional<Cut> find(const Array& array);
+
+    /// Notes what `operation` has made. Gives the array, or a copy if it is known as another.
+    Array note(std::string_view operation, const Array& array, const Cut& cut);
+
+    /// The same for an array that it has changed.
+    void note_change(std::string_view operation, const Array& array, const Cut& cut);
+
+    /// A scalar that stands for a number, so that its uses can be followed.
+    Array note_number(std::int64_t number, Cut::Kind kind);
+
+    /// Ends the job, even if the command catches the error. `cause` is a clause.
+    [[noreturn]] void refuse(std::string_view cause);
+
+    /// If `array` comes from the slab, ends the job as soon as possible. Gives whether it does.
+    bool object_to(std::string_view user, const Array& array);
+
+    /// Throws the first refusal, if there has been one.
+    void check() const;
+
+    /// While this is set, no use meets an objection.
+    void set_trusting(bool is_trusting) { is_trusting_ = is_trusting; }
+
+    /// Checks what the command gave, and gives its reach.
+    Reach finish(const Array& result);
+
+private:
+    struct View {
+        Layout layout;
+        Cut cut;
+    };
+
+    void forget(const Storage* storage) noexcept override { views_.erase(storage); }
+    View* view_of(const Array& array);
+    void remember(std::string_view cause);
+
+    std::int64_t rows_;
+    std::unordered_multimap<const Storage*, View> views_;
+    std::string refusal_;
+    bool is_trusting_ = false;
+};
+
+inline bool is_tracked(const Array& array) {
+    Tracker* tracker = Tracker::current();
+    return tracker != nullptr && tracker->find(array);
+}
+
+/// For code that reads an array without saying what it makes of it. `user` names that code.
+inline void check_untracked(std::string_view user, const Array& array) {
+    if (Tracker* tracker = Tracker::current();
+        tracker != nullptr && tracker->object_to(user, array)) {
+        tracker->check();
+    }
+}
+
+}  // namespace pinion::scale
