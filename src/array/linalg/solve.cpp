@@ -213,6 +213,36 @@ bool fit_without_offsets(const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>
     return true;
 }
 
+[[noreturn]] void refuse_singular(DType type) {
+    throw Error({"ARITH", "SINGULAR"},
+                "the matrix is singular to the precision of {}: pinv(a) gives its pseudo-inverse, "
+                "and pinv(a) * b the least-squares solution of least norm",
+                part_type(type) == DType::float32 ? "float32" : "float64");
+}
+
+/// Whether each equation holds to within `tolerance` of the size of its terms.
+template <class T>
+bool is_solution(const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x, double tolerance) {
+    for (int k = 0; k < b.columns(); ++k) {
+        double largest = 0;
+        for (const T& unknown : x.column(k)) {
+            largest = std::max(largest, std::abs(unknown));
+        }
+        for (int i = 0; i < a.rows(); ++i) {
+            T residual = b(i, k);
+            double size = std::abs(residual);
+            for (int j = 0; j < a.columns(); ++j) {
+                residual -= a(i, j) * x(j, k);
+                size += std::abs(a(i, j)) * (std::abs(x(j, k)) + tolerance * largest);
+            }
+            if (std::abs(residual) > tolerance * size) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 /// `least_negligible` raises the threshold of rank for least squares above that of float64.
 template <class T>
 Array solve_as(const Array& a, const Array& b, IfSingular if_singular, double least_negligible) {
@@ -234,14 +264,15 @@ Array solve_as(const Array& a, const Array& b, IfSingular if_singular, double le
     const Equations<T> equations(coefficients, sides, x);
     if (finite && (rows != unknowns || !equations.eliminate(rounding_of(a.type())))) {
         if (rows == unknowns && if_singular == IfSingular::refuse) {
-            throw Error({"ARITH", "SINGULAR"},
-                        "the matrix is singular to the precision of {}: pinv(a) gives its "
-                        "pseudo-inverse, and pinv(a) * b the least-squares solution of least norm",
-                        part_type(a.type()) == DType::float32 ? "float32" : "float64");
+            refuse_singular(a.type());
         }
         const double negligible = std::max(epsilon * std::max(rows, unknowns), least_negligible);
         if (rows <= unknowns || !fit_without_offsets(coefficients, sides, x, negligible)) {
             equations.fit(negligible);
+        }
+        if (rows == unknowns && if_singular == IfSingular::solve_or_refuse &&
+            !is_solution(coefficients, sides, x, std::sqrt(rounding_of(a.type())))) {
+            refuse_singular(a.type());
         }
     }
 

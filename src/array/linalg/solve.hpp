@@ -8,7 +8,12 @@
 namespace pinion {
 
 /// What to do with a square matrix that is singular to the precision of its type.
-enum class IfSingular : bool { refuse, least_norm };
+enum class IfSingular : std::uint8_t {
+    refuse,
+    /// Gives the solution of least norm, but refuses equations that contradict each other.
+    solve_or_refuse,
+    least_norm,
+};
 
 /// The `x` with `a * x = b`; least squares if `a` is tall, and least norm where that leaves a
 /// choice. `b` is a vector or a matrix.

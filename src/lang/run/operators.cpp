@@ -107,7 +107,7 @@ Value divide_by_power_of_two(const Value& a, const Value& divisor, const Dialect
 
 Value left_divide(const Value& a, const Value& b, const Dialect& dialect) {
     return solve(a.array(), b.array(),
-                 dialect.inverts_singular ? IfSingular::least_norm : IfSingular::refuse);
+                 dialect.inverts_singular ? IfSingular::least_norm : IfSingular::solve_or_refuse);
 }
 
 Array transposed(const Array& array, std::int64_t first, std::int64_t second,

@@ -6,6 +6,7 @@
 
 #include "array/core/placement.hpp"
 #include "base/error.hpp"
+#include "scale/tracker.hpp"
 #include "tcl/core/array_text.hpp"
 #include "tcl/core/list_reader.hpp"
 #include "tcl/core/number_text.hpp"
@@ -37,6 +38,9 @@ void duplicate_array(Tcl_Obj* source, Tcl_Obj* copy) {
 }
 
 void print_array(Tcl_Obj* object) {
+    if (scale::Tracker* tracker = scale::Tracker::current()) {
+        tracker->object_to("Tcl code", holder_of(object)->array);
+    }
     set_array_text(object, holder_of(object)->array);
 }
 
@@ -93,7 +97,7 @@ const Array* as_large_array(Tcl_Obj* object) {
 }  // namespace
 
 Obj make_deferred_array(const Array& array) {
-    if (array.is_number()) {
+    if (array.is_number() && !scale::is_tracked(array)) {
         return make_number(array.item());
     }
     Obj object = Tcl_NewObj();
@@ -154,7 +158,11 @@ Array array_of(Tcl_Obj* object) {
     Scalar number(0);
     std::optional<Array> copy;
     const Array* array = array_or_number(object, number, copy);
-    return array != nullptr ? *array : Array(number);
+    if (array == nullptr) {
+        return Array(number);
+    }
+    scale::check_untracked("a Tcl list or command", *array);
+    return *array;
 }
 
 HeldArray* find_held(Tcl_Obj* object) {

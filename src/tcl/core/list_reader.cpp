@@ -9,6 +9,7 @@
 #include "array/host/map.hpp"
 #include "array/shape/join.hpp"
 #include "base/error.hpp"
+#include "scale/tracker.hpp"
 #include "tcl/core/array_value.hpp"
 #include "tcl/core/conversions.hpp"
 #include "tcl/core/real_vectcl.hpp"
@@ -274,6 +275,7 @@ Array read_item(Tcl_Obj* item) {
         ++conversions().read;
     }
     const Array array = held != nullptr ? held->array : read_nested_lists(item);
+    scale::check_untracked("a Tcl list or command", array);
     // A list of truth values is a list of integers, as its text says.
     const bool is_truth = array.is_scalar() && array.type() == DType::boolean;
     return is_truth ? Array(array.item().widened()) : array;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "array/core/placement.hpp"
+#include "scale/tracker.hpp"
 #include "tcl/core/array_text.hpp"
 #include "tcl/core/array_value.hpp"
 #include "tcl/core/guard.hpp"
@@ -38,7 +39,9 @@ Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name) {
 }
 
 VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name, std::span<const Index> part)
-    : VariableUpdate(interp, name, read_variable(interp, name), part) {}
+    : VariableUpdate(interp, name, read_variable(interp, name), part) {
+    scale::check_untracked("a command that changes a variable", *array_);
+}
 
 VariableUpdate::VariableUpdate(Tcl_Interp* interp, Tcl_Obj* name, Obj value,
                                std::span<const Index> part)
