@@ -24,14 +24,17 @@ bool is_costly_row(Tcl_Obj* item) {
     return array != nullptr && (!array->storage().is_on_host() || is_large(*array));
 }
 
-// Whether reals may have been integers past int64, whose type depends on the whole list.
+// Whether a real may have been an integer past int64, whose type depends on the whole list.
+bool is_in_unsigned_range(double value) {
+    return value >= 0x1p63 && value <= 0x1p64;
+}
+
 bool may_be_unsigned(const Array& row) {
     if (row.type() != DType::float64) {
         return false;
     }
     const auto* const first = row.host_data<double>();
-    return std::any_of(first, first + row.size(),
-                       [](double value) { return value >= 0x1p63 && value <= 0x1p64; });
+    return std::any_of(first, first + row.size(), is_in_unsigned_range);
 }
 
 bool has_shape_of_row(const Array& row, const Array& array) {
@@ -208,7 +211,26 @@ std::optional<Array> ListMirror::row_of(Tcl_Obj* item) const {
     return std::nullopt;
 }
 
+// The usual item, a number of the vector's own type, is spared the making of an array.
+bool ListMirror::take_number(std::size_t position, Tcl_Obj* item) {
+    const Array& array = held_->array;
+    Scalar number(0);
+    if (array.rank() != 1 || find_held(item) != nullptr || !read_cached_number(item, number) ||
+        number.type() != array.type() || is_in_unsigned_range(number.as<double>())) {
+        return false;
+    }
+    const std::size_t bytes = size_of(array.type());
+    std::memcpy(array.writable_host_bytes() + position * bytes, number.data(), bytes);
+    ++conversions().read;
+    note_type(position, true);
+    items_[position] = item;
+    return true;
+}
+
 bool ListMirror::take(std::size_t position, Tcl_Obj* item) {
+    if (take_number(position, item)) {
+        return true;
+    }
     const Array& array = held_->array;
     const std::optional<Array> row = is_costly_row(item) ? std::nullopt : row_of(item);
     if (!row) {

@@ -24,6 +24,9 @@ public:
     /// is known. After false, as when the array's type would change, the mirror is of no use.
     bool refresh(Tcl_Obj* list, std::optional<std::size_t> replacements);
 
+    /// Whether the list starts with the same item, as a copy that Tcl has changed mostly does.
+    bool resembles(Words items) const { return !items_.empty() && items_[0].get() == items[0]; }
+
     /// Whether looking for changes in vain has cost as much as a new reading of the list would.
     bool is_idle() const { return vain_looks_ > items_.size(); }
 
@@ -44,6 +47,7 @@ private:
     bool differs_at(Words items, std::size_t position) const;
     void resize(std::size_t length, bool overwrites);
     std::optional<Array> row_of(Tcl_Obj* item) const;
+    bool take_number(std::size_t position, Tcl_Obj* item);
     bool take(std::size_t position, Tcl_Obj* item);
     void note_type(std::size_t position, bool sets_type);
     void respell(Tcl_Obj* list, std::size_t position);

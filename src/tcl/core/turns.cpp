@@ -1,5 +1,6 @@
 #include "tcl/core/turns.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -36,6 +37,34 @@ bool add_clue(const Tcl_Obj* object) {
 
 bool is_watched(const ListMirror& mirror) {
     return mirror.watch && mirror.watch->is_live();
+}
+
+bool is_spare(const ListMirror& mirror) {
+    return mirror.holders() == 1 && !is_watched(mirror);
+}
+
+// Where Tcl has changed a copy of a list, as `lreplace` does, the copy takes over its mirror.
+ListMirror* known_or_inherited_mirror(Tcl_Obj* list) {
+    ListMirror* const known = known_mirror(list);
+    if (known != nullptr || !is_cached_list(list) || thread_turns == nullptr ||
+        find_registered(list) != nullptr) {
+        return known;
+    }
+    auto& mirrors = thread_turns->mirrors;
+    const Words items = items_of(list);
+    // The search must cost less than reading the list would.
+    if (items.size() < std::max<std::size_t>(mirrors.size(), least_kept_as_list)) {
+        return nullptr;
+    }
+    const auto found = std::ranges::find_if(mirrors, [&](const auto& entry) {
+        return is_spare(*entry.second) && entry.second->resembles(items);
+    });
+    if (found == mirrors.end()) {
+        return nullptr;
+    }
+    auto entry = mirrors.extract(found);
+    entry.key() = list;
+    return mirrors.insert(std::move(entry)).position->second.get();
 }
 
 bool bring_up_to_date(Tcl_Obj* object, ListMirror& mirror,
@@ -92,12 +121,12 @@ Ref<ListMirror> mirror_if_taking_turns(Tcl_Obj* list, const Array& array) {
 }
 
 Ref<ListMirror> current_mirror(Tcl_Obj* object) {
-    Ref<ListMirror> mirror(known_mirror(object));
+    Ref<ListMirror> mirror(known_or_inherited_mirror(object));
     return mirror && bring_up_to_date(object, *mirror, std::nullopt) ? mirror : Ref<ListMirror>();
 }
 
 Ref<ListMirror> current_mirror(Tcl_Interp* interp, Tcl_Obj* name, Tcl_Obj* value) {
-    Ref<ListMirror> mirror(known_mirror(value));
+    Ref<ListMirror> mirror(known_or_inherited_mirror(value));
     if (!mirror) {
         return {};
     }
@@ -129,9 +158,8 @@ void forget_mirror(Tcl_Obj* object) {
 
 void sweep_mirrors() {
     if (thread_turns != nullptr) {
-        std::erase_if(thread_turns->mirrors, [](const auto& entry) {
-            return entry.second->holders() == 1 && !is_watched(*entry.second);
-        });
+        std::erase_if(thread_turns->mirrors,
+                      [](const auto& entry) { return is_spare(*entry.second); });
     }
 }
 
