@@ -30,6 +30,19 @@ Value along(const Array& a, const Axes& axes) {
     return plain(Statistic(a, axes));
 }
 
+// As an index, the -1 that stands for no number would pick the last element.
+template <auto Search>
+Value position_of(const Array& a, const Axes& axes) {
+    const Array found = Search(a, axes);
+    evaluate(found);
+    if (any_of(found < 0)) {
+        throw Error({"VALUE", "EMPTY"},
+                    "there is only NaN to search along the axis: leave out where all(isnan(a)) "
+                    "holds, or fill it with where");
+    }
+    return plain(found);
+}
+
 template <Reduction Which, const Operation& Pairwise>
 Value extreme(std::vector<Array> arrays, const std::optional<Axes>& axes, const Dialect& dialect) {
     if (arrays.size() == 1) {
@@ -68,9 +81,14 @@ Array laid_along(const Array& operand, const Array& other, const Axes& axes) {
     if (operand.rank() != 1 || operand.is_scalar() || other.rank() == 1 || axes.size() != 1) {
         return operand;
     }
+    const std::size_t axis = resolve_axis(axes[0], other.rank());
+    if (operand.size() != other.extent(axis)) {
+        throw Error({"VALUE", "SHAPE"}, "a vector of {} does not match axis {} of {}",
+                    operand.size(), axis, describe(other.shape()));
+    }
     Shape shape = other.shape();
     std::fill(shape.begin(), shape.end(), 1);
-    shape[resolve_axis(axes[0], other.rank())] = operand.size();
+    shape[axis] = operand.size();
     return reshape(operand, shape);
 }
 
@@ -126,10 +144,10 @@ constexpr std::array reduction_rows{
     function<along<nan_product>>("nanprod", "a, axis=0", "The product of what is not NaN."),
     function<along<nan_minimum>>("nanmin", "a, axis=0", "The least of what is not NaN."),
     function<along<nan_maximum>>("nanmax", "a, axis=0", "The greatest of what is not NaN."),
-    function<along<nan_argmin>>("nanargmin", "a, axis=0",
-                                "The index of the least of what is not NaN; -1 if all is."),
-    function<along<nan_argmax>>("nanargmax", "a, axis=0",
-                                "The index of the greatest of what is not NaN; -1 if all is."),
+    function<position_of<nan_argmin>>("nanargmin", "a, axis=0",
+                                      "The index of the least of what is not NaN."),
+    function<position_of<nan_argmax>>("nanargmax", "a, axis=0",
+                                      "The index of the greatest of what is not NaN."),
     function<mean_of<Nans::skip>>("nanmean", "a, axis=0", "The mean of what is not NaN."),
     function<spread_of<variance, Nans::skip>>("nanvar", "a, axis=0, *, correction=1",
                                               "The variance of what is not NaN."),
