@@ -1,8 +1,10 @@
 #include "io/array_file.hpp"
 
+#include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
 #include "io/extension.hpp"
 #include "io/npy.hpp"
+#include "io/samples.hpp"
 
 namespace pinion {
 namespace {
@@ -26,6 +28,9 @@ Array load_array(const std::string& path, std::optional<DType> type, const CsvOp
         if (is_npy(file.head())) {
             refuse_table_options(options);
             const Array array = open_npy(file)->read_all();
+            if (type) {
+                check_samples_fit(dense_on_host(array), *type);
+            }
             return cast(array, type.value_or(array.type()));
         }
         if (!is_text(file.head())) {

@@ -64,6 +64,7 @@ ArrayForm converted_form(const Array& image, std::optional<DType> type) {
 
 /// Puts a dense host array's elements, converted, at that multiple of their count in `target`.
 void place(const Array& image, const Array& target, std::size_t position) {
+    check_samples_fit(image, target.type());
     const std::size_t count = image.size();
     convert_samples(image.type(), image.host_bytes(), target.type(),
                     target.writable_host_bytes() + position * count * size_of(target.type()),
@@ -136,7 +137,7 @@ Array read_image(const std::string& path, const ReadOptions& options) {
         return image;
     }
     Array converted = allocate(form);
-    place(image, converted, 0);
+    naming_file(path, [&] { place(image, converted, 0); });
     return converted;
 }
 
@@ -157,7 +158,7 @@ Array read_image_series(std::span<const std::string> paths, const ReadOptions& o
                 paths[index], describe(form), paths[0], describe(*first),
                 form.shape == first->shape && form.type != first->type ? ": give type=" : "");
         }
-        place(image, *series, index);
+        naming_file(paths[index], [&] { place(image, *series, index); });
     }
     if (!series) {
         throw Error({"VALUE", "EMPTY"}, "a series needs at least one file");

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "array/host/map.hpp"
+#include "base/error.hpp"
 
 namespace pinion {
 
@@ -19,6 +20,26 @@ void swap_byte_order(const Array& array) {
 
 void convert_samples(DType from, const void* source, DType to, void* target, std::size_t count) {
     cast_loop(from, to)(target, &source, count);
+}
+
+void check_samples_fit(const Array& samples, DType type) {
+    const DType from = samples.type();
+    if (kind_of(type) != Kind::integer || is_complex(from) || promote(from, type) == type) {
+        return;
+    }
+    const double span = std::ldexp(1.0, static_cast<int>(8 * size_of(type)));
+    const double least = is_signed(type) ? -span / 2 : 0;
+    const std::byte* const end = samples.host_bytes() + samples.bytes();
+    for (const std::byte* at = samples.host_bytes(); at != end; at += size_of(from)) {
+        const Scalar sample(from, at);
+        const double whole = std::trunc(sample.as<double>());
+        if (!(is_exact(from) ? sample.fits(type) : whole >= least && whole < least + span)) {
+            throw Error({"VALUE", "RANGE"},
+                        "it holds {}, which does not fit in {}: leave type= out, and then "
+                        "use rescale, saturate or a cast",
+                        sample.as<double>(), name_of(type));
+        }
+    }
 }
 
 float from_half(std::uint16_t bits) {

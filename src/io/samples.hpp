@@ -69,6 +69,10 @@ void with_unsigned(std::size_t size, const Action& action) {
 /// Converts dense samples on the host, as a cast does.
 void convert_samples(DType from, const void* source, DType to, void* target, std::size_t count);
 
+/// Refuses a dense host array with an element that a cast to `type` would wrap, clip or take from
+/// NaN to 0. Rounding passes, and so does any cast to `bool`.
+void check_samples_fit(const Array& samples, DType type);
+
 /// The value of a float16.
 float from_half(std::uint16_t bits);
 
