@@ -40,6 +40,15 @@ void check_window_cells(const Shape& shape) {
     }
 }
 
+void check_full_scale(const Array& image, std::string_view option) {
+    if (image.type() == DType::int64) {
+        throw Error({"VALUE", "TYPE"},
+                    "an image of int64, such as a list of integers, does not tell what is white: "
+                    "write uint8(img), or scale it to reals from 0 to 1{}{}",
+                    option.empty() ? "" : ", or give ", option);
+    }
+}
+
 void check_integers(const Array& array, std::string_view what) {
     if (!is_exact(array.type())) {
         throw Error({"VALUE", "TYPE"}, "{} must be integers, but are {}", what,

@@ -20,6 +20,10 @@ void check_repeat(std::int64_t repeat, std::int64_t least = 0);
 /// Refuses a window of more than `most_window_cells`.
 void check_window_cells(const Shape& shape);
 
+/// Refuses int64 where samples count as fractions of full scale: it is the type of any list of
+/// integers, whose white is never 2^63. `option` names an argument that would do instead, if any.
+void check_full_scale(const Array& image, std::string_view option = {});
+
 /// Refuses reals. `what` names the elements, in the plural.
 void check_integers(const Array& array, std::string_view what);
 

@@ -6,6 +6,7 @@
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
 #include "base/arithmetic.hpp"
+#include "image/checks.hpp"
 #include "image/colour/colour.hpp"
 #include "image/colour/spaces.cl.hpp"
 #include "image/image.hpp"
@@ -185,6 +186,9 @@ Array convert_on_device(Device& device, const Array& image, std::string_view for
 template <class Real>
 Array convert_as(const Array& image, Conversion conversion, DType type) {
     const Formula<Real>& formula = formulas<Real>[static_cast<std::size_t>(conversion)];
+    if (formula.takes_shares) {
+        check_full_scale(image);
+    }
     const Real in_scale = 1 / full_scale(image.type()).as<Real>();
     const Real out_scale = full_scale(type).as<Real>();
     Constants<Real> constants{{},

@@ -52,6 +52,9 @@ Array canny(const Array& image, const std::vector<double>& sigma, std::optional<
         throw Error({"LIMIT", "SIZE"}, "can't find edges in {} samples: the limit is {}",
                     image.size(), most_samples);
     }
+    if (!low && !high) {
+        check_full_scale(image, "high=");
+    }
     const double upper =
         high.value_or(low ? 2 * *low : 0.2 * full_scale(image.type()).as<double>());
     const double lower = low.value_or(upper / 2);

@@ -89,6 +89,11 @@ Array watershed(const Array& image, const Array& markers, const std::optional<Ar
     check_same_shape(image, markers, "markers");
     check_same_shape(image, mask.value_or(image), "mask");
     check_integers(markers, "markers");
+    if (markers.type() == DType::boolean) {
+        throw Error({"VALUE", "TYPE"},
+                    "expected labels as markers, but got a mask: write label(mask) for a basin "
+                    "from each of its objects, or int32(mask) for one basin from all");
+    }
     std::vector<Link> links = links_of(neighbourhood(image, connectivity));
     const Array labels = size_of(markers.type()) < 4 ? cast(markers, DType::int32) : markers;
     if (image.size() == 0) {

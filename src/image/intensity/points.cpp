@@ -9,6 +9,7 @@
 #include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
+#include "image/checks.hpp"
 #include "image/intensity/levels.hpp"
 #include "image/samples.hpp"
 
@@ -120,6 +121,7 @@ Array adjust_gamma(const Array& image, double gamma, double gain) {
     if (!std::isfinite(gamma) || gamma < 0 || !std::isfinite(gain)) {
         throw Error({"VALUE", "RANGE"}, "gamma must be finite and 0 or more, and gain finite");
     }
+    check_full_scale(image);
     const DType type = image.type();
     const auto white = full_scale(type).as<double>();
     const auto curve = [&](const Array& samples, DType real) {

@@ -127,6 +127,9 @@ Array threshold_sauvola(const Array& image, const Dims& size, double k, std::opt
     if (r && !(*r > 0)) {
         throw Error({"VALUE", "RANGE"}, "bad r \"{}\": must be above 0", *r);
     }
+    if (!r) {
+        check_full_scale(image, "r=");
+    }
 
     const auto [means, deviation] = local_moments(image, size, boundary);
     return means * (deviation / r.value_or(half_range(image.type())) * k + (1 - k));

@@ -10,6 +10,7 @@
 #include "array/operations/elementwise.hpp"
 #include "base/bounds.hpp"
 #include "base/error.hpp"
+#include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/morphology/grey.hpp"
 #include "image/samples.hpp"
@@ -85,6 +86,7 @@ Array conjoin(Conjunction conjunction, const Array& a, double b) {
 Array fuzzy_filter(const Array& image, const Array& weights, Conjunction conjunction, DType type,
                    const Boundary& boundary, bool erodes) {
     check_image(image);
+    check_full_scale(image);
     check_gamma(conjunction);
     const std::vector<double> levels = levels_of(Window::of(weights, image));
     const Array cells = dense_on_host(cast(dense_on_host(weights), DType::float64));
