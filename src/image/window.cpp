@@ -68,6 +68,13 @@ Window Window::of(const Array& weights, const Array& image) {
     if (weights.size() == 0) {
         throw Error({"VALUE", "EMPTY"}, "a window needs at least one cell");
     }
+    if (weights.rank() == 1 && weights.size() > 1 && spatial_rank(image) > 1) {
+        throw Error({"VALUE", "AXIS"},
+                    "a vector as the element could lie along any axis of {}: write "
+                    "reshape(e, {}, 1) to go down the columns, or reshape(e, 1, {}) to go along "
+                    "the rows",
+                    describe(spatial_shape(image)), weights.size(), weights.size());
+    }
     check_window_cells(weights.shape());
     Shape shape = weights.shape();
     while (shape.size() < spatial_rank(image)) {

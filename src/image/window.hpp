@@ -12,7 +12,8 @@ namespace pinion {
 class Window {
 public:
     /// The non-zero cells of `weights`, in row-major order. With fewer axes than the image has
-    /// spatial ones, it lies along the last of them.
+    /// spatial ones, it lies along the last of them; but a vector, whose axis is in doubt, is
+    /// refused.
     static Window of(const Array& weights, const Array& image);
 
     /// Every cell of a box, with a weight of 1.
