@@ -1,3 +1,4 @@
+#include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/moments.hpp"
 #include "array/reduce/products.hpp"
