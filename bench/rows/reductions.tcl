@@ -55,7 +55,7 @@ row cumsum -title {cumsum, $n $dtype} \
     -setup $vector \
     -body {vexpr {r = cumsum(a)}} \
     -check {
-        foreach i [list 100 [expr {$n / 3}] -1] {
+        foreach i [list 100 [expr {$n / 3}] [expr {$n - 1}]] {
             expect [vexpr {sum(float64(a[0:i]))}] [vexpr {r[i]}] 1e-3
         }
     }
@@ -69,8 +69,7 @@ row select -title {a[a>0.5], $n $dtype} \
     -check {
         expect [vexpr {sum(a>0.5)}] [vexpr {shape(r)}]
         set tail [lmap x [vexpr {tolist(a[-200:-1])}] {expr {$x > 0.5 ? $x : [continue]}}]
-        set first [expr {-[llength $tail]}]
-        expect $tail [vexpr {tolist(r[first:-1])}]
+        expect $tail [vexpr {tolist(r[-llength(tail):])}]
     }
 
 row sort -title {sort, $n $dtype} \

@@ -42,9 +42,10 @@ public:
     bool is_wanted() const { return wanted_; }
     void set_wanted(bool wanted) { wanted_ = wanted; }
 
-    /// Whether the elements were read from a list, whose integers may have been a mask's text.
-    bool is_from_list() const { return from_list_; }
-    void set_from_list(bool from_list) { from_list_ = from_list; }
+    /// Whether its integers may be meant as a mask: they were read from a list, which may have been
+    /// a mask's text, or they are arithmetic on masks.
+    bool may_be_mask() const { return may_be_mask_; }
+    void set_may_be_mask(bool may_be_mask) { may_be_mask_ = may_be_mask; }
 
     bool is_on_host() const { return on_host_; }
     /// The device that has the current elements, or null.
@@ -77,7 +78,7 @@ private:
     bool on_host_ = false;
     bool on_device_ = false;
     bool wanted_ = false;
-    bool from_list_ = false;
+    bool may_be_mask_ = false;
     std::int64_t count_;
     std::size_t single_reads_ = 0;
     std::unique_ptr<Node> node_;

@@ -175,9 +175,9 @@ void write_as(DType type, Array& target, std::vector<Index> indices, Array value
     }
     value = adopt(value, type);
     if (type == target.type()) {
-        const bool is_from_list = target.storage().is_from_list();
+        const bool may_be_mask = target.storage().may_be_mask();
         write(target, std::move(indices), std::move(value), waiting);
-        target.storage().set_from_list(is_from_list);
+        target.storage().set_may_be_mask(may_be_mask);
         return;
     }
     Array widened = cast(target, type);

@@ -150,7 +150,7 @@ private:
             take(index.item().as<std::int64_t>());
             return;
         }
-        refuse_text_of_mask(index);
+        refuse_if_in_doubt(index);
         pick(resolve_indices(index, axis_, extent()));
         may_repeat_ = true;
         keeps_channels_ =
@@ -167,12 +167,12 @@ private:
         return extents;
     }
 
-    void refuse_text_of_mask(const Array& index) const {
-        if (index.storage().is_from_list() && index.type() == DType::int64 && index.size() > 0 &&
+    void refuse_if_in_doubt(const Array& index) const {
+        if (index.storage().may_be_mask() && index.type() == DType::int64 && index.size() > 0 &&
             index.shape() == next_extents(index.rank()) && !any_of(index < 0 || index > 1)) {
             throw Error({"VALUE", "INDEX"},
-                        "a list of 0 and 1 as long as its axis may be a mask or positions: write "
-                        "bool(m) for a mask, or int64(m) for positions");
+                        "these integers are 0 and 1, and as many as the axis has, so they may be a "
+                        "mask or positions: write bool(m) for a mask, or int64(m) for positions");
         }
     }
 

@@ -7,9 +7,9 @@
 namespace pinion {
 namespace {
 
-// Naming the type of a list's integers says that they are not a mask.
+// Naming the type of integers that are in doubt says that they are not a mask.
 Array cast_as(const Array& a, DType type) {
-    return a.type() == type && a.storage().is_from_list() ? copy(a) : cast(a, type);
+    return a.type() == type && a.storage().may_be_mask() ? copy(a) : cast(a, type);
 }
 
 template <DType Type>

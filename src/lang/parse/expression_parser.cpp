@@ -314,7 +314,7 @@ ExpressionPtr ExpressionParser::array_literal() {
         const Value literal = Value(make_text_(list)).numeric();
         // In the script's own text, integers are not a mask that has lost its type.
         if (const auto* array = literal.get_if<Array>()) {
-            array->storage().set_from_list(false);
+            array->storage().set_may_be_mask(false);
         }
         return make(literal);
     } catch (const Error& error) {

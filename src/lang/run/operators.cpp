@@ -24,6 +24,11 @@ public:
     const Scalar* number() const { return number_; }
     bool is_scalar() const { return number_ != nullptr || array_->is_scalar(); }
 
+    bool may_be_mask() const {
+        return !is_scalar() &&
+               (array_->type() == DType::boolean || array_->storage().may_be_mask());
+    }
+
     const Array& array() {
         if (array_ == nullptr) {
             array_ = &made_.emplace(*number_);
@@ -40,10 +45,16 @@ private:
     std::optional<Array> made_;
 };
 
-Value apply(const Operation& operation, Operand& a, Operand& b, const Dialect& dialect) {
-    if (a.number() != nullptr && b.number() != nullptr) {
-        return apply(operation, *a.number(), *b.number());
+// People write `m .* n`, `m + n` and `1 - m` for and, or and not, but these give integers.
+bool combines_masks(const Operation& operation, const Operand& a, const Operand& b) {
+    if (&operation == &op::subtract) {
+        return a.number() != nullptr && b.may_be_mask();
     }
+    return (&operation == &op::multiply || &operation == &op::add) && a.may_be_mask() &&
+           b.may_be_mask();
+}
+
+Array apply_to_arrays(const Operation& operation, Operand& a, Operand& b, const Dialect& dialect) {
     if (is_small_work(operation, a.small(), b.small())) {
         return apply_small(operation, a.small(), b.small());
     }
@@ -53,6 +64,17 @@ Value apply(const Operation& operation, Operand& a, Operand& b, const Dialect& d
     std::array operands{a.array(), b.array()};
     pair_up(operands, dialect);
     return apply(operation, operands[0], operands[1]);
+}
+
+Value apply(const Operation& operation, Operand& a, Operand& b, const Dialect& dialect) {
+    if (a.number() != nullptr && b.number() != nullptr) {
+        return apply(operation, *a.number(), *b.number());
+    }
+    Array result = apply_to_arrays(operation, a, b, dialect);
+    if (result.type() == DType::int64 && combines_masks(operation, a, b)) {
+        result.storage().set_may_be_mask(true);
+    }
+    return result;
 }
 
 // A vector that has one element scales too, wherever it cannot be a factor of a matrix product.

@@ -113,7 +113,7 @@ Obj list_level(const Shape& shape, std::size_t axis, ElementReader& reader) {
 // A list of 0 and 1 is refused as an index, which these integers must not come to be. Few others
 // start with two of those.
 bool may_read_as_mask(const Array& array) {
-    if (array.type() != DType::int64 || array.storage().is_from_list()) {
+    if (array.type() != DType::int64 || array.storage().may_be_mask()) {
         return false;
     }
     if (!array.storage().is_on_host()) {

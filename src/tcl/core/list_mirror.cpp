@@ -192,7 +192,7 @@ void ListMirror::resize(std::size_t length, bool overwrites) {
         array = roomy;
     }
     array = array.view(Layout::row_major(shape));
-    array.storage().set_from_list(true);
+    array.storage().set_may_be_mask(true);
 }
 
 // Nothing if the item would change the array's type, or make reading the list fail.

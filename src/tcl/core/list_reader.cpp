@@ -214,7 +214,7 @@ Array stack_items(Tcl_Obj* object) {
         arrays.push_back(read_item(item.get()));
     }
     Array stacked = stack(arrays);
-    stacked.storage().set_from_list(true);
+    stacked.storage().set_may_be_mask(true);
     return stacked;
 }
 
@@ -294,7 +294,7 @@ Array read_nested_lists(Tcl_Obj* object) {
         if (filler.fill(object, 0)) {
             Array array = filler.has_wide_integer() ? exact_if_rounded(object, filler.array())
                                                     : filler.array();
-            array.storage().set_from_list(true);
+            array.storage().set_may_be_mask(true);
             conversions().read += array.size();
             return array;
         }
