@@ -30,6 +30,7 @@ proc empty_caches {} {
     set ::env(JAX_ENABLE_COMPILATION_CACHE) false
 }
 
+# It is large enough to go to the device at once.
 set first_result {pinion::vexpr {x = rand(1000000, type="float32"); sum(x.^2 + 1)}}
 
 proc time_start {} {
@@ -103,8 +104,9 @@ proc report_programs {rows has_jax} {
     puts [format \n$columns "First call less warm call, ms" Pinion JAX "Pinion / JAX"]
     set shares {}
     foreach row $rows {
-        # Starting the driver and loading the compiler are no part of a program's cost.
-        set own [time_row Pinion $row $::first_result]
+        # Starting the driver and loading the compiler are no part of a program's cost. With
+        # no warm-up, the first call is the one that builds.
+        set own [time_row Pinion $row "pinion::configure -warmup 0; $::first_result"]
         if {$own eq ""} {
             continue
         }

@@ -43,6 +43,8 @@ package require pinion
 package require opencl
 namespace import pinion::*
 
+# The rows time work that repeats.
+pinion::configure -warmup 0
 set device [pinion::device]
 set class [expr {[dict get $device type] eq "gpu" ? "gpu" : "cpu"}]
 set rows [bench::select_rows $class $patterns]

@@ -25,10 +25,16 @@ vexpr {
     count = max(flat(labels))
 }
 puts $count
-set traffic [pinion::stats]
 
-pinion::imwrite $output [pinion::colour_labels $labels $photo]
-puts "Wrote $output, on [dict get [pinion::device] name]"
-dict with traffic {
-    puts "Before that: $uploads upload of $bytes_uploaded bytes, and $bytes_downloaded bytes back"
+set picture [pinion::colour_labels $labels $photo]
+set traffic [pinion::stats]
+pinion::imwrite $output $picture
+puts "Wrote $output"
+
+dict with traffic {}
+if {$launches == 0} {
+    puts "The host finished sooner than a device could start. PINION_WARMUP=0 tries the device."
+} else {
+    puts "Before that, on [dict get [pinion::device] name]:\
+        $uploads upload of $bytes_uploaded bytes, and $bytes_downloaded bytes back"
 }

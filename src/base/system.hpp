@@ -15,6 +15,8 @@ std::string user_cache_folder();
 
 long process_id();
 
+bool standard_error_is_terminal();
+
 /// From now on, a child made by `fork` answers true to `in_forked_child`.
 void watch_for_fork();
 bool in_forked_child();

@@ -100,6 +100,10 @@ long process_id() {
     return getpid();
 }
 
+bool standard_error_is_terminal() {
+    return isatty(STDERR_FILENO) != 0;
+}
+
 void watch_for_fork() {
     [[maybe_unused]] static const int once =
         pthread_atfork(nullptr, nullptr, [] { forked = true; });

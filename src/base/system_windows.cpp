@@ -75,6 +75,11 @@ long process_id() {
     return static_cast<long>(GetCurrentProcessId());
 }
 
+bool standard_error_is_terminal() {
+    DWORD mode = 0;
+    return GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode) != 0;
+}
+
 // Windows has no `fork`.
 void watch_for_fork() {}
 

@@ -32,7 +32,8 @@ void Trace::add(TraceEntry entry) {
     }
 }
 
-Reason::Reason(std::string_view text) : outer_(std::exchange(current_reason, text)) {}
+Reason::Reason(std::string_view text)
+    : outer_(std::exchange(current_reason, text.empty() ? current_reason : text)) {}
 
 Reason::~Reason() {
     current_reason = outer_;

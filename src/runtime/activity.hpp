@@ -11,6 +11,8 @@ namespace pinion {
 
 struct Stats {
     std::int64_t launches = 0;
+    /// Launches, transfers, copies and fills.
+    std::int64_t commands = 0;
     /// Programs compiled from source.
     std::int64_t builds = 0;
     /// Programs loaded from the cache folder instead.
@@ -58,7 +60,8 @@ private:
     std::vector<TraceEntry> entries_;
 };
 
-/// While it lives, gives the reason that a trace records. `text` must outlive it.
+/// While it lives, gives the reason that a trace records, unless it is empty. `text` must outlive
+/// it.
 class Reason {
 public:
     explicit Reason(std::string_view text);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/activity.hpp"
+#include "runtime/build_notice.hpp"
 #include "runtime/program_cache.hpp"
 
 namespace pinion {
@@ -96,6 +97,7 @@ Handle<cl_program> build_program(cl_context context, const DeviceInfo& device,
         ++stats().cache_hits;
         return cached;
     }
+    const BuildNotice notice(device);
     Handle<cl_program> program = from_source(context, device.id, source, options);
     ++stats().builds;
     if (!key.empty()) {

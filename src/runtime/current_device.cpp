@@ -9,6 +9,7 @@
 #include "runtime/host_memory.hpp"
 #include "runtime/thread_end.hpp"
 #include "runtime/transfer.hpp"
+#include "runtime/warm_up.hpp"
 
 namespace pinion {
 namespace {
@@ -58,8 +59,8 @@ const DeviceInfo* default_device() {
 // A driver may hold commands back until a flush, and the device that is left would then stand idle.
 // A failure shows again when something waits for that device.
 void make_current(Device* device) noexcept {
-    if (current != nullptr && current != device && !in_forked_child()) {
-        clFlush(current->queue());
+    if (current != nullptr && current != device) {
+        current->flush();
     }
     current = device;
 }
@@ -76,6 +77,10 @@ Device& open_device(const DeviceInfo& info) {
     if (!info.is_usable()) {
         throw Error({"DEVICE", "FEATURE"}, "can't keep arrays on {}: it needs {}", info.name,
                     info.lack);
+    }
+    // Its driver has started, it builds quickly, and it beats the host by far.
+    if (info.type_name() == "gpu") {
+        end_warm_up();
     }
     return *open_devices().emplace_back(make_ref<Device>(info));
 }
@@ -114,6 +119,12 @@ Device& current_device() {
 Device& select_device(std::string_view which) {
     make_current(&open_device(find_device(which)));
     return *current;
+}
+
+void flush_devices() {
+    for (const Ref<Device>& device : open_devices()) {
+        device->flush();
+    }
 }
 
 void finish_devices() {

@@ -17,6 +17,9 @@ Device& current_device();
 /// Makes the device that `which` names the current one; see `find_device`.
 Device& select_device(std::string_view which);
 
+/// Waits for the builds of this thread's work, but not for the work. Opens no device.
+void flush_devices();
+
 /// Waits for every device that this thread has open. Opens none.
 void finish_devices();
 

@@ -5,7 +5,6 @@
 #include <limits>
 #include <mutex>
 
-#include "runtime/build.hpp"
 #include "runtime/device_memory.hpp"
 #include "runtime/far_fill.hpp"
 #include "runtime/gl_sharing.hpp"
@@ -28,11 +27,18 @@ std::size_t weight_of_command(const DeviceInfo& device, std::size_t bytes) {
 // Some drivers hold commands back until a flush, which is worth its cost only for long work.
 constexpr std::size_t least_bytes_to_flush = std::size_t{1} << 22;
 
-constexpr std::string_view preamble =
-    "#pragma OPENCL FP_CONTRACT OFF\n"
-    "#ifdef cl_khr_fp64\n"
-    "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
-    "#endif\n";
+// An upload that is held back needs a copy of its bytes.
+std::size_t weight_of_held_upload(std::size_t bytes) {
+    return 1 + (bytes >> 16);
+}
+
+std::size_t traffic_of(std::span<const KernelArg> arguments) {
+    std::size_t traffic = 0;
+    for (const KernelArg& argument : arguments) {
+        traffic += argument.traffic();
+    }
+    return traffic;
+}
 
 // A GPU's context costs hundreds of megabytes, so each device has one, kept until the process ends.
 cl_context shared_context(const DeviceInfo& info) {
@@ -72,7 +78,9 @@ Device::Device(const DeviceInfo& info)
     : info_(info),
       context_(shared_context(info)),
       queue_(create("clCreateCommandQueue", clCreateCommandQueue, context_, info.id,
-                    cl_command_queue_properties{0})) {
+                    cl_command_queue_properties{0})),
+      compiler_(context_, info),
+      backlog_(compiler_, context_, queue_.get()) {
     pool_ = make_device_pool(*this);
     pin_host_memory(context_, info.id);
 }
@@ -83,35 +91,40 @@ std::size_t Device::group_size(std::size_t wanted) const {
     return std::bit_floor(std::min(wanted, info_.max_group_size));
 }
 
-cl_program Device::program(const KernelSource& source, const Defines& defines) {
-    Handle<cl_program>& program = programs_[defines.text() + std::string(source.file)];
-    if (!program) {
-        const std::string text = fmt::format("{}{}#line 1 \"{}\"\n{}", preamble, defines.text(),
-                                             source.file, source.text);
-        // Warnings are off because PoCL prints their count on standard error.
-        std::string options = "-cl-std=CL1.2 -w";
-        if (info_.rounds_float32_division) {
-            options += " -cl-fp32-correctly-rounded-divide-sqrt";
-        }
-        program = build_program(context_, info_, text, options);
-    }
-    return program.get();
+cl_command_queue Device::queue() {
+    backlog_.send_all();
+    return queue_.get();
+}
+
+cl_command_queue Device::lend_queue() {
+    queue_is_lent_ = true;
+    return queue();
 }
 
 const Kernel& Device::kernel(const KernelSource& source, std::string_view name,
                              const Defines& defines) {
-    std::string key = defines.text();
-    key.append(source.file).append(" ").append(name);
-    if (const auto found = kernels_.find(key); found != kernels_.end()) {
-        return found->second;
+    const Kernel& kernel = compiler_.declare(source, name, defines);
+    if (!kernel.handle && may_hold_commands()) {
+        compiler_.start(kernel);
+    } else {
+        compiler_.complete(kernel);
     }
-    Kernel kernel{.name = std::string(name), .generated = defines.generated()};
-    kernel.handle =
-        create("clCreateKernel", clCreateKernel, program(source, defines), kernel.name.c_str());
-    kernel.max_group_size =
-        query<std::size_t>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo,
-                           kernel.handle.get(), info_.id, CL_KERNEL_WORK_GROUP_SIZE);
-    return kernels_.emplace(std::move(key), std::move(kernel)).first->second;
+    return kernel;
+}
+
+const Kernel& Device::built_kernel(const KernelSource& source, std::string_view name,
+                                   const Defines& defines) {
+    const Kernel& kernel = compiler_.declare(source, name, defines);
+    compiler_.complete(kernel);
+    return kernel;
+}
+
+bool Device::is_built(const Kernel& kernel) {
+    if (compiler_.is_building(kernel)) {
+        return false;
+    }
+    compiler_.complete(kernel);
+    return true;
 }
 
 const Kernel* Device::recall(const std::string& key) const {
@@ -156,11 +169,39 @@ void Device::submit(std::string_view call, std::string_view kind, const Kernel* 
     if (unfinished_commands_ >= most_unfinished_commands) {
         finish();
     }
-    check_on(*this, retry_with_empty_pools([&] { return enqueue(queue(), nullptr); }), call);
+    check_on(*this, retry_with_empty_pools([&] { return enqueue(queue_.get(), nullptr); }), call);
     unfinished_commands_ += weight_of_command(info_, bytes);
     if (bytes >= least_bytes_to_flush) {
-        clFlush(queue());
+        clFlush(queue_.get());
     }
+}
+
+bool Device::may_hold_commands() const {
+    return info_.builds_in_background && !queue_is_lent_ && Trace::active() == nullptr;
+}
+
+// Whether a command must join the backlog. If not, the backlog is empty and the kernel is built.
+bool Device::must_hold(const Kernel* kernel, std::size_t weight,
+                       std::span<const KernelArg> arguments) {
+    if (backlog_.empty() && (kernel == nullptr || kernel->handle)) {
+        return false;
+    }
+    check_devices_usable();
+    // Any other kernel may be gone, or have other arguments, by the time that its turn comes.
+    if ((kernel == nullptr || compiler_.owns(*kernel)) && may_hold_commands() &&
+        backlog_.weight() + weight <= most_unfinished_commands) {
+        backlog_.send_ready();
+        const bool must_wait =
+            !backlog_.empty() || (kernel != nullptr && compiler_.is_building(*kernel));
+        if (must_wait && backlog_.reserve(arguments)) {
+            return true;
+        }
+    }
+    backlog_.send_all();
+    if (kernel != nullptr) {
+        compiler_.complete(*kernel);
+    }
+    return false;
 }
 
 void Device::launch(const Kernel& kernel, const Range& range,
@@ -168,43 +209,68 @@ void Device::launch(const Kernel& kernel, const Range& range,
     if (std::find(range.global.begin(), range.global.end(), 0U) != range.global.end()) {
         return;
     }
+    const std::size_t weight = weight_of_command(info_, traffic_of(arguments));
+    if (must_hold(&kernel, weight, arguments)) {
+        backlog_.add({& kernel, weight, [this, & kernel, range, held = HeldArguments(arguments)] {
+                          send_launch(kernel, range, held.all());
+                      }});
+    } else {
+        send_launch(kernel, range, arguments);
+    }
+    ++stats().commands;
+    ++stats().launches;
+}
+
+void Device::send_launch(const Kernel& kernel, const Range& range,
+                         std::span<const KernelArg> arguments) {
     cl_uint index = 0;
-    std::size_t traffic = 0;
     for (const KernelArg& argument : arguments) {
         check(clSetKernelArg(kernel.handle.get(), index++, argument.size(), argument.value()),
               "clSetKernelArg");
-        traffic += argument.traffic();
     }
     std::array<std::size_t, 3> group = range.local;
     if (range.may_split_groups) {
         group[0] = std::min(group[0], std::bit_floor(kernel.max_group_size));
     }
     const std::size_t* local = group[0] != 0 ? group.data() : nullptr;
-    submit("clEnqueueNDRangeKernel", "kernel", & kernel, traffic,
+    submit("clEnqueueNDRangeKernel", "kernel", & kernel, traffic_of(arguments),
            [&](cl_command_queue on, cl_event* event) {
                return clEnqueueNDRangeKernel(on, kernel.handle.get(), range.dimensions, nullptr,
                                              range.global.data(), local, 0, nullptr, event);
            });
-    ++stats().launches;
 }
 
 void Device::upload(cl_mem buffer, std::size_t offset, const void* from, std::size_t bytes) {
     if (bytes == 0) {
         return;
     }
+    const std::size_t weight = weight_of_held_upload(bytes);
+    if (must_hold(nullptr, weight, std::array{KernelArg(buffer)})) {
+        std::string copy(static_cast<const char*>(from), bytes);
+        backlog_.add({nullptr, weight, [=, this, copy = std::move(copy)] {
+                          send_upload(buffer, offset, copy.data(), bytes);
+                      }});
+    } else {
+        send_upload(buffer, offset, from, bytes);
+    }
+    ++stats().commands;
+    ++stats().uploads;
+    stats().bytes_uploaded += static_cast<std::int64_t>(bytes);
+}
+
+void Device::send_upload(cl_mem buffer, std::size_t offset, const void* from, std::size_t bytes) {
     submit("clEnqueueWriteBuffer", "upload", nullptr, bytes,
            [&](cl_command_queue on, cl_event* event) {
                return clEnqueueWriteBuffer(on, buffer, CL_TRUE, offset, bytes, from, 0, nullptr,
                                            event);
            });
-    ++stats().uploads;
-    stats().bytes_uploaded += static_cast<std::int64_t>(bytes);
 }
 
 void Device::download(cl_mem buffer, std::size_t offset, void* to, std::size_t bytes) {
     if (bytes == 0) {
         return;
     }
+    backlog_.send_all();
     make_postponed_checks(*this);
     submit("clEnqueueReadBuffer", "download", nullptr, bytes,
            [&](cl_command_queue on, cl_event* event) {
@@ -212,6 +278,7 @@ void Device::download(cl_mem buffer, std::size_t offset, void* to, std::size_t b
                                           event);
            });
     unfinished_commands_ = 0;
+    ++stats().commands;
     ++stats().downloads;
     stats().bytes_downloaded += static_cast<std::int64_t>(bytes);
 }
@@ -233,6 +300,20 @@ void Device::fill(cl_mem buffer, std::size_t offset, std::size_t bytes, const vo
                        });
         return;
     }
+    const std::size_t weight = weight_of_command(info_, bytes);
+    if (must_hold(nullptr, weight, std::array{KernelArg(buffer)})) {
+        std::string copy(static_cast<const char*>(pattern), pattern_size);
+        backlog_.add({nullptr, weight, [=, this, copy = std::move(copy)] {
+                          send_fill(buffer, offset, bytes, copy.data(), pattern_size);
+                      }});
+    } else {
+        send_fill(buffer, offset, bytes, pattern, pattern_size);
+    }
+    ++stats().commands;
+}
+
+void Device::send_fill(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* pattern,
+                       std::size_t pattern_size) {
     submit("clEnqueueFillBuffer", "fill", nullptr, bytes,
            [&](cl_command_queue on, cl_event* event) {
                return clEnqueueFillBuffer(on, buffer, pattern, pattern_size, offset, bytes, 0,
@@ -245,6 +326,18 @@ void Device::copy(cl_mem from, std::size_t from_offset, cl_mem to, std::size_t t
     if (bytes == 0) {
         return;
     }
+    const std::size_t weight = weight_of_command(info_, 2 * bytes);
+    if (must_hold(nullptr, weight, std::array{KernelArg(from), KernelArg(to)})) {
+        backlog_.add(
+            {nullptr, weight, [=, this] { send_copy(from, from_offset, to, to_offset, bytes); }});
+    } else {
+        send_copy(from, from_offset, to, to_offset, bytes);
+    }
+    ++stats().commands;
+}
+
+void Device::send_copy(cl_mem from, std::size_t from_offset, cl_mem to, std::size_t to_offset,
+                       std::size_t bytes) {
     submit("clEnqueueCopyBuffer", "copy", nullptr, 2 * bytes,
            [&](cl_command_queue on, cl_event* event) {
                return clEnqueueCopyBuffer(on, from, to, from_offset, to_offset, bytes, 0, nullptr,
@@ -252,10 +345,28 @@ void Device::copy(cl_mem from, std::size_t from_offset, cl_mem to, std::size_t t
            });
 }
 
+void Device::flush() noexcept {
+    if (in_forked_child()) {
+        return;
+    }
+    try {
+        backlog_.send_all();
+    } catch (const std::exception&) {
+        // The command that failed is still first in the backlog.
+    }
+    clFlush(queue_.get());
+}
+
+void Device::settle() noexcept {
+    flush();
+    clFinish(queue_.get());
+}
+
 void Device::finish() {
     check_devices_usable();
+    backlog_.send_all();
     unfinished_commands_ = 0;
-    check(clFinish(queue()), "clFinish");
+    check(clFinish(queue_.get()), "clFinish");
 }
 
 }  // namespace pinion

@@ -7,6 +7,7 @@
 
 #include "base/ref.hpp"
 #include "runtime/activity.hpp"
+#include "runtime/backlog.hpp"
 #include "runtime/discovery.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/pool.hpp"
@@ -22,7 +23,11 @@ public:
 
     const DeviceInfo& info() const { return info_; }
     cl_context context() const { return context_; }
-    cl_command_queue queue() const { return queue_.get(); }
+
+    /// The queue, with all the commands so far in it.
+    cl_command_queue queue();
+    /// The same for a script, which may use it at any time. No command is held back from then on.
+    cl_command_queue lend_queue();
 
     /// Whether kernels should use the schedules for a CPU.
     bool is_cpu() const { return info_.prefers_cpu_schedule; }
@@ -32,9 +37,17 @@ public:
     std::size_t group_size(std::size_t wanted) const;
 
     /// The kernel `name` of `source` with `defines` before it, built on first use. Contraction is
-    /// off, and float64 is on where the device has it.
+    /// off, and float64 is on where the device has it. It may still be building, but can be
+    /// launched.
     const Kernel& kernel(const KernelSource& source, std::string_view name,
                          const Defines& defines = {});
+    /// The same for a caller that needs its handle, its limits or its errors.
+    const Kernel& built_kernel(const KernelSource& source, std::string_view name,
+                               const Defines& defines = {});
+
+    /// Whether a kernel of this device can be launched without waiting for its build. Throws if
+    /// that has failed.
+    bool is_built(const Kernel& kernel);
 
     /// A kernel that was remembered under `key`, or null. This spares generating its source.
     const Kernel* recall(const std::string& key) const;
@@ -50,7 +63,7 @@ public:
     Block allocate(std::size_t bytes) { return pool_->allocate(bytes); }
     void trim() { pool_->trim(); }
 
-    /// These two wait, so the host's bytes are free to use afterwards.
+    /// The host's bytes are free to use after either of these.
     void upload(cl_mem buffer, std::size_t offset, const void* from, std::size_t bytes);
     void download(cl_mem buffer, std::size_t offset, void* to, std::size_t bytes);
 
@@ -60,7 +73,11 @@ public:
     void copy(cl_mem from, std::size_t from_offset, cl_mem to, std::size_t to_offset,
               std::size_t bytes);
 
+    /// Sets the device to work on all the commands so far. A failure shows at the next wait.
+    void flush() noexcept;
     void finish();
+    /// As `finish`, but it reports nothing.
+    void settle() noexcept;
 
     /// The one `T` that lives as long as this device is open, such as a library's plans for it.
     template <class T>
@@ -77,19 +94,28 @@ private:
     template <class Enqueue>
     void submit(std::string_view call, std::string_view kind, const Kernel* kernel,
                 std::size_t bytes, Enqueue enqueue);
+    void send_launch(const Kernel& kernel, const Range& range,
+                     std::span<const KernelArg> arguments);
+    void send_upload(cl_mem buffer, std::size_t offset, const void* from, std::size_t bytes);
+    void send_fill(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* pattern,
+                   std::size_t pattern_size);
+    void send_copy(cl_mem from, std::size_t from_offset, cl_mem to, std::size_t to_offset,
+                   std::size_t bytes);
+    bool may_hold_commands() const;
+    bool must_hold(const Kernel* kernel, std::size_t weight, std::span<const KernelArg> arguments);
     cl_command_queue profiling_queue();
-    cl_program program(const KernelSource& source, const Defines& defines);
 
     const DeviceInfo& info_;
     cl_context context_;
     Handle<cl_command_queue> queue_;
     Handle<cl_command_queue> profiling_queue_;
     Ref<Pool> pool_;
-    std::unordered_map<std::string, Handle<cl_program>> programs_;
-    std::unordered_map<std::string, Kernel> kernels_;
+    Compiler compiler_;
+    Backlog backlog_;
     std::unordered_map<std::string, const Kernel*> remembered_;
     std::unordered_map<const void*, Ref<Counted>> attachments_;
     std::size_t unfinished_commands_ = 0;
+    bool queue_is_lent_ = false;
 };
 
 }  // namespace pinion

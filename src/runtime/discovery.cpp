@@ -138,14 +138,14 @@ bool prefers_cpu_schedule(const DeviceInfo& device) {
     return schedule == "cpu";
 }
 
-// With such a variable set to 0, a device stands in for one that lacks the feature.
-bool is_allowed_by(const char* name) {
+// With such a variable, a device stands in for one that lacks a feature, or has it.
+bool is_allowed_by(const char* name, bool by_default = true) {
     const char* variable = std::getenv(name);
     const std::string_view setting = variable != nullptr ? variable : "";
     if (!setting.empty() && setting != "0" && setting != "1") {
         throw Error({"VALUE", "SETTING"}, "bad {} {}: must be 0 or 1", name, quote(setting));
     }
-    return setting != "0";
+    return setting.empty() ? by_default : setting == "1";
 }
 
 template <class Predicate>
@@ -260,6 +260,8 @@ DeviceInfo describe_device(cl_device_id device) {
     info.lack = find_lack(info);
     info.has_float64 = is_allowed_by("PINION_FLOAT64") && info.has_extension("cl_khr_fp64");
     info.runs_ptx = is_allowed_by("PINION_PTX") && info.platform_name == "NVIDIA CUDA";
+    info.builds_in_background =
+        is_allowed_by("PINION_BACKGROUND", info.platform_name == "NVIDIA CUDA");
     info.shares_host_memory = device_value<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     info.rounds_float32_division =
         (device_value<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &

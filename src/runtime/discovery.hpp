@@ -34,6 +34,8 @@ struct DeviceInfo {
     std::string_view lack;
     bool has_float64 = false;
     bool runs_ptx = false;
+    /// Whether its driver compiles several programs at once.
+    bool builds_in_background = false;
     bool shares_host_memory = false;
     bool rounds_float32_division = false;
 

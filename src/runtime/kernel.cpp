@@ -11,6 +11,11 @@ Defines& Defines::add(std::string_view name, long long value) {
     return add(name, std::to_string(value));
 }
 
+Defines& Defines::remove(std::string_view name) {
+    text_.append("#undef ").append(name).append("\n");
+    return *this;
+}
+
 Defines& Defines::add(const KernelSource& helpers) {
     text_.append(helpers.text);
     return *this;

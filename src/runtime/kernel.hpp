@@ -25,6 +25,7 @@ class Defines {
 public:
     Defines& add(std::string_view name, std::string_view value);
     Defines& add(std::string_view name, long long value);
+    Defines& remove(std::string_view name);
     /// Puts a file of helper functions here, after the macros added so far.
     Defines& add(const KernelSource& helpers);
 
@@ -39,8 +40,9 @@ private:
     std::string generated_;
 };
 
-/// A built kernel. It belongs to one thread, because setting arguments is not thread-safe.
+/// A kernel belongs to one thread, because setting arguments is not thread-safe.
 struct Kernel {
+    /// Empty until it is built, and until then `max_group_size` is not known either.
     Handle<cl_kernel> handle;
     std::string name;
     /// The part of its source that was generated for it.
@@ -57,6 +59,7 @@ public:
     /// `traffic` is the number of bytes that the kernel moves through this buffer.
     KernelArg(cl_mem buffer, std::size_t traffic = 0) : KernelArg(&buffer, sizeof(cl_mem)) {
         traffic_ = traffic;
+        is_buffer_ = true;
     }
 
     /// A value of up to 16 bytes.
@@ -76,6 +79,16 @@ public:
     const void* value() const { return is_inline_ ? value_.data() : borrowed_; }
     std::size_t size() const { return size_; }
     std::size_t traffic() const { return traffic_; }
+    bool is_borrowed() const { return borrowed_ != nullptr; }
+
+    /// Null unless it is one.
+    cl_mem buffer() const {
+        cl_mem buffer = nullptr;
+        if (is_buffer_) {
+            std::memcpy(&buffer, value_.data(), sizeof(cl_mem));
+        }
+        return buffer;
+    }
 
 private:
     KernelArg(const void* value, std::size_t size) : size_(size) {
@@ -87,6 +100,7 @@ private:
     std::size_t traffic_ = 0;
     const void* borrowed_ = nullptr;
     bool is_inline_ = true;
+    bool is_buffer_ = false;
 };
 
 /// The work-items of a launch. A local size of 0 leaves the choice to the driver.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <mutex>
 
 #include "base/file.hpp"
 #include "base/system_files.hpp"
@@ -21,7 +22,7 @@ struct CacheEntry {
     fs::path path;
 };
 
-/// What this thread may still store before it has to look at the folder again.
+/// What this process may still store before it has to look at the folder again.
 struct CacheAllowance {
     std::string folder;
     std::int64_t limit = 0;
@@ -68,7 +69,9 @@ void prune_cache(const std::string& folder, std::int64_t most_bytes) {
 // Listing a full folder takes about as long as a build, so each look makes room for several.
 void make_room_in_cache(std::int64_t bytes) {
     constexpr std::int64_t looks_to_fill = 16;
-    thread_local CacheAllowance allowance;
+    static std::mutex mutex;
+    static auto& allowance = *new CacheAllowance;
+    const std::lock_guard lock(mutex);
     const std::string& folder = settings().cache_folder;
     const std::int64_t limit = settings().cache_limit;
     if (allowance.bytes < bytes || allowance.folder != folder || allowance.limit != limit) {

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <string_view>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/system.hpp"
@@ -12,10 +13,11 @@
 namespace pinion {
 namespace {
 
-void read_count(const char* variable, std::int64_t& count) {
+// Gives whether the variable is set.
+bool read_count(const char* variable, std::int64_t& count) {
     const char* value = std::getenv(variable);
     if (value == nullptr || *value == 0) {
-        return;
+        return false;
     }
     const std::string_view text = value;
     const char* const end = text.data() + text.size();
@@ -24,11 +26,15 @@ void read_count(const char* variable, std::int64_t& count) {
         throw Error({"VALUE", "SETTING"}, "bad {} {}: must be a whole number, 0 or more", variable,
                     quote(text));
     }
+    return true;
 }
 
 Settings from_environment() {
     Settings result;
-    read_count("PINION_HOST_LIMIT", result.host_limit);
+    if (read_count("PINION_HOST_LIMIT", result.host_limit)) {
+        result.warm_up = 0;
+    }
+    read_count("PINION_WARMUP", result.warm_up);
     read_count("PINION_POOL_LIMIT", result.pool_limit);
     read_count("PINION_MEMORY_LIMIT", result.memory_limit);
     read_count("PINION_FILE_LIMIT", result.file_limit);
@@ -41,11 +47,20 @@ Settings from_environment() {
     return result;
 }
 
+thread_local const Settings* adopted_settings = nullptr;
+
 }  // namespace
 
 Settings& settings() {
-    thread_local Settings current = from_environment();
+    thread_local Settings current = adopted_settings != nullptr
+                                        ? *std::exchange(adopted_settings, nullptr)
+                                        : from_environment();
     return current;
+}
+
+void adopt_settings(const Settings& chosen) {
+    adopted_settings = &chosen;
+    settings();
 }
 
 std::size_t usable_memory(std::size_t device_memory) {

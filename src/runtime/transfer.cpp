@@ -101,10 +101,12 @@ void settle(Device& device) noexcept {
         return;
     }
     const TransferQueues& queues = device.attachment<TransferQueues>();
-    for (cl_command_queue queue : {queues.uploads.get(), device.queue(), queues.downloads.get()}) {
-        if (queue != nullptr) {
-            clFinish(queue);
-        }
+    if (queues.uploads) {
+        clFinish(queues.uploads.get());
+    }
+    device.settle();
+    if (queues.downloads) {
+        clFinish(queues.downloads.get());
     }
 }
 

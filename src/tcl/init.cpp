@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "base/error.hpp"
+#include "runtime/compiler.hpp"
 #include "runtime/current_device.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/thread_end.hpp"
@@ -51,6 +52,7 @@ thread_local bool thread_is_prepared = false;
 
 // Tcl calls this before the handlers of the thread that exits.
 void end_process(ClientData /*data*/) {
+    wait_for_builds();
     process_is_prepared = false;
 }
 

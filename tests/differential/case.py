@@ -82,6 +82,11 @@ class Case:
         self.resident = []
         self.host_limit = 0
         self.is_procedure = False
+        # The vprocs that it calls: each one's name, parameters and lines.
+        self.procedures = []
+        # Whether the results are all of its variables, to be read after it has ended or failed.
+        self.leaves_variables = False
+        self.failure = None
 
     def add_input(self, value):
         name = f"a{len(self.inputs)}"

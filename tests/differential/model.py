@@ -4,6 +4,7 @@ Every operand is cast before NumPy sees it, so NumPy's own rules for scalars nev
 scalar has no axes here, and a vector of one element has one.
 """
 
+import functools
 import math
 
 import numpy as np
@@ -18,6 +19,13 @@ KIND_ORDER = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
 
 class Refused(Exception):
     """Pinion must raise an error here."""
+
+
+class Failure(Refused):
+    """An error whose code is known. `trace` has its line, then each vproc and its caller's line."""
+
+    def __init__(self, code):
+        self.code, self.trace = f"PINION {code}", [0]
 
 
 def is_number(a):
@@ -72,7 +80,7 @@ def adopt(a, dtype):
     """As a cast, but an integer number must fit."""
     if is_number(a) and a.dtype == INT64 and dtype.kind in "iu":
         if not np.iinfo(dtype).min <= int(a) <= np.iinfo(dtype).max:
-            raise Refused
+            raise Failure("VALUE RANGE")
     return cast(a, dtype)
 
 
@@ -87,14 +95,14 @@ def fit(a, shape):
     try:
         return np.broadcast_to(a, shape)
     except ValueError:
-        raise Refused from None
+        raise Failure("VALUE SHAPE") from None
 
 
 def common_shape(operands):
     try:
         return np.broadcast_shapes(*(a.shape for a in operands))
     except ValueError:
-        raise Refused from None
+        raise Failure("VALUE SHAPE") from None
 
 
 def from_parts(real, imaginary):
@@ -122,13 +130,15 @@ def division(of_integers, of_reals):
         if a.dtype.kind not in "iu":
             return of_reals(a, b)
         if (b == 0).any():
-            raise Refused
+            raise Failure("ARITH DIVZERO")
+        if a.dtype.itemsize < 8:
+            return of_integers(a.astype(INT64), b.astype(INT64)).astype(a.dtype)
         return in_python(of_integers, a, b)
     return apply
 
 
 def truncated(a, b):
-    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+    return abs(a) // abs(b) * (1 - 2 * ((a < 0) != (b < 0)))
 
 
 def quotient(a, b):
@@ -334,5 +344,6 @@ OPERATIONS = [
 ]
 
 
+@functools.cache
 def operation(form):
     return next(row for row in OPERATIONS if row.form == form)

@@ -17,6 +17,7 @@ typedef struct {
     cl_mem handle;
     size_t size;
     int is_allocated;
+    int extra_references;
 } Buffer;
 
 static Buffer buffers[most_buffers];
@@ -53,13 +54,21 @@ static int is_refused(cl_mem handle) {
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
                       cl_int* status) {
     cl_mem handle = REAL(clCreateBuffer)(context, flags, size, host, status);
-    *find(NULL) = (Buffer){handle, size, 0};
+    *find(NULL) = (Buffer){handle, size, 0, 0};
     return handle;
+}
+
+cl_int clRetainMemObject(cl_mem handle) {
+    Buffer* buffer = find(handle);
+    if (buffer != NULL) {
+        ++buffer->extra_references;
+    }
+    return REAL(clRetainMemObject)(handle);
 }
 
 cl_int clReleaseMemObject(cl_mem handle) {
     Buffer* buffer = find(handle);
-    if (buffer != NULL) {
+    if (buffer != NULL && buffer->extra_references-- == 0) {
         bytes_allocated -= buffer->is_allocated ? buffer->size : 0;
         buffer->handle = NULL;
     }
@@ -102,4 +111,14 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pa
     }
     return REAL(clEnqueueFillBuffer)(queue, buffer, pattern, pattern_size, offset, size, count,
                                      waits, event);
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                           size_t to_offset, size_t size, cl_uint count, const cl_event* waits,
+                           cl_event* event) {
+    if (is_refused(from) || is_refused(to)) {
+        return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    }
+    return REAL(clEnqueueCopyBuffer)(queue, from, to, from_offset, to_offset, size, count, waits,
+                                     event);
 }

@@ -137,7 +137,8 @@ proc ::runner::JobsFor {file device_type} {
     }
 
     if {$device_type ne "gpu"} {
-        lappend jobs [dict replace $plain name "$name (gpu schedule)" variables PINION_SCHEDULE=gpu]
+        lappend jobs [dict replace $plain name "$name (gpu schedule)" \
+            variables {PINION_SCHEDULE=gpu PINION_BACKGROUND=1}]
     }
     foreach schedule {cpu gpu} {
         lappend jobs [UnderOclgrind $plain $schedule "$schedule schedule"]

@@ -6,6 +6,11 @@ namespace import ::tcltest::*
 
 source [file join [file dirname [info script]] scripts.tcl]
 
+# Where a test runs must not depend on how much came before it in its file.
+if {![info exists ::env(PINION_WARMUP)]} {
+    set ::env(PINION_WARMUP) 0
+}
+
 namespace eval ::support {
     namespace export on_host_and_device close_to run_script run_tcl data_file project_file
     namespace export find_python start_numpy device_is_gpu types_on test_refusals

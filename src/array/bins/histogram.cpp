@@ -162,8 +162,9 @@ Array count(const Array& elements, const Bins& bins) {
     const Array result(DType::int64, elements.has_channels()
                                          ? Shape{bins.count, channel_count(elements)}
                                          : Shape{bins.count});
-    Device* const device =
-        elements.size() > 0 && bins.reachable() > 0 ? choose_device(elements) : nullptr;
+    Device* const device = elements.size() > 0 && bins.reachable() > 0
+                               ? choose_device(elements, HostCost{20})
+                               : nullptr;
     if (device != nullptr) {
         count_on_device(*device, elements, bins, result);
     } else {

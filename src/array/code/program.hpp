@@ -1,98 +1,131 @@
 #pragma once
 
-// The graph of deferred arrays, flattened into the steps that a kernel takes for one element.
+// What one kernel does for each element of its shape, as a list of steps.
 
 #include <vector>
 
-#include "array/graph/node.hpp"
-#include "base/arena.hpp"
+#include "array/graph/graph.hpp"
 
 namespace pinion {
 
-/// Whether every element is one value that the host has, so that it can be a kernel argument.
-inline bool is_constant(const Array& array) {
-    return array.storage().is_on_host() && array.layout().is_uniform();
-}
+using StepId = std::uint16_t;
+inline constexpr StepId no_step = 0xFFFF;
 
 struct Step {
-    enum class Form : std::uint8_t { load, position, constant, gather, cast, operation, store };
+    enum class Form : std::uint8_t {
+        /// These two give the element of a stream, or its position.
+        load,
+        position,
+        constant,
+        /// The element of a table at the operand's offset.
+        gather,
+        cast,
+        operation,
+        /// Whether a stream's position is from 0 to below its limit, and the operand, if any,
+        /// holds.
+        inside,
+        /// The second operand where the first, an `inside`, holds; and the third elsewhere.
+        choose,
+        /// Combines the operand over a row, starting from a constant. Later phases read the total.
+        fold,
+        /// These two write the operand to a stream: for each element, and once for each row.
+        store,
+        store_row,
+    };
 
     Form form;
     DType type;
-    /// The stream of a load, position or store; the constant; or the table of a gather.
+    /// The stream, constant or table.
     std::uint16_t source = 0;
-    /// Earlier steps.
-    std::array<std::uint16_t, max_arity> operands{};
+    /// Earlier steps, and then `no_step`.
+    std::array<StepId, max_arity> operands{no_step, no_step, no_step};
     const Operation* operation = nullptr;
+    /// How many folds, one after another, its operands wait for.
+    std::uint8_t phase = 0;
 };
 
-/// An array that the kernel walks, with the program's shape.
+/// A position for each element of the program's shape.
 struct Stream {
-    /// A load, position or store.
+    /// The form of the step that uses it.
     Step::Form use;
-    Array array;
-    /// Whether the store ends the deferral of its storage.
-    bool resolves = false;
+    DType type;
+    /// The array that a load or a store reaches.
+    VertexId vertex;
+    Layout layout;
+    /// The number of elements in that array, or the limit of an `inside`.
+    std::int64_t limit;
 
-    bool is_memory() const { return use != Step::Form::position; }
+    bool is_store() const { return use == Step::Form::store || use == Step::Form::store_row; }
+    bool is_memory() const { return use == Step::Form::load || is_store(); }
+
+    /// Whether a load leaves its array. It does so only for elements that a `choose` passes over.
+    bool strays() const {
+        return use == Step::Form::load && (layout.lowest() < 0 || layout.highest() >= limit);
+    }
 };
 
-class Program {
-public:
-    explicit Program(const Shape& shape);
+/// A number that the kernel gets as an argument: an element of a vertex, or else `value` itself.
+struct Constant {
+    Scalar value;
+    VertexId vertex = no_vertex;
+    std::int64_t position = 0;
+};
 
-    /// Adds the steps that give the elements of `array`, and gives the last. What cannot be
-    /// computed along the way is computed now, by a kernel of its own.
-    std::uint16_t add(const Array& array);
+/// An array that a gather reads.
+struct Table {
+    DType type;
+    VertexId vertex;
+    std::int64_t offset;
+    std::int64_t count;
+};
 
-    /// Adds the steps that compute and keep a deferred storage, which `whole` views entirely.
-    void add_output(const Array& whole);
+/// The elements that differ only along the `folded` axes are a row. A kernel with folds sweeps each
+/// row once for each phase, and then closes it with the `store_row` steps.
+struct Program {
+    Shape shape;
+    Axes folded;
+    std::vector<Step> steps;
+    std::vector<Stream> streams;
+    std::vector<Constant> constants;
+    std::vector<Table> tables;
 
-    void add_store(const Array& target, std::uint16_t step);
+    /// Adds a step, and works out its phase.
+    StepId add(Step step);
+    StepId add(const Stream& stream, StepId operand = no_step);
+    StepId add_fold(const Operation& operation, const Scalar& identity, StepId operand);
 
-    /// Also keeps the wanted arrays that are computed along the way, while there is room.
-    void keep_wanted();
+    /// The first phase in which a step's value is known.
+    std::size_t phase_after(StepId step) const;
+    /// The number of sweeps. Elements are stored in the last.
+    std::size_t phases() const;
+    std::size_t count(Step::Form form) const;
+    /// The number of steps that move or compute an element, as a measure of the work for each.
+    std::size_t length() const;
 
-    const Shape& shape() const { return shape_; }
-    const std::pmr::vector<Step>& steps() const { return steps_; }
-    const std::pmr::vector<Stream>& streams() const { return streams_; }
-    const std::pmr::vector<Scalar>& constants() const { return constants_; }
-    const std::pmr::vector<Array>& tables() const { return tables_; }
-    Complexity complexity() const;
+    /// The number of rows, and the layout that gives each element the number of its row.
+    std::int64_t rows() const;
+    Layout row_layout() const;
 
-    /// Visits every reference that the program holds.
+    /// Whether some count or position needs 64 bits.
+    bool is_long() const;
+
+    /// Visits each vertex that it reads, perhaps more than once.
     template <class Visit>
-    void for_each_array(const Visit& visit) const {
-        for (const Stream& stream : streams_) {
-            visit(stream.array);
+    void for_each_input(const Visit& visit) const {
+        for (const Stream& stream : streams) {
+            if (stream.use == Step::Form::load) {
+                visit(stream.vertex);
+            }
         }
-        for (const Known& known : known_) {
-            visit(known.array);
+        for (const Table& table : tables) {
+            visit(table.vertex);
         }
-        for (const Array& table : tables_) {
-            visit(table);
+        for (const Constant& constant : constants) {
+            if (constant.vertex != no_vertex) {
+                visit(constant.vertex);
+            }
         }
     }
-
-private:
-    struct Known {
-        Array array;
-        std::uint16_t step;
-    };
-
-    std::uint16_t add_new(const Array& array);
-    std::optional<std::uint16_t> add_inline(const Array& array, const Node& node);
-    std::uint16_t add_stream(Step::Form use, const Array& array, std::uint16_t operand = 0);
-    std::uint16_t push(const Step& step);
-    void keep(const Array& whole, std::uint16_t step);
-
-    Shape shape_;
-    Arena<10240> arena_;
-    std::pmr::vector<Step> steps_{arena_.get()};
-    std::pmr::vector<Stream> streams_{arena_.get()};
-    std::pmr::vector<Scalar> constants_{arena_.get()};
-    std::pmr::vector<Array> tables_{arena_.get()};
-    std::pmr::vector<Known> known_{arena_.get()};
 };
 
 }  // namespace pinion

@@ -114,6 +114,11 @@ private:
     Mark mark_ = Mark::none;
 };
 
+/// Whether the array is all of its storage, in row-major order.
+inline bool is_whole(const Array& array) {
+    return array.is_dense() && array.offset() == 0 && array.size() == array.storage().count();
+}
+
 /// The axes of an array but for its channels.
 inline std::size_t spatial_rank(const Array& array) {
     return array.rank() - (array.has_channels() ? 1 : 0);

@@ -1,5 +1,8 @@
 #include "array/core/placement.hpp"
 
+#include <algorithm>
+
+#include "array/graph/batch.hpp"
 #include "array/graph/defer.hpp"
 #include "array/host/map.hpp"
 #include "array/operations/elementwise.hpp"
@@ -7,6 +10,7 @@
 #include "runtime/current_device.hpp"
 #include "runtime/device_scope.hpp"
 #include "runtime/settings.hpp"
+#include "runtime/warm_up.hpp"
 
 namespace pinion {
 namespace {
@@ -18,8 +22,29 @@ bool is_away_from_host(const Array& array) {
     return !storage.is_on_host() && (storage.node() != nullptr || storage.device() != nullptr);
 }
 
-bool is_whole(const Array& array) {
-    return array.is_dense() && array.offset() == 0 && array.size() == array.storage().count();
+// A pending number is no reason to do small work on a device.
+bool draws_to_device(const Array& array) {
+    const Storage& storage = array.storage();
+    return is_away_from_host(array) && !array.is_scalar() && storage.count() > 1 &&
+           !storage.is_visiting();
+}
+
+// A script with arrays this large is no small job, and the host would store each of its
+// temporaries.
+constexpr std::int64_t least_elements_to_skip_warm_up = 1'000'000;
+
+// Whether the host takes work that has reached the host limit. A limit that a script chose is
+// exact.
+bool is_warm_up(std::int64_t elements, std::span<const Array* const> operands, HostCost cost) {
+    if (settings().host_limit != default_host_limit ||
+        !spend_warm_up(static_cast<double>(elements) * cost.nanoseconds)) {
+        return false;
+    }
+    const auto is_small = [](const Array* operand) {
+        return operand->size() < least_elements_to_skip_warm_up;
+    };
+    return operands.empty() ? elements < least_elements_to_skip_warm_up
+                            : std::ranges::all_of(operands, is_small);
 }
 
 std::size_t byte_offset(const Array& array) {
@@ -56,21 +81,27 @@ void check_work_size(const Shape& shape) {
     }
 }
 
-Device* choose_device(std::int64_t elements, DType type, std::span<const Array* const> operands) {
-    bool wanted = elements >= settings().host_limit;
-    bool uses_float64 = needs_float64(type);
+Device* choose_device(std::int64_t elements, DType type, std::span<const Array* const> operands,
+                      HostCost cost) {
+    bool is_drawn = false;
     for (const Array* operand : operands) {
         if (elements > most_elements_of_work) {
             check_work_size(operand->shape());
         }
-        wanted = wanted || is_away_from_host(*operand);
-        uses_float64 = uses_float64 || needs_float64(operand->type());
+        is_drawn = is_drawn || draws_to_device(*operand);
     }
-    if (!wanted || elements == 0) {
-        return nullptr;
-    }
+    const bool wanted =
+        is_drawn || (elements >= settings().host_limit && !is_warm_up(elements, operands, cost));
+    return wanted && elements > 0 ? capable_device(type, operands) : nullptr;
+}
+
+Device* capable_device(DType type, std::span<const Array* const> operands) {
     Device* device = find_current_device();
-    return device != nullptr && uses_float64 && !device->info().has_float64 ? nullptr : device;
+    if (device == nullptr || device->info().has_float64) {
+        return device;
+    }
+    const auto is_wide = [](const Array* operand) { return needs_float64(operand->type()); };
+    return needs_float64(type) || std::ranges::any_of(operands, is_wide) ? nullptr : device;
 }
 
 void copy_to_memory(const Array& array, void* destination) {
@@ -78,7 +109,7 @@ void copy_to_memory(const Array& array, void* destination) {
         return;
     }
     const Array source = ready_for_host(array);
-    evaluate(source);
+    evaluate_for_host(source);
     if (source.is_dense() && is_away_from_host(source)) {
         Device& device = *source.storage().device();
         device.download(source.buffer(device), byte_offset(source), destination, source.bytes());
@@ -129,12 +160,22 @@ Array to_device(const Array& array) {
 }
 
 void make_writable(Array& array) {
+    if (Batch* batch = Batch::active(); batch != nullptr && !array.is_unique()) {
+        batch->flush_readers_of(array);
+    }
+    evaluate(array);
+    if (!is_owned(array)) {
+        Array result = copy(array);
+        evaluate(result);
+        array = std::move(result);
+    }
+}
+
+bool is_owned(const Array& array) {
     if (!array.is_unique() && array.bytes() >= least_bytes_to_reclaim) {
         reclaim();
     }
-    Array result = array.is_unique() && is_whole(array) ? array : copy(array);
-    evaluate(result);
-    array = std::move(result);
+    return array.is_unique() && is_whole(array);
 }
 
 }  // namespace pinion

@@ -2,7 +2,7 @@
 
 #include "array/core/placement.hpp"
 #include "array/core/storage_watcher.hpp"
-#include "array/graph/node.hpp"
+#include "array/graph/numbers.hpp"
 #include "runtime/host_memory.hpp"
 
 namespace pinion {
@@ -12,7 +12,8 @@ constexpr std::size_t smallest_pooled = std::size_t{1} << 16;
 
 // One round trip to a device takes as long as downloading about this many bytes.
 constexpr std::size_t bytes_per_round_trip = std::size_t{1} << 16;
-constexpr std::size_t free_single_reads = 32;
+constexpr std::size_t free_single_accesses = 32;
+constexpr std::size_t most_lent_elements = 8;
 
 }  // namespace
 
@@ -43,19 +44,19 @@ void Storage::allocate_on_host() {
     }
 }
 
-void Storage::compute_if_deferred(Access access) {
+void Storage::compute_if_deferred(Access access, void (*compute)(const Array&)) {
     if (!node_) {
         return;
     }
     if (access == Access::replace) {
         node_.reset();
     } else {
-        evaluate(Array(Ref<Storage>(this), Layout::row_major(node_->shape)));
+        compute(Array(Ref<Storage>(this), Layout::row_major(node_->shape)));
     }
 }
 
 std::byte* Storage::bring_to_host(Access access) {
-    compute_if_deferred(access);
+    compute_if_deferred(access, evaluate_for_host);
     if (host_ == nullptr) {
         allocate_on_host();
     }
@@ -71,7 +72,8 @@ std::byte* Storage::bring_to_host(Access access) {
 }
 
 cl_mem Storage::buffer(Device& device, Access access) {
-    compute_if_deferred(access);
+    compute_if_deferred(access, evaluate);
+    single_writes_ = 0;
     if (this->device() != &device) {
         Block block = device.allocate(bytes());
         // From one device to another, the way is through the host.
@@ -103,13 +105,16 @@ void Storage::resolve(Device& device, Block block) {
     node_.reset();
 }
 
+// A script that walks the elements soon pays for having all of them on the host.
+bool Storage::is_walk(std::size_t single_accesses) const {
+    return single_accesses > free_single_accesses + bytes() / bytes_per_round_trip;
+}
+
 Scalar Storage::read(std::int64_t position) {
-    compute_if_deferred(Access::read);
+    compute_if_deferred(Access::read, evaluate_for_host);
     const std::size_t size = size_of(type_);
     const std::size_t start = static_cast<std::size_t>(position) * size;
-    // A script that walks the elements soon pays for having all of them.
-    const bool walking = ++single_reads_ > free_single_reads + bytes() / bytes_per_round_trip;
-    if (on_host_ || walking || bytes() <= inline_bytes_.size()) {
+    if (on_host_ || is_walk(++single_reads_) || bytes() <= inline_bytes_.size()) {
         return {type_, host(Access::read) + start};
     }
     Scalar value(type_);
@@ -118,18 +123,26 @@ Scalar Storage::read(std::int64_t position) {
 }
 
 void Storage::write(std::int64_t position, const Scalar& value) {
-    compute_if_deferred(Access::update);
+    compute_if_deferred(Access::update, evaluate);
     const std::size_t size = size_of(type_);
     const std::size_t start = static_cast<std::size_t>(position) * size;
-    if (!on_device_) {
+    if (!on_device_ || (on_host_ && is_walk(++single_writes_))) {
         std::memcpy(host(Access::update) + start, value.data(), size);
         return;
     }
     device_->fill(device_block_.buffer(), start, size, value.data(), size);
-    single_reads_ = 0;
     if (on_host_) {
         std::memcpy(host_ + start, value.data(), size);
     }
+}
+
+bool Storage::lends_element() {
+    return ++single_reads_ <= most_lent_elements;
+}
+
+void Storage::continue_walk(const Storage& earlier) {
+    single_reads_ = earlier.single_reads_;
+    visiting_ = (earlier.visiting_ || earlier.on_host_) && bytes() <= most_visiting_bytes;
 }
 
 }  // namespace pinion

@@ -10,6 +10,7 @@
 
 namespace pinion {
 
+class Array;
 struct Node;
 
 /// What a caller will do with a storage's elements.
@@ -47,6 +48,14 @@ public:
     bool may_be_mask() const { return may_be_mask_; }
     void set_may_be_mask(bool may_be_mask) { may_be_mask_ = may_be_mask; }
 
+    /// Its place in the newest graph that it is in.
+    std::uint32_t vertex() const { return vertex_; }
+    void set_vertex(std::uint32_t vertex) { vertex_ = vertex; }
+
+    /// Whether the elements went to a device only to take in a number that was pending there. Work
+    /// on them is placed as if they were still on the host.
+    bool is_visiting() const { return visiting_; }
+
     bool is_on_host() const { return on_host_; }
     /// The device that has the current elements, or null.
     Device* device() const { return on_device_ ? device_.get() : nullptr; }
@@ -69,18 +78,30 @@ public:
     Scalar read(std::int64_t position);
     void write(std::int64_t position, const Scalar& value);
 
+    /// Counts the reading of one element, and gives whether a kernel should load it. Only the first
+    /// few are loaded: a script that reads more is walking the array, which the host does faster.
+    bool lends_element();
+
+    /// Notes that this storage is `earlier` with one element changed.
+    void continue_walk(const Storage& earlier);
+
 private:
     std::byte* bring_to_host(Access access);
     void allocate_on_host();
-    void compute_if_deferred(Access access);
+    void compute_if_deferred(Access access, void (*compute)(const Array&));
+    bool is_walk(std::size_t single_accesses) const;
 
     DType type_;
     bool on_host_ = false;
     bool on_device_ = false;
     bool wanted_ = false;
     bool may_be_mask_ = false;
+    bool visiting_ = false;
+    std::uint32_t vertex_ = 0;
     std::int64_t count_;
+    /// Since a kernel last wrote the elements, and since one last used them.
     std::size_t single_reads_ = 0;
+    std::size_t single_writes_ = 0;
     std::unique_ptr<Node> node_;
 
     Ref<Device> device_;

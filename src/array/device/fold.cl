@@ -1,103 +1,84 @@
-// Combines the results of generated code along the middle loops, and perhaps along the rows too.
+// Folds the values of generated code along the middle loops, and perhaps along the rows too.
 //
-// Each result is split into `parts`, which the host combines in a second pass. A team of
-// work-items computes one part, so no sum is longer than `share / team` terms.
+// The work for each total is split into `parts`, which a second kernel combines. A team of
+// work-items computes one part, so no sum is longer than `share / team_size` terms. A team that has
+// the whole of the work may sweep it again, knowing its totals: each sweep is a phase. The call of
+// `compute` after the last phase stores the totals, and whatever follows from them alone.
 //
-// Defines: those of slots.cl, and the generated PARAMETERS, ARGUMENTS, compute, combine for
-//          vectors and combine_lanes for scalars
-//          TOTAL, TOTALS  the result's scalar and vector types
-//          GROUP          the group size if teams may have several members, else 0
-//          ONE_MIDDLE     whether there are no middle loops
-//          UNROLL         whole slots to take at a time, so that their loads overlap
-//          ALONG_ROWS     which of the two kernels to define
-// Launch:  1-D, `team` work-items for each task; `team` is a power of two up to the group size
-
-typedef union {
-    TOTALS vector;
-    TOTAL lane[WIDTH];
-} Totals;
-
-#if GROUP > 0
-#define GROUP_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-#else
-#define GROUP_ATTRIBUTE
-#endif
+// Defines: those of slots.cl, and the generated PARAMETERS, ARGUMENTS, Totals, start_totals,
+//          compute and share_totals
+//          GROUP         the group size if teams may have several members, else 0
+//          SHARED_BYTES  the size of a total for each work-item of a group
+//          USES_PTX      1 on an NVIDIA GPU
+//          PHASES        the number of sweeps: 1 to 4, and 1 unless ALONG_ROWS
+//          ONE_MIDDLE    whether there are no middle loops
+//          UNROLL        whole slots to take at a time, so that their loads overlap
+//          ALONG_ROWS    whether the rows are folded too
+// Needs:   team.cl
+// Launch:  1-D, `team_size` work-items for each task; it is a power of two up to the group size
 
 #if ALONG_ROWS
 
-// A task is one part of one outer index. Its work is `share` slots, out of those of all its rows.
-kernel GROUP_ATTRIBUTE void fold_along(PARAMETERS global TOTAL* partial, TOTAL identity,
-                                       COUNT outers, COUNT middles, COUNT slots, COUNT length,
-                                       COUNT parts, COUNT share, COUNT team) {
-    const COUNT id = (COUNT)get_global_id(0);
-    const COUNT task = id / team;
-    const COUNT member = id - task * team;
-    const COUNT outer = task / parts;
-    const COUNT begin = (task - outer * parts) * share;
-    const COUNT end = outer < outers ? min(begin + share, middles * slots) : 0;
-
-    Totals totals;
-    totals.vector = (TOTALS)(identity);
-    COUNT work = begin + member;
+INLINE void sweep(PARAMETERS int phase, Totals* totals, Team team, COUNT outer, COUNT begin,
+                  COUNT end, COUNT slots, COUNT length) {
+    COUNT work = begin + team.member;
 #if ONE_MIDDLE && UNROLL > 1
     const COUNT whole_end = min(end, length / (LANE_STEP * WIDTH) * LANE_STEP);
-    for (; work + (UNROLL - 1) * team < whole_end; work += UNROLL * team) {
+    for (; work + (UNROLL - 1) * team.size < whole_end; work += UNROLL * team.size) {
 #pragma unroll
         for (int k = 0; k < UNROLL; ++k) {
-            const COUNT start = slot_start(work + k * team);
-            totals.vector = combine(totals.vector, compute(ARGUMENTS outer, 0, start, WIDTH));
+            compute(ARGUMENTS outer, 0, slot_start(work + k * team.size), WIDTH, phase, 0, totals);
         }
     }
 #endif
-    for (; work < end; work += team) {
+    for (; work < end; work += team.size) {
         const COUNT middle = ONE_MIDDLE ? 0 : work / slots;
         const COUNT start = slot_start(work - middle * slots);
         if (start < length) {
-            const int lanes = lanes_from(start, length);
-            Totals next;
-            next.vector = compute(ARGUMENTS outer, middle, start, lanes);
-            if (lanes < WIDTH) {
-                for (int k = 0; k < WIDTH; ++k) {
-                    next.lane[k] = k < lanes ? next.lane[k] : identity;
-                }
-            }
-            totals.vector = combine(totals.vector, next.vector);
+            compute(ARGUMENTS outer, middle, start, lanes_from(start, length), phase, 0, totals);
         }
     }
-    TOTAL total = totals.lane[0];
-    for (int k = 1; k < WIDTH; ++k) {
-        total = combine_lanes(total, totals.lane[k]);
-    }
+    share_totals(phase, totals, team);
+}
 
-#if GROUP > 0
-    local TOTAL shared[GROUP];
-    const uint place = get_local_id(0);
-    for (uint distance = team / 2; distance > 0; distance /= 2) {
-        if (member >= distance && member < 2 * distance) {
-            shared[place] = total;
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (member < distance) {
-            total = combine_lanes(total, shared[place + distance]);
-        }
-    }
+// A task is one part of one outer index. Its work is `share` slots, out of those of all its rows.
+INLINE void run_group(PARAMETERS COUNT outers, COUNT middles, COUNT slots, COUNT length,
+                      COUNT parts, COUNT share, COUNT team_size, COUNT group, local uchar* shared) {
+    const COUNT id = group * (COUNT)get_local_size(0) + (COUNT)get_local_id(0);
+    const COUNT task = id / team_size;
+    const Team team = {(uint)team_size, (uint)(id - task * team_size), 1, shared};
+    const COUNT outer = task / parts;
+    const COUNT part = task - outer * parts;
+    const COUNT begin = part * share;
+    const COUNT end = outer < outers ? min(begin + share, middles * slots) : 0;
+
+    Totals totals;
+    start_totals(ARGUMENTS & totals);
+    sweep(ARGUMENTS 0, &totals, team, outer, begin, end, slots, length);
+#if PHASES > 1
+    sweep(ARGUMENTS 1, &totals, team, outer, begin, end, slots, length);
 #endif
-    if (member == 0 && outer < outers) {
-        partial[task] = total;
+#if PHASES > 2
+    sweep(ARGUMENTS 2, &totals, team, outer, begin, end, slots, length);
+#endif
+#if PHASES > 3
+    sweep(ARGUMENTS 3, &totals, team, outer, begin, end, slots, length);
+#endif
+    if (team.member == 0 && outer < outers) {
+        compute(ARGUMENTS outer, 0, 0, 1, PHASES, part * outers, &totals);
     }
 }
 
 #else
 
 // A task is one part of one slot of the result. Its work is `share` middle indices. Neighbouring
-// work-items have neighbouring tasks, so a team's members lie `GROUP / team` apart.
-kernel GROUP_ATTRIBUTE void fold_across(PARAMETERS global TOTAL* partial, TOTAL identity,
-                                        COUNT outers, COUNT middles, COUNT slots, COUNT length,
-                                        COUNT parts, COUNT share, COUNT team) {
+// work-items have neighbouring tasks, so a team's members lie apart.
+INLINE void run_group(PARAMETERS COUNT outers, COUNT middles, COUNT slots, COUNT length,
+                      COUNT parts, COUNT share, COUNT team_size, COUNT group, local uchar* shared) {
     const uint place = get_local_id(0);
-    const uint tasks_in_group = (uint)get_local_size(0) / (uint)team;
-    const uint member = place / tasks_in_group;
-    const COUNT task = (COUNT)get_group_id(0) * tasks_in_group + place % tasks_in_group;
+    const uint tasks_in_group = (uint)get_local_size(0) / (uint)team_size;
+    const Team team = {(uint)team_size, place / tasks_in_group, tasks_in_group, shared};
+    const COUNT task = group * tasks_in_group + place % tasks_in_group;
     const COUNT row = task / slots;
     const COUNT start = slot_start(task - row * slots);
     const COUNT part = row / outers;
@@ -106,41 +87,42 @@ kernel GROUP_ATTRIBUTE void fold_across(PARAMETERS global TOTAL* partial, TOTAL 
     const int lanes = lanes_from(start, length);
     const COUNT end = is_inside ? min((part + 1) * share, middles) : 0;
 
-    TOTALS totals = (TOTALS)(identity);
-    COUNT middle = part * share + member;
+    Totals totals;
+    start_totals(ARGUMENTS & totals);
+    COUNT middle = part * share + team.member;
 #if UNROLL > 1
-    for (; lanes == WIDTH && middle + (UNROLL - 1) * team < end; middle += UNROLL * team) {
+    for (; lanes == WIDTH && middle + (UNROLL - 1) * team_size < end;
+         middle += UNROLL * team_size) {
 #pragma unroll
         for (int k = 0; k < UNROLL; ++k) {
-            totals = combine(totals, compute(ARGUMENTS outer, middle + k * team, start, WIDTH));
+            compute(ARGUMENTS outer, middle + k * team_size, start, WIDTH, 0, 0, &totals);
         }
     }
 #endif
-    for (; middle < end; middle += team) {
-        totals = combine(totals, compute(ARGUMENTS outer, middle, start, lanes));
+    for (; middle < end; middle += team_size) {
+        compute(ARGUMENTS outer, middle, start, lanes, 0, 0, &totals);
     }
-
-#if GROUP > 0
-    local TOTALS shared[GROUP];
-    for (uint distance = team / 2; distance > 0; distance /= 2) {
-        if (member >= distance && member < 2 * distance) {
-            shared[place] = totals;
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (member < distance) {
-            totals = combine(totals, shared[place + distance * tasks_in_group]);
-        }
-    }
-#endif
-    if (member == 0 && is_inside) {
-        Totals result;
-        result.vector = totals;
-        for (int k = 0; k < WIDTH; ++k) {
-            if (k < lanes) {
-                partial[row * length + start + k * LANE_STEP] = result.lane[k];
-            }
-        }
+    share_totals(0, &totals, team);
+    if (team.member == 0 && is_inside) {
+        compute(ARGUMENTS outer, 0, start, lanes, PHASES, part * outers * length, &totals);
     }
 }
 
+#endif
+
+#ifndef STAGE
+#if GROUP > 0
+__attribute__((reqd_work_group_size(GROUP, 1, 1)))
+#endif
+kernel void
+fold(PARAMETERS COUNT outers, COUNT middles, COUNT slots, COUNT length, COUNT parts, COUNT share,
+     COUNT team_size) {
+#if GROUP > 0
+    local uchar shared[SHARED_BYTES] __attribute__((aligned(128)));
+#else
+    local uchar* const shared = 0;
+#endif
+    run_group(ARGUMENTS outers, middles, slots, length, parts, share, team_size,
+              (COUNT)get_group_id(0), shared);
+}
 #endif

@@ -1,7 +1,7 @@
 // Moves the lanes of one slot between memory and a vector.
 //
 // Defines: T, V and F, as source.hpp describes them
-//          WIDTH, LANE_STEP, ALIGNED and INDEX, as in slots.cl
+//          WIDTH, LANE_STEP, ALIGNED, INDEX and COUNT, as in slots.cl
 
 typedef union {
     V vector;
@@ -13,6 +13,31 @@ INLINE V F(load_some)(global const T* first, INDEX stride, int lanes) {
     F(Lanes) result;
     for (int k = 0; k < WIDTH; ++k) {
         result.lane[k] = first[min(k, lanes - 1) * LANE_STEP * stride];
+    }
+    return result.vector;
+}
+
+// For a slot that may leave its array, where any element will do.
+INLINE V F(load_clamped)(global const T* elements, INDEX first, INDEX stride, COUNT count) {
+    F(Lanes) result;
+    for (int k = 0; k < WIDTH; ++k) {
+        result.lane[k] = elements[min((COUNT)first + k * LANE_STEP * (COUNT)stride, count - 1)];
+    }
+    return result.vector;
+}
+
+// `chosen` in a set of lanes that is not all of them, and `other` in the rest.
+INLINE V F(blend)(uint lanes, V chosen, V other) {
+    if (WIDTH == 1 || lanes == 0) {
+        return other;
+    }
+    F(Lanes) source;
+    F(Lanes) result;
+    source.vector = chosen;
+    result.vector = other;
+#pragma unroll
+    for (int k = 0; k < WIDTH; ++k) {
+        result.lane[k] = (lanes >> k & 1) != 0 ? source.lane[k] : result.lane[k];
     }
     return result.vector;
 }

@@ -1,67 +1,98 @@
 #include "array/device/launch.hpp"
 
-#include <algorithm>
-
-#include "array/graph/donation.hpp"
+#include "array/device/end_of_stage.cl.hpp"
+#include "array/device/macros.cl.hpp"
+#include "array/device/signature.hpp"
+#include "array/device/source.hpp"
+#include "array/device/stage.cl.hpp"
 
 namespace pinion {
+namespace {
 
-Launch::Launch(Device& device, const Program& program, const Traversal& traversal)
-    : device_(device), is_long_(traversal.is_long) {
-    constexpr std::size_t usual_arguments = 31;
-    arguments_.reserve(usual_arguments);
-    const std::array all_loops{&traversal.outer, &traversal.middle};
-    for (const Loops* loops : all_loops) {
-        for (std::size_t loop = loops->size(); loop-- > 1;) {
-            add_index(loops->extents[loop]);
-        }
+KernelArg index_argument(std::int64_t value, const Traversal& traversal) {
+    return traversal.is_long ? KernelArg(value) : KernelArg(static_cast<std::int32_t>(value));
+}
+
+std::string key_of(const Signature& signature, const Skeleton& skeleton) {
+    std::string key = signature.key().append(skeleton.kernel);
+    for (const Macro& macro : skeleton.macros) {
+        key.append(reinterpret_cast<const char*>(&macro.value), sizeof(macro.value));
     }
-    const std::vector<Storage*> donors = find_donors(program, device);
-    for (std::size_t i = 0; i < program.streams().size(); ++i) {
-        const Stream& stream = program.streams()[i];
-        if (stream.is_memory()) {
-            add(buffer_of(stream, donors.empty() ? nullptr : donors[i]));
-        }
-        add_index(stream.array.offset());
-        for (const Loops* loops : all_loops) {
-            for (std::size_t loop = 0; loop < loops->size(); ++loop) {
-                add_index(loops->stride(stream.array.layout(), loop));
+    return key;
+}
+
+}  // namespace
+
+Launch::Launch(Device& device, Program program, const Traversal& traversal, Skeleton skeleton,
+               const Range& range)
+    : program_(std::move(program)),
+      traversal_(traversal),
+      skeleton_(std::move(skeleton)),
+      range_(range) {
+    const Signature signature(program_, traversal);
+    std::string key = key_of(signature, skeleton_);
+    kernel_ = device.recall(key);
+    if (kernel_ == nullptr) {
+        Defines defines;
+        write_source(defines.add(macros_cl), "");
+        kernel_ = &device.kernel(*skeleton_.source, skeleton_.kernel, defines);
+        device.remember(std::move(key), *kernel_);
+    }
+
+    arguments_.reserve(signature.parameters().size() + skeleton_.counts.size());
+    for (const Parameter& parameter : signature.parameters()) {
+        const auto argument = static_cast<std::uint16_t>(arguments_.size());
+        arguments_.push_back(index_argument(parameter.value, traversal));
+        if (parameter.kind == Parameter::Kind::input) {
+            bindings_.push_back(
+                {Binding::Kind::input, argument, parameter.vertex, parameter.value});
+        } else if (parameter.kind == Parameter::Kind::output) {
+            bindings_.push_back(
+                {Binding::Kind::output, argument, parameter.vertex, parameter.value});
+        } else if (parameter.kind == Parameter::Kind::wide) {
+            arguments_.back() = parameter.value;
+        } else if (parameter.kind == Parameter::Kind::constant) {
+            const Constant& constant =
+                program_.constants[static_cast<std::size_t>(parameter.value)];
+            arguments_.back() = KernelArg::bytes(constant.value.data(), size_of(parameter.type));
+            if (constant.vertex != no_vertex) {
+                bindings_.push_back(
+                    {Binding::Kind::constant, argument, constant.vertex, constant.position});
             }
         }
-        if (row_stride(traversal, stream) == RowStride::strided) {
-            add_index(traversal.stride(stream));
-        }
     }
-    for (const Scalar& constant : program.constants()) {
-        add(KernelArg::bytes(constant.data(), size_of(constant.type())));
-    }
-    for (const Array& table : program.tables()) {
-        add(table.input(device));
-        add(table.offset());
+    for (const std::int64_t count : skeleton_.counts) {
+        arguments_.push_back(index_argument(count, traversal));
     }
 }
 
-KernelArg Launch::buffer_of(const Stream& stream, Storage* donor) {
-    const Array& array = stream.array;
-    if (stream.use == Step::Form::load) {
-        return {array.buffer(device_), std::min(array.bytes(), array.storage().bytes())};
+void Launch::write_source(Defines& defines, std::string_view suffix) const {
+    for (const Macro& macro : skeleton_.macros) {
+        defines.add(macro.name, macro.value);
     }
-    if (!stream.resolves) {
-        return array.output(device_);
+    if (skeleton_.preamble != nullptr) {
+        defines.add(*skeleton_.preamble);
     }
-    if (donor != nullptr) {
-        outputs_.push_back({&array.storage(), {}, donor});
-        return {donor->buffer(device_, Access::read), array.bytes()};
-    }
-    outputs_.push_back({&array.storage(), device_.allocate(array.bytes()), nullptr});
-    return {outputs_.back().block.buffer(), array.bytes()};
+    generate_source(defines, program_, traversal_, suffix);
 }
 
-void Launch::run(const Kernel& kernel, const Range& range) {
-    device_.launch(kernel, range, arguments_);
-    for (auto& [storage, block, donor] : outputs_) {
-        storage->resolve(device_, donor != nullptr ? donor->surrender() : std::move(block));
+void Launch::write_stage(Defines& defines, std::size_t number) const {
+    const std::string stage = "s" + std::to_string(number);
+    write_source(defines.add("STAGE", stage).add(stage_cl), "_" + stage);
+    defines.add(*skeleton_.source).add(end_of_stage_cl);
+    for (const Macro& macro : skeleton_.macros) {
+        defines.remove(macro.name);
     }
+}
+
+std::vector<std::string> Launch::argument_types() const {
+    const Signature signature(program_, traversal_);
+    std::vector<std::string> types;
+    for (const Parameter& parameter : signature.parameters()) {
+        types.push_back(signature.type_of(parameter));
+    }
+    types.resize(arguments_.size(), signature.type_of({Parameter::Kind::count}));
+    return types;
 }
 
 }  // namespace pinion

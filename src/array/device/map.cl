@@ -17,8 +17,9 @@ INLINE void sweep(PARAMETERS COUNT outer, COUNT middle, COUNT item, COUNT length
     }
 }
 
-kernel void map(PARAMETERS COUNT outers, COUNT middles, COUNT items, COUNT length) {
-    const COUNT id = (COUNT)get_global_id(0);
+INLINE void run_group(PARAMETERS COUNT outers, COUNT middles, COUNT items, COUNT length,
+                      COUNT group, local uchar* shared) {
+    const COUNT id = group * (COUNT)get_local_size(0) + (COUNT)get_local_id(0);
 #if ONE_ROW
     sweep(ARGUMENTS 0, 0, id, length);
 #elif TILE_ROWS == 1
@@ -48,3 +49,9 @@ kernel void map(PARAMETERS COUNT outers, COUNT middles, COUNT items, COUNT lengt
     }
 #endif
 }
+
+#ifndef STAGE
+kernel void map(PARAMETERS COUNT outers, COUNT middles, COUNT items, COUNT length) {
+    run_group(ARGUMENTS outers, middles, items, length, (COUNT)get_group_id(0), 0);
+}
+#endif

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <span>
-
-#include "array/core/array.hpp"
+#include "array/device/launch.hpp"
 
 namespace pinion {
 
-/// The device form of `store`. The kernel that stores `value` also computes it.
-void store_on_device(Device& device, const Array& target, const Array& value,
-                     std::span<const Array> alongside);
+/// The launch of a program that has no folds.
+Launch launch_map(Device& device, Program program);
 
 }  // namespace pinion

@@ -20,3 +20,24 @@ INLINE COUNT slot_start(COUNT slot) {
 INLINE int lanes_from(COUNT start, COUNT length) {
     return (int)min((length - start + LANE_STEP - 1) / LANE_STEP, (COUNT)WIDTH);
 }
+
+// A set of lanes has a bit for each.
+#define ALL_LANES ((1U << WIDTH) - 1)
+
+// Whether the positions of all the lanes are from 0 to below `limit`.
+INLINE bool is_within(INDEX first, INDEX stride, COUNT limit) {
+    return max((COUNT)first, (COUNT)first + (WIDTH - 1) * LANE_STEP * (COUNT)stride) < limit;
+}
+
+// The lanes of which that holds.
+INLINE uint lanes_within(INDEX first, INDEX stride, COUNT limit) {
+    if (is_within(first, stride, limit)) {
+        return ALL_LANES;
+    }
+    uint lanes = 0;
+#pragma unroll
+    for (int k = 0; k < WIDTH; ++k) {
+        lanes |= (COUNT)first + k * LANE_STEP * (COUNT)stride < limit ? 1U << k : 0;
+    }
+    return lanes;
+}

@@ -1,78 +1,105 @@
 #include "array/device/source.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "array/code/blocks.hpp"
 #include "array/device/end_of_type.cl.hpp"
 #include "array/device/lanes.cl.hpp"
-#include "array/device/macros.cl.hpp"
+#include "array/device/signature.hpp"
 #include "array/device/slots.cl.hpp"
 #include "array/device/spelling.hpp"
+#include "array/device/total.cl.hpp"
 
 namespace pinion {
 namespace {
 
-std::string value_name(std::size_t step) {
+std::string value_name(StepId step) {
     return fmt::format("v{}", step);
 }
 
 class Generator {
 public:
-    Generator(const Program& program, const Traversal& traversal)
-        : program_(program), traversal_(traversal), width_(traversal.width) {}
+    Generator(Defines& defines, const Program& program, const Traversal& traversal,
+              std::string_view suffix)
+        : defines_(defines),
+          program_(program),
+          traversal_(traversal),
+          signature_(program, traversal),
+          suffix_(suffix),
+          width_(traversal.width) {}
 
-    Defines generate(const std::optional<FoldedStep>& fold) {
+    void generate() {
         defines_.add("WIDTH", static_cast<long long>(width_))
             .add("LANE_STEP", static_cast<long long>(traversal_.lane_step))
             .add("ALIGNED", traversal_.is_aligned ? 1 : 0)
             .add("INDEX", traversal_.is_long ? "long" : "int")
             .add("COUNT", traversal_.is_long ? "ulong" : "uint")
-            .add(macros_cl)
             .add(slots_cl);
+        declare_parameters();
 
-        // The parameters are declared in the order in which Launch binds them.
-        split_index("outer", traversal_.outer);
-        split_index("middle", traversal_.middle);
-        for (std::size_t i = 0; i < program_.streams().size(); ++i) {
-            locate(i);
+        const bool folds = !program_.folded.empty();
+        if (folds) {
+            write_totals();
         }
-        declare_constants_and_tables();
-
-        write_accesses(Step::Form::load);
-        write_steps();
-        write_accesses(Step::Form::store);
-
-        std::string result = "void";
-        std::string combiners;
-        if (fold) {
-            const DType type = program_.steps()[fold->step].type;
-            result = vector_type(type, width_);
-            line(fmt::format("return {};", value_name(fold->step)));
-            combiners = combiner("combine", *fold->operation, type, width_) +
-                        combiner("combine_lanes", *fold->operation, type, 1);
+        open("INLINE void compute(PARAMETERS COUNT outer, COUNT middle, COUNT start, int lanes{})",
+             folds ? ",\n                    int phase, COUNT part_offset, Totals* totals" : "");
+        write_walks();
+        for (std::size_t phase = 0; folds && phase <= program_.phases(); ++phase) {
+            open("if (phase == {})", phase);
+            write_block(Blocks(program_, phase), Blocks::outermost, phase);
+            close();
         }
-        defines_.add("PARAMETERS", parameters_).add("ARGUMENTS", arguments_);
-        defines_.add_generated(fmt::format(
-            "INLINE {} compute(PARAMETERS COUNT outer, COUNT middle, COUNT start, int lanes) {{\n"
-            "{}}}\n{}",
-            result, body_, combiners));
-        return defines_;
+        if (!folds) {
+            write_block(Blocks(program_, 0), Blocks::outermost, 0);
+        }
+        close();
+        defines_.add_generated(text_);
     }
 
 private:
-    void line(const std::string& text) { body_ += "    " + text + "\n"; }
-
-    std::string parameter(const std::string& type, const std::string& name) {
-        parameters_ += fmt::format("{} {}, ", type, name);
-        arguments_ += name + ", ";
-        return name;
+    template <class... Args>
+    void line(fmt::format_string<Args...> format, Args&&... args) {
+        text_.append(4 * depth_, ' ');
+        text_ += fmt::format(format, std::forward<Args>(args)...) + "\n";
     }
 
-    void include(const KernelSource& helpers, DType type) {
-        const std::pair entry(helpers.file, type);
-        if (std::find(included_.begin(), included_.end(), entry) != included_.end()) {
-            return;
+    template <class... Args>
+    void open(fmt::format_string<Args...> format, Args&&... args) {
+        line("{} {{", fmt::format(format, std::forward<Args>(args)...));
+        ++depth_;
+    }
+
+    void close() {
+        --depth_;
+        line("}}");
+    }
+
+    std::string name(std::size_t parameter) const {
+        return signature_.name_of(static_cast<ParameterId>(parameter));
+    }
+
+    // What the names of helpers end in: those for a type, and those for a fold's total.
+    std::string ending(DType type) const { return fmt::format("{}{}", name_of(type), suffix_); }
+    std::string ending(StepId fold) const { return fmt::format("{}{}", fold, suffix_); }
+
+    std::string type_of(const Step& step) const {
+        return step.form == Step::Form::inside ? "uint" : vector_type(step.type, width_);
+    }
+
+    void declare_parameters() {
+        std::string parameters;
+        std::string arguments;
+        for (std::size_t i = 0; i < signature_.parameters().size(); ++i) {
+            parameters +=
+                fmt::format("{} {}, ", signature_.type_of(signature_.parameters()[i]), name(i));
+            arguments += name(i) + ", ";
         }
-        included_.push_back(entry);
+        defines_.add("PARAMETERS", parameters).add("ARGUMENTS", arguments);
+    }
+
+    void include(const KernelSource& helpers, DType type, std::string_view suffix) {
         defines_.add("T", opencl_name(type))
             .add("V", vector_type(type, width_))
             .add("U", opencl_name(integer_type(size_of(part_type(type)), false)))
@@ -80,209 +107,263 @@ private:
             .add("SIZE", static_cast<long long>(size_of(type)))
             .add("R", opencl_name(part_type(type)))
             .add("SIGNED", is_signed(type) ? 1 : 0)
-            .add("F(name)", fmt::format("name##_{}", name_of(type)))
+            .add("F(name)", fmt::format("name##_{}", suffix))
             .add(helpers)
             .add(end_of_type_cl);
     }
 
-    // Turns a count through several loops into the indices NAME0, NAME1 and so on.
-    void split_index(const std::string& name, const Loops& loops) {
-        for (std::size_t loop = loops.size(); loop-- > 1;) {
-            const std::string extent = parameter("COUNT", fmt::format("{}{}_extent", name, loop));
-            line(fmt::format("const INDEX {0}{1} = {0} % {2};", name, loop, extent));
-            line(fmt::format("{} /= {};", name, extent));
-        }
-        if (loops.size() > 0) {
-            line(fmt::format("const INDEX {0}0 = {0};", name));
-        }
-    }
-
-    // Sets pN to the address, or the position, of the slot's first lane in stream N.
-    void locate(std::size_t index) {
-        const Stream& stream = program_.streams()[index];
-        const std::string name = fmt::format("a{}", index);
-        const std::string pointer =
-            fmt::format("global {}{}*", stream.use == Step::Form::load ? "const " : "",
-                        opencl_name(stream.array.type()));
-        if (stream.is_memory()) {
-            parameter(pointer, name);
-        }
-        std::string position = parameter("INDEX", name + "_offset");
-        for (const auto& [loop_name, loops] :
-             {std::pair("outer", &traversal_.outer), std::pair("middle", &traversal_.middle)}) {
-            for (std::size_t loop = 0; loop < loops->size(); ++loop) {
-                const std::string counter = fmt::format("{}{}", loop_name, loop);
-                position += fmt::format(" + {} * {}", counter,
-                                        parameter("INDEX", fmt::format("{}_{}", name, counter)));
-            }
-        }
-        if (row_stride(traversal_, stream) == RowStride::strided) {
-            position += " + (INDEX)start * " + parameter("INDEX", stride_of(index));
-        } else if (row_stride(traversal_, stream) == RowStride::unit) {
-            position += " + (INDEX)start";
-        }
-        line(stream.is_memory() ? fmt::format("{} p{} = {} + ({});", pointer, index, name, position)
-                                : fmt::format("const long p{} = {};", index, position));
-    }
-
-    std::string stride_of(std::size_t stream) const {
-        switch (row_stride(traversal_, program_.streams()[stream])) {
-            case RowStride::none:
-                return "0";
-            case RowStride::unit:
-                return "1";
-            default:
-                return fmt::format("a{}_stride", stream);
-        }
-    }
-
-    void declare_constants_and_tables() {
-        for (std::size_t i = 0; i < program_.constants().size(); ++i) {
-            parameter(vector_type(program_.constants()[i].type(), 1), fmt::format("c{}", i));
-        }
-        for (std::size_t i = 0; i < program_.tables().size(); ++i) {
-            parameter(fmt::format("global const {}*", opencl_name(program_.tables()[i].type())),
-                      fmt::format("t{}", i));
-            parameter("long", fmt::format("t{}_offset", i));
-        }
-    }
-
-    std::string access(std::size_t index, bool is_whole) const {
-        const Step& step = program_.steps()[index];
-        const RowStride stride = row_stride(traversal_, program_.streams()[step.source]);
-        const std::string place =
-            is_whole && stride == RowStride::unit
-                ? fmt::format("_{}(p{}", name_of(step.type), step.source)
-                : fmt::format("_some_{}(p{}, {}, {}", name_of(step.type), step.source,
-                              stride_of(step.source), is_whole ? "WIDTH" : "lanes");
-        if (step.form == Step::Form::store) {
-            return fmt::format("store{}, {});", place, value_name(step.operands[0]));
-        }
-        return fmt::format("{} = load{});", value_name(index), place);
-    }
-
-    // One branch around all the loads keeps them together, so that they are in flight at once.
-    void write_accesses(Step::Form form) {
-        std::vector<std::size_t> accesses;
-        for (std::size_t i = 0; i < program_.steps().size(); ++i) {
-            const Step& step = program_.steps()[i];
-            if (step.form == form) {
-                include(lanes_cl, step.type);
-                accesses.push_back(i);
-                if (form == Step::Form::load) {
-                    line(fmt::format("{} {};", vector_type(step.type, width_), value_name(i)));
-                }
-            }
-        }
-        if (accesses.empty()) {
-            return;
-        }
-        for (const bool is_whole : {true, false}) {
-            line(is_whole ? "if (WIDTH == 1 || lanes == WIDTH) {" : "} else {");
-            for (const std::size_t index : accesses) {
-                line("    " + access(index, is_whole));
-            }
-        }
-        line("}");
-    }
-
-    void write_steps() {
-        for (std::size_t i = 0; i < program_.steps().size(); ++i) {
-            const Step& step = program_.steps()[i];
-            if (step.form != Step::Form::load && step.form != Step::Form::store) {
-                line(fmt::format("const {} {} = {};", vector_type(step.type, width_), value_name(i),
-                                 expression(step)));
-            }
-        }
-    }
-
-    std::string expression(const Step& step) {
-        const std::string first = value_name(step.operands[0]);
-        switch (step.form) {
-            case Step::Form::constant:
-                return fmt::format("({})(c{})", vector_type(step.type, width_), step.source);
-            case Step::Form::position:
-                return spell_lanes(step.type, width_, [&](std::size_t lane) {
-                    return fmt::format("p{} + (long)min({}, lanes - 1) * LANE_STEP * {}",
-                                       step.source, lane, stride_of(step.source));
-                });
-            case Step::Form::gather:
-                return spell_lanes(step.type, width_, [&](std::size_t lane) {
-                    return fmt::format("t{0}[t{0}_offset + {1}]", step.source,
-                                       spell_lane(first, width_, lane));
-                });
-            case Step::Form::cast:
-                return spell_cast(program_.steps()[step.operands[0]].type, step.type, width_,
-                                  first);
-            default: {
-                const std::array operands{first, value_name(step.operands[1]),
-                                          value_name(step.operands[2])};
-                const std::size_t arity = step.operation->arity;
-                const DType computed = program_.steps()[step.operands[arity - 1]].type;
-                return call(*step.operation, computed, width_, std::span(operands).first(arity));
-            }
+    void include_once(const KernelSource& helpers, DType type) {
+        const std::pair entry(helpers.file, type);
+        if (std::find(included_.begin(), included_.end(), entry) == included_.end()) {
+            included_.push_back(entry);
+            include(helpers, type, ending(type));
         }
     }
 
     std::string call(const Operation& operation, DType type, std::size_t width,
                      std::span<const std::string> operands) {
         if (const KernelSource* helpers = operation.device.of(type).helpers) {
-            include(*helpers, type);
+            include_once(*helpers, type);
         }
-        return spell_operation(operation, type, width, operands);
+        return spell_operation(operation, type, width, operands, ending(type));
     }
 
-    std::string combiner(std::string_view name, const Operation& operation, DType type,
-                         std::size_t width) {
+    void define_combiner(const std::string& function, const Step& fold, std::size_t width) {
         const std::array<std::string, 2> operands{"a", "b"};
-        return fmt::format("INLINE {0} {1}({0} a, {0} b) {{ return {2}; }}\n",
-                           vector_type(type, width), name, call(operation, type, width, operands));
+        const std::string result = call(*fold.operation, fold.type, width, operands);
+        defines_.add_generated(fmt::format("INLINE {0} {1}({0} a, {0} b) {{ return {2}; }}\n",
+                                           vector_type(fold.type, width), function, result));
     }
 
+    void write_totals() {
+        std::vector<StepId> folds;
+        const auto count = static_cast<StepId>(program_.steps.size());
+        for (StepId id = 0; id < count; ++id) {
+            if (const Step& step = program_.steps[id]; step.form == Step::Form::fold) {
+                folds.push_back(id);
+                define_combiner("combine_" + ending(id), step, width_);
+                define_combiner("combine_lanes_" + ending(id), step, 1);
+                include(total_cl, step.type, ending(id));
+            }
+        }
+        text_ += "typedef struct {";
+        for (const StepId id : folds) {
+            text_ += fmt::format(" {} t{};", type_of(program_.steps[id]), id);
+        }
+        text_ += " } Totals;\n";
+        open("INLINE void start_totals(PARAMETERS Totals* totals)");
+        for (const StepId id : folds) {
+            line("totals->t{} = {};", id, spell_constant(program_.steps[id]));
+        }
+        close();
+        open("INLINE void share_totals(int phase, Totals* totals, Team team)");
+        for (const StepId id : folds) {
+            line("if (phase == {1}) totals->t{0} = share_{2}(totals->t{0}, team);", id,
+                 program_.steps[id].phase, ending(id));
+        }
+        close();
+    }
+
+    // Turns a count through several loops into the indices NAME0, NAME1 and so on.
+    void split_count(std::string_view count, const Loops& loops, std::size_t first_extent) {
+        for (std::size_t loop = loops.size(); loop-- > 1;) {
+            const std::string extent = name(first_extent + loop - 1);
+            line("const INDEX {0}{1} = {0} % {2};", count, loop, extent);
+            line("{} /= {};", count, extent);
+        }
+        if (loops.size() > 0) {
+            line("const INDEX {0}0 = {0};", count);
+        }
+    }
+
+    // Sets wN to how far the slot's first lane has come in walk N.
+    void write_walks() {
+        const std::size_t outers = traversal_.outer.size();
+        split_count("outer", traversal_.outer, 0);
+        split_count("middle", traversal_.middle, outers > 0 ? outers - 1 : 0);
+        for (std::size_t index = 0; index < signature_.walks().size(); ++index) {
+            const Walk& walk = signature_.walks()[index];
+            std::string distance = fmt::format("(INDEX)start * {}", row_stride(walk));
+            for (std::size_t loop = 0; loop + 1 < walk.strides.size(); ++loop) {
+                distance += fmt::format(" + {}{} * {}", loop < outers ? "outer" : "middle",
+                                        loop < outers ? loop : loop - outers,
+                                        name(walk.first_stride + loop));
+            }
+            line("const INDEX w{} = {};", index, distance);
+        }
+    }
+
+    std::string row_stride(const Walk& walk) const {
+        if (walk.along_row == RowStride::strided) {
+            return name(walk.first_stride + walk.strides.size() - 1);
+        }
+        return walk.along_row == RowStride::unit ? "1" : "0";
+    }
+
+    const Address& address_of(const Step& step) const { return signature_.stream(step.source); }
+    const Walk& walk_of(const Step& step) const {
+        return signature_.walks()[address_of(step).walk];
+    }
+
+    // The position of the slot's first lane in a step's stream.
+    std::string position_of(const Step& step) const {
+        return fmt::format("(w{} + {})", address_of(step).walk, name(address_of(step).offset));
+    }
+
+    // A load or a store of a slot that is whole and inside its array, or of any slot.
+    std::string access(StepId id, bool is_whole) const {
+        const Step& step = program_.steps[id];
+        const Address& address = address_of(step);
+        const std::string type = ending(step.type);
+        const std::string first = fmt::format("{} + {}", name(address.buffer), position_of(step));
+        const std::string stride = row_stride(walk_of(step));
+        std::string call =
+            fmt::format("_some_{}({}, {}, {}", type, first, stride, is_whole ? "WIDTH" : "lanes");
+        if (is_whole && walk_of(step).along_row == RowStride::unit) {
+            call = fmt::format("_{}({}", type, first);
+        } else if (!is_whole && address.is_clamped) {
+            call = fmt::format("_clamped_{}({}, {}, {}, {}", type, name(address.buffer),
+                               position_of(step), stride, name(address.limit));
+        }
+        return step.form == Step::Form::load
+                   ? fmt::format("{} = load{});", value_name(id), call)
+                   : fmt::format("store{}, {});", call, value_name(step.operands[0]));
+    }
+
+    // One branch around all the loads keeps them together, so that they are in flight at once.
+    void write_accesses(const std::vector<StepId>& steps, Step::Form form) {
+        std::vector<StepId> accesses;
+        std::string is_whole = "(WIDTH == 1 || lanes == WIDTH)";
+        for (const StepId id : steps) {
+            const Step& step = program_.steps[id];
+            if (step.form != form) {
+                continue;
+            }
+            include_once(lanes_cl, step.type);
+            accesses.push_back(id);
+            if (form == Step::Form::load) {
+                line("{} {};", type_of(step), value_name(id));
+            }
+            if (address_of(step).is_clamped) {
+                is_whole += fmt::format(" & is_within({}, {}, {})", position_of(step),
+                                        row_stride(walk_of(step)), name(address_of(step).limit));
+            }
+        }
+        if (accesses.empty()) {
+            return;
+        }
+        for (const bool whole : {true, false}) {
+            open("{}", whole ? fmt::format("if ({})", is_whole) : "else");
+            for (const StepId id : accesses) {
+                line("{}", access(id, whole));
+            }
+            close();
+        }
+    }
+
+    void write_block(const Blocks& blocks, Blocks::BlockId block, std::size_t phase) {
+        const std::vector<StepId> steps = blocks.steps_of(block);
+        write_accesses(steps, Step::Form::load);
+        for (const StepId id : steps) {
+            const Step& step = program_.steps[id];
+            if (step.form == Step::Form::choose) {
+                write_choice(blocks, id, phase);
+            } else if (step.form == Step::Form::fold && step.phase == phase) {
+                line("totals->t{0} = accumulate_{1}(totals->t{0}, {2}, lanes, {3});", id,
+                     ending(id), value_name(step.operands[0]),
+                     name(signature_.constant(step.source)));
+            } else if (step.form == Step::Form::store_row) {
+                include_once(lanes_cl, step.type);
+                line("store_some_{}({} + part_offset + {}, {}, lanes, {});", ending(step.type),
+                     name(address_of(step).buffer), position_of(step), row_stride(walk_of(step)),
+                     value_name(step.operands[0]));
+            } else if (step.form != Step::Form::load && step.form != Step::Form::store) {
+                line("const {} {} = {};", type_of(step), value_name(id), expression(id));
+            }
+        }
+        write_accesses(steps, Step::Form::store);
+    }
+
+    void write_choice(const Blocks& blocks, StepId id, std::size_t phase) {
+        const Step& step = program_.steps[id];
+        const std::string inside = value_name(step.operands[0]);
+        include_once(lanes_cl, step.type);
+        line("{0} {1} = ({0})(0);", type_of(step), value_name(id));
+        open("if ({} != 0)", inside);
+        write_block(blocks, blocks.first_side_of(id), phase);
+        line("{} = {};", value_name(id), value_name(step.operands[1]));
+        close();
+        open("if ({} != ALL_LANES)", inside);
+        write_block(blocks, static_cast<Blocks::BlockId>(blocks.first_side_of(id) + 1), phase);
+        line("{0} = blend_{1}({2}, {0}, {3});", value_name(id), ending(step.type), inside,
+             value_name(step.operands[2]));
+        close();
+    }
+
+    std::string spell_constant(const Step& step) const {
+        return fmt::format("({})({})", type_of(step), name(signature_.constant(step.source)));
+    }
+
+    std::string spell_gather(const Step& step) const {
+        const Address& table = signature_.table(step.source);
+        return spell_lanes(step.type, width_, [&](std::size_t lane) {
+            std::string position =
+                fmt::format("{} + {}", name(table.offset),
+                            spell_lane(value_name(step.operands[0]), width_, lane));
+            if (table.is_clamped) {
+                position = fmt::format("clamp({}, 0L, {} - 1)", position, name(table.limit));
+            }
+            return fmt::format("{}[{}]", name(table.buffer), position);
+        });
+    }
+
+    std::string expression(StepId id) {
+        const Step& step = program_.steps[id];
+        const std::array operands{value_name(step.operands[0]), value_name(step.operands[1]),
+                                  value_name(step.operands[2])};
+        switch (step.form) {
+            case Step::Form::constant:
+                return spell_constant(step);
+            case Step::Form::fold:
+                return fmt::format("totals->t{}", id);
+            case Step::Form::position:
+                return spell_lanes(step.type, width_, [&](std::size_t lane) {
+                    return fmt::format("{} + (long)min({}, lanes - 1) * LANE_STEP * {}",
+                                       position_of(step), lane, row_stride(walk_of(step)));
+                });
+            case Step::Form::inside:
+                return fmt::format("lanes_within({}, {}, {}){}", position_of(step),
+                                   row_stride(walk_of(step)), name(address_of(step).limit),
+                                   step.operands[0] != no_step ? " & " + operands[0] : "");
+            case Step::Form::gather:
+                return spell_gather(step);
+            case Step::Form::cast:
+                return spell_cast(program_.steps[step.operands[0]].type, step.type, width_,
+                                  operands[0]);
+            default: {
+                const std::size_t arity = step.operation->arity;
+                const DType computed = program_.steps[step.operands[arity - 1]].type;
+                return call(*step.operation, computed, width_, std::span(operands).first(arity));
+            }
+        }
+    }
+
+    Defines& defines_;
     const Program& program_;
     const Traversal& traversal_;
+    Signature signature_;
+    std::string_view suffix_;
     std::size_t width_;
-    Defines defines_;
-    std::string parameters_;
-    std::string arguments_;
-    std::string body_;
+    std::string text_;
+    std::size_t depth_ = 0;
     std::vector<std::pair<std::string_view, DType>> included_;
 };
 
-template <class... Fields>
-void append_bytes(std::string& key, const Fields&... fields) {
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): an operation is known by its address
-    (key.append(reinterpret_cast<const char*>(&fields), sizeof(fields)), ...);
-}
-
 }  // namespace
 
-Defines generate_source(const Program& program, const Traversal& traversal,
-                        const std::optional<FoldedStep>& fold) {
-    return Generator(program, traversal).generate(fold);
-}
-
-std::string source_key(const Program& program, const Traversal& traversal,
-                       const std::optional<FoldedStep>& fold) {
-    std::string key;
-    key.reserve(64 + program.steps().size() * (sizeof(Step) + 1));
-    append_bytes(key, traversal.outer.size(), traversal.middle.size(), traversal.width,
-                 traversal.lane_step, traversal.is_aligned, traversal.is_long,
-                 program.steps().size());
-    for (const Step& step : program.steps()) {
-        append_bytes(key,
-                     std::array{step.operands[0], step.operands[1], step.operands[2],
-                                static_cast<std::uint16_t>(step.form),
-                                static_cast<std::uint16_t>(step.type)},
-                     step.operation);
-    }
-    for (const Stream& stream : program.streams()) {
-        key += static_cast<char>(row_stride(traversal, stream));
-    }
-    if (fold) {
-        append_bytes(key, fold->step, fold->operation);
-    }
-    return key;
+void generate_source(Defines& defines, const Program& program, const Traversal& traversal,
+                     std::string_view suffix) {
+    Generator(defines, program, traversal, suffix).generate();
 }
 
 }  // namespace pinion

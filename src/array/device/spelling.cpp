@@ -10,7 +10,7 @@ namespace {
 
 // Replaces the marks that DeviceForm describes.
 std::string expand(std::string_view form, DType type, std::size_t width,
-                   std::span<const std::string> operands) {
+                   std::span<const std::string> operands, std::string_view ending = {}) {
     const std::size_t size = size_of(part_type(type));
     std::string text;
     for (std::size_t i = 0; i < form.size(); ++i) {
@@ -43,7 +43,7 @@ std::string expand(std::string_view form, DType type, std::size_t width,
             case 'F':
             case 'V': {
                 const std::size_t end = form.find(')', i);
-                text += fmt::format("{}_{}", form.substr(i + 2, end - i - 2), name_of(type));
+                text += fmt::format("{}_{}", form.substr(i + 2, end - i - 2), ending);
                 i = end;
                 break;
             }
@@ -65,17 +65,17 @@ std::string spell_lane(const std::string& variable, std::size_t width, std::size
 }
 
 std::string spell_operation(const Operation& operation, DType type, std::size_t width,
-                            std::span<const std::string> operands) {
+                            std::span<const std::string> operands, std::string_view ending) {
     const DeviceForm& form = operation.device.of(type);
     if (width == 1 || form.expression.find("$F") == std::string_view::npos) {
-        return expand(form.expression, type, width, operands);
+        return expand(form.expression, type, width, operands, ending);
     }
     return spell_lanes(result_type(operation.rule, type), width, [&](std::size_t lane) {
         std::vector<std::string> lanes;
         for (const std::string& operand : operands) {
             lanes.push_back(spell_lane(operand, width, lane));
         }
-        return expand(form.expression, type, 1, lanes);
+        return expand(form.expression, type, 1, lanes, ending);
     });
 }
 

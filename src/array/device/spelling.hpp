@@ -25,9 +25,9 @@ std::string spell_lanes(DType type, std::size_t width, const Lane& lane) {
 /// One lane of a variable.
 std::string spell_lane(const std::string& variable, std::size_t width, std::size_t lane);
 
-/// `operation` on variables, computing in `type`.
+/// `operation` on variables, computing in `type`. The names of its helpers end in `ending`.
 std::string spell_operation(const Operation& operation, DType type, std::size_t width,
-                            std::span<const std::string> operands);
+                            std::span<const std::string> operands, std::string_view ending);
 
 std::string spell_cast(DType from, DType to, std::size_t width, const std::string& operand);
 

@@ -22,7 +22,7 @@ std::size_t full_width(const Program& program, const Device& device) {
     std::size_t widest_value = 1;
     std::size_t widest_access = 1;
     bool has_access = false;
-    for (const Step& step : program.steps()) {
+    for (const Step& step : program.steps) {
         // OpenCL's vectors already hold the two parts.
         if (is_complex(step.type)) {
             return 1;
@@ -37,7 +37,7 @@ std::size_t full_width(const Program& program, const Device& device) {
         const std::size_t bytes = std::max<std::size_t>(device.info().vector_bytes, 32);
         return std::min(std::bit_floor(bytes) / widest_value, most_lanes);
     }
-    const std::size_t steps = program.steps().size();
+    const std::size_t steps = program.length();
     const bool is_heavy = steps >= least_heavy_steps && steps <= most_widened_steps;
     const std::size_t access_bytes = (is_heavy ? 2 : 1) * gpu_access_bytes;
     return std::min({access_bytes / (has_access ? widest_access : widest_value),
@@ -45,10 +45,12 @@ std::size_t full_width(const Program& program, const Device& device) {
 }
 
 bool is_aligned(const Traversal& traversal, const Stream& stream) {
-    if (!stream.is_memory() || traversal.stride(stream) != 1) {
+    // Rows are closed a lane at a time.
+    if (!stream.is_memory() || stream.use == Step::Form::store_row ||
+        traversal.stride(stream) != 1) {
         return true;
     }
-    const Layout& layout = stream.array.layout();
+    const Layout& layout = stream.layout;
     std::int64_t bits = layout.offset;
     for (const Loops* loops : {&traversal.outer, &traversal.middle}) {
         for (std::size_t loop = 0; loop < loops->size(); ++loop) {
@@ -56,17 +58,6 @@ bool is_aligned(const Traversal& traversal, const Stream& stream) {
         }
     }
     return bits % static_cast<std::int64_t>(traversal.width) == 0;
-}
-
-bool needs_long(const Program& program) {
-    // Launches are rounded up, to tiles at most twice the size in each direction.
-    constexpr std::int64_t most_elements = std::int64_t{1} << 29;
-    constexpr std::int64_t most_positions = (std::int64_t{1} << 31) - 1;
-    const auto is_long = [](const Stream& stream) {
-        return stream.array.storage().count() > most_positions;
-    };
-    return program.shape().product() > most_elements ||
-           std::any_of(program.streams().begin(), program.streams().end(), is_long);
 }
 
 }  // namespace
@@ -78,11 +69,11 @@ std::int64_t Traversal::slots() const {
 
 Loops loops_over(const Program& program, const Axes& axes) {
     std::vector<const Layout*> layouts;
-    layouts.reserve(program.streams().size());
-    for (const Stream& stream : program.streams()) {
-        layouts.push_back(&stream.array.layout());
+    layouts.reserve(program.streams.size());
+    for (const Stream& stream : program.streams) {
+        layouts.push_back(&stream.layout);
     }
-    return merge_axes(program.shape(), axes, layouts);
+    return merge_axes(program.shape, axes, layouts);
 }
 
 Loops take_inner(Loops& loops) {
@@ -96,7 +87,7 @@ Loops take_inner(Loops& loops) {
 
 void choose_lanes(Traversal& traversal, const Program& program, const Device& device,
                   std::int64_t neighbours) {
-    traversal.is_long = needs_long(program);
+    traversal.is_long = program.is_long();
     // A single row is always treated as long, so that its kernel does not depend on its size.
     const bool is_one_row = traversal.outer.size() + traversal.middle.size() == 0;
     const auto is_at_least = [&](std::size_t length) {
@@ -108,7 +99,7 @@ void choose_lanes(Traversal& traversal, const Program& program, const Device& de
         return;
     }
     traversal.is_aligned =
-        std::all_of(program.streams().begin(), program.streams().end(),
+        std::all_of(program.streams.begin(), program.streams.end(),
                     [&](const Stream& stream) { return is_aligned(traversal, stream); });
     const std::size_t step = std::min(static_cast<std::size_t>(neighbours), gpu_lane_step);
     if (!traversal.is_aligned && is_at_least(2 * width * step)) {

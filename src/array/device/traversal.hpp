@@ -30,9 +30,7 @@ struct Traversal {
     std::int64_t slots() const;
 
     /// The stride along the row.
-    std::int64_t stride(const Stream& stream) const {
-        return inner.stride(stream.array.layout(), 0);
-    }
+    std::int64_t stride(const Stream& stream) const { return inner.stride(stream.layout, 0); }
 };
 
 /// The loops over some of the program's axes.

@@ -40,7 +40,7 @@ Array direct_transform(Device& device, const Array& rows, Direction direction) {
 
 /// Transforms a complex array along its last axis.
 Array transform_rows(const Array& rows, Direction direction) {
-    if (Device* device = choose_device(rows)) {
+    if (Device* device = choose_device(rows, HostCost{100})) {
         if (rows.size() <= most_direct_terms / rows.shape().back()) {
             return direct_transform(*device, dense_on_device(rows, *device), direction);
         }

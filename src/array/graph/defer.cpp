@@ -2,120 +2,140 @@
 
 #include <algorithm>
 
-#include "array/code/program.hpp"
+#include "array/core/index_map.hpp"
 #include "array/core/placement.hpp"
 #include "array/shape/views.hpp"
-#include "runtime/current_device.hpp"
 
 namespace pinion {
 namespace {
 
-bool is_formula(const Array& array) {
-    const Node* node = array.storage().node();
-    return node != nullptr ? node->is_formula : is_constant(array);
-}
+// Translating a graph, and freeing it, take stack in proportion to its depth.
+constexpr std::size_t deepest_graph = 200;
+
+// Testing an index against a box takes kernel arguments in proportion to the square of the rank.
+constexpr std::size_t most_box_axes = 6;
+
+thread_local std::uint64_t nodes_made = 0;
 
 Array defer(DType type, std::unique_ptr<Node> node) {
-    constexpr std::size_t most_repeated_steps = 8;
     check_work_size(node->shape);
-    const bool gathers = node->form == Node::Form::gather;
-    const std::span<const Array> operands(node->operands.data(),
-                                          gathers ? 1 : node->operands.size());
-    node->complexity = make_room(operands);
-    node->complexity += {.streams = gathers || operands.empty() ? 1U : 0U, .steps = 1};
-    node->is_formula = !gathers && node->complexity.steps <= most_repeated_steps &&
-                       std::all_of(operands.begin(), operands.end(), is_formula);
-    const auto is_float64 = [](const Array& operand) { return needs_float64(operand.type()); };
-    if (needs_float64(type) || std::any_of(operands.begin(), operands.end(), is_float64)) {
-        node->float64_device = &current_device().info();
+    for (const Array& operand : node->operands) {
+        const Storage& storage = operand.storage();
+        if (storage.node() != nullptr && storage.node()->depth >= deepest_graph) {
+            const Reason reason("the expression is too large for one kernel");
+            evaluate(operand);
+        }
+        if (node->form != Node::Form::reduce) {
+            const Node* below = storage.node();
+            node->largest_source = std::max({node->largest_source, storage.count(),
+                                             below != nullptr ? below->largest_source : 0});
+        }
+        if (const Node* below = storage.node()) {
+            node->depth = std::max(node->depth, below->depth + 1);
+            node->may_upload = node->may_upload || below->may_upload;
+        } else if (storage.device() == nullptr && storage.count() > 1) {
+            node->may_upload = true;
+        }
     }
+    node->serial = ++nodes_made;
     const Layout layout = Layout::row_major(node->shape);
     return {make_ref<Storage>(type, layout.size(), std::move(node)), layout};
 }
 
-std::unique_ptr<Node> make_node(Node::Form form, const Shape& shape) {
-    auto node = std::make_unique<Node>();
-    node->form = form;
-    node->shape = shape;
-    return node;
+// The shape in which a deferred array was first computed, before any reshaping.
+const Shape& natural_shape(const Array& array) {
+    const Node* node = array.storage().node();
+    if (node == nullptr || !is_whole(array)) {
+        return array.shape();
+    }
+    const bool is_elementwise =
+        node->form == Node::Form::operation || node->form == Node::Form::cast;
+    for (const Array& operand : node->operands) {
+        if (is_elementwise && operand.is_deferred() && is_whole(operand)) {
+            return natural_shape(operand);
+        }
+    }
+    return node->shape;
 }
 
-bool has_room(Complexity complexity, std::size_t rank) {
-    complexity += {.streams = 2, .steps = 1};
-    return complexity.fits_one_kernel(rank);
+std::unique_ptr<Node> make_patch(const Array& base, const Layout& place, const Array& piece) {
+    auto node = std::make_unique<Node>(Node::Form::patch, base.shape());
+    node->operands = {base, piece};
+    node->place = place;
+    return node;
 }
 
 }  // namespace
 
-bool Node::is_stranded() const {
-    return float64_device != nullptr && !current_device().info().has_float64;
-}
-
 Array defer_operation(const Operation& operation, DType type, const Shape& shape,
                       std::span<const Array* const> operands) {
-    std::unique_ptr<Node> node = make_node(Node::Form::operation, shape);
+    auto node = std::make_unique<Node>(Node::Form::operation, shape);
     node->operation = &operation;
     node->operands.reserve(operands.size());
     for (const Array* operand : operands) {
-        node->operands.push_back(operand->is_scalar() ? stretch(*operand, shape) : *operand);
+        if (operand->is_scalar()) {
+            node->operands.push_back(
+                operand->view({shape, Strides::filled(shape.size(), 0), operand->offset()}));
+        } else {
+            node->operands.push_back(*operand);
+        }
     }
     return defer(type, std::move(node));
 }
 
 Array defer_cast(const Array& array, DType type) {
-    std::unique_ptr<Node> node = make_node(Node::Form::cast, array.shape());
-    node->operands = {array};
+    auto node = std::make_unique<Node>(Node::Form::cast, array.shape());
+    node->operands.push_back(array);
     return defer(type, std::move(node));
 }
 
 Array defer_positions(std::int64_t count) {
-    return defer(DType::int64, make_node(Node::Form::position, {count}));
+    return defer(DType::int64, std::make_unique<Node>(Node::Form::position, Shape{count}));
 }
 
 Array defer_gather(const Array& source, const Array& offsets) {
-    evaluate(source);
-    std::unique_ptr<Node> node = make_node(Node::Form::gather, offsets.shape());
+    auto node = std::make_unique<Node>(Node::Form::gather, offsets.shape());
     node->operands = {offsets, source};
     return defer(source.type(), std::move(node));
 }
 
-Complexity complexity_of(const Array& array) {
-    if (const Node* node = array.storage().node()) {
-        // It may yet be computed on its own, and then be read as a stream.
-        Complexity complexity = node->complexity;
-        complexity.streams = std::max<std::size_t>(complexity.streams, 1);
-        return complexity;
+Array defer_reduce(const Operation& operation, const Scalar& identity, const Array& array,
+                   const Axes& axes, const Shape& kept) {
+    auto node = std::make_unique<Node>(Node::Form::reduce, kept);
+    node->operation = &operation;
+    node->identity = identity;
+    // When everything is folded, `flat` of a view that strides cannot flatten need not be stored.
+    if (axes.size() == array.rank() && natural_shape(array) != array.shape()) {
+        node->operands.push_back(array.view(Layout::row_major(natural_shape(array))));
+        node->axes = all_axes(node->operands[0].rank());
+    } else {
+        node->operands.push_back(array);
+        node->axes = axes;
     }
-    return is_constant(array) ? Complexity{.constants = 1} : Complexity{.streams = 1};
+    return defer(array.type(), std::move(node));
 }
 
-Complexity make_room(std::span<const Array> arrays) {
-    Complexity bound;
-    for (const Array& array : arrays) {
-        bound += complexity_of(array);
+Array defer_patch(const Array& base, const Layout& place, const Array& piece) {
+    const std::optional<IndexMap> map = IndexMap::of_view(place, base.shape());
+    const bool is_box = map && map->fills_box() && base.rank() <= most_box_axes;
+    // The copies cost nothing unless they are needed: to write in place, a kernel needs the base in
+    // row-major order, and may need the piece apart from it.
+    std::unique_ptr<Node> node =
+        make_patch(is_box || is_whole(base) ? base : defer_cast(base, base.type()), place,
+                   &piece.storage() == &base.storage() ? defer_cast(piece, piece.type()) : piece);
+    node->is_box = is_box;
+    Array result = defer(base.type(), std::move(node));
+    if (piece.size() == 1) {
+        result.storage().continue_walk(base.storage());
     }
-    if (arrays.empty() || has_room(bound, arrays[0].rank())) {
-        return bound;
-    }
-    // The bound counts shared work once for each use, so count exactly before splitting.
-    const Reason reason("the expression is too large for one kernel");
-    while (true) {
-        Program program(arrays[0].shape());
-        const Array* largest = nullptr;
-        for (const Array& array : arrays) {
-            program.add(array);
-        }
-        for (const Array& array : arrays) {
-            if (array.is_deferred() && (largest == nullptr || complexity_of(array).steps >
-                                                                  complexity_of(*largest).steps)) {
-                largest = &array;
-            }
-        }
-        if (largest == nullptr || has_room(program.complexity(), arrays[0].rank())) {
-            return program.complexity();
-        }
-        evaluate(*largest);
-    }
+    return result.with_mark(base.mark());
+}
+
+Array defer_store(const Array& target, const Array& piece) {
+    const Array all = target.view(Layout::row_major({target.storage().count()}));
+    std::unique_ptr<Node> node = make_patch(all, target.layout(), piece);
+    node->takes_base = true;
+    return defer(target.type(), std::move(node));
 }
 
 }  // namespace pinion

@@ -1,6 +1,7 @@
 #pragma once
 
-// Arrays whose elements a kernel will compute when they are needed. Operands have the right types.
+// Arrays whose elements a kernel will compute when they are needed. The operands have been checked:
+// they have the right types and shapes, and are not empty.
 
 #include <span>
 
@@ -15,10 +16,15 @@ Array defer_cast(const Array& array, DType type);
 Array defer_positions(std::int64_t count);
 Array defer_gather(const Array& source, const Array& offsets);
 
-Complexity complexity_of(const Array& array);
+/// Combines the elements along `axes`, which are resolved and hold at least two, in any order.
+/// `kept` is the shape of the result.
+Array defer_reduce(const Operation& operation, const Scalar& identity, const Array& array,
+                   const Axes& axes, const Shape& kept);
 
-/// Computes as many of the arrays, which have one shape, as it takes for the rest to fit in one
-/// kernel with its output. Gives what they then add to that kernel.
-Complexity make_room(std::span<const Array> arrays);
+/// `base`, with `piece` at `place`, which is a view into row-major elements of the base's shape.
+Array defer_patch(const Array& base, const Layout& place, const Array& piece);
+
+/// All the elements of `target`'s storage, with `piece` in that view. They take over its memory.
+Array defer_store(const Array& target, const Array& piece);
 
 }  // namespace pinion

@@ -7,29 +7,6 @@
 
 namespace pinion {
 
-/// An upper bound on what computing something adds to a kernel.
-struct Complexity {
-    /// Arrays read or written, each of which takes a buffer, an offset and strides as arguments.
-    std::size_t streams = 0;
-    std::size_t constants = 0;
-    std::size_t steps = 0;
-
-    Complexity& operator+=(const Complexity& other) {
-        streams += other.streams;
-        constants += other.constants;
-        steps += other.steps;
-        return *this;
-    }
-
-    /// Every device takes 128 arguments of 8 bytes, of which the traversal needs some. The limit
-    /// on steps keeps builds quick and the graph shallow.
-    bool fits_one_kernel(std::size_t rank) const {
-        constexpr std::size_t most_arguments = 92;
-        constexpr std::size_t most_steps = 256;
-        return streams * (2 + rank) + 2 * constants <= most_arguments && steps <= most_steps;
-    }
-};
-
 /// How to compute deferred elements, in row-major order of `shape`.
 struct Node {
     enum class Form : std::uint8_t {
@@ -41,21 +18,49 @@ struct Node {
         position,
         /// The elements of the second operand's storage at the offsets in the first.
         gather,
+        /// The operand, folded by `operation` along `axes`.
+        reduce,
+        /// The first operand, the base, with the second, the piece, written at `place`.
+        patch,
     };
 
-    Form form;
-    const Operation* operation = nullptr;
-    Shape shape;
-    /// Each has `shape`, but for the source of a gather.
-    std::vector<Array> operands;
-    Complexity complexity;
-    /// Whether it reads no memory, so that computing an element again is cheaper than storing it.
-    bool is_formula = false;
-    /// The device that it was made for, if it computes in float64.
-    const DeviceInfo* float64_device = nullptr;
+    Node(Form kind, const Shape& extents) : form(kind), shape(extents) {}
 
-    /// Whether the current device has changed since then, to one that cannot compute it.
-    bool is_stranded() const;
+    Form form;
+    Shape shape;
+    /// Each has `shape`, but for a gather's source, a reduction's operand and a patch's piece.
+    std::vector<Array> operands;
+    const Operation* operation = nullptr;
+
+    Axes axes;
+    Scalar identity{DType::boolean};
+
+    Layout place;
+    /// Whether `place` is a box, so that a kernel can tell from an index whether it lies there.
+    bool is_box = false;
+    /// Whether the base's owner has given its memory for the result, whatever else holds it.
+    bool takes_base = false;
+
+    /// Counts the thread's nodes, so that operands sort before their readers, in the script's
+    /// order.
+    std::uint64_t serial = 0;
+    /// The longest chain of nodes that ends here.
+    std::size_t depth = 1;
+    /// The elements of the largest storage that it reads, directly or not, but for those that a
+    /// reduction reads.
+    std::int64_t largest_source = 0;
+    /// Whether it may read arrays that have yet to be uploaded.
+    bool may_upload = false;
 };
+
+/// Whether every element is one value that the host has, so that it can be a kernel argument.
+inline bool is_constant(const Array& array) {
+    return array.storage().is_on_host() && array.layout().is_uniform();
+}
+
+/// Whether the view has each element of its storage once.
+inline bool covers_storage(const Array& array) {
+    return array.size() == array.storage().count() && !array.layout().is_stretched();
+}
 
 }  // namespace pinion

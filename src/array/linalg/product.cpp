@@ -117,7 +117,7 @@ Array multiply_matrices(const Array& a, const Array& b, const Shape& shape) {
     const double steps = static_cast<double>(size) * static_cast<double>(a.extent(1));
     const auto weight = static_cast<std::int64_t>(std::min(steps / steps_per_element, 0x1p62));
     const std::int64_t elements = std::max({a.size(), b.size(), size, weight});
-    Device* device = choose_device(elements, a.type(), {&a, &b});
+    Device* device = choose_device(elements, a.type(), {&a, &b}, HostCost{30});
     return device != nullptr ? reshape(device_product(*device, a, b), shape)
                              : host_product(a, b, shape);
 }

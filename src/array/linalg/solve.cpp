@@ -344,12 +344,16 @@ Line fit_line(const Array& x, const Array& y) {
         return is_exact(a.type()) ? a : cast(a, DType::float64);
     };
     const auto total = [](const Array& a) { return reduce_all(Reduction::sum, a).as<double>(); };
-    const auto centre = [&](const Array& a) { return average(wide(a), {0}).item().as<double>(); };
-    const Deviations dx = scaled_deviations(wide(x), {0});
-    const Deviations dy = scaled_deviations(wide(y), {0});
-    const int exponent = dy.exponent.item().as<int>() - dx.exponent.item().as<int>();
+    const auto centre = [&](const Array& a) { return average({wide(a), {0}}).item().as<double>(); };
+    const Deviations dx = scaled_deviations({wide(x), {0}});
+    const Deviations dy = scaled_deviations({wide(y), {0}});
+    const auto covariance = [&](const Array& a, const Array& b) {
+        return total(a * b) - total(a) * total(b) / static_cast<double>(x.size());
+    };
+    const int exponent =
+        std::ilogb(dx.scale.item().as<double>()) - std::ilogb(dy.scale.item().as<double>());
     const double slope =
-        std::ldexp(total(dx.values * dy.values) / total(dx.values * dx.values), exponent);
+        std::ldexp(covariance(dx.values, dy.values) / covariance(dx.values, dx.values), exponent);
     return {Scalar(centre(y) - slope * centre(x)), Scalar(slope)};
 }
 

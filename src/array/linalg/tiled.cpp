@@ -168,11 +168,11 @@ bool suits_tiles(const Device& device, const Array& a, const Array& b) {
 
 Array tiled_product(Device& device, const Array& a, const Array& b) {
     Schedule schedule = preferred_schedule(device, a.type());
-    const Kernel* kernel = &device.kernel(tiled_cl, "multiply", schedule.defines());
+    const Kernel* kernel = &device.built_kernel(tiled_cl, "multiply", schedule.defines());
     // A device may allow smaller groups for a kernel that needs this many registers.
     if (kernel->max_group_size < schedule.items_per_tile()) {
         schedule = item_schedule(device, a.type());
-        kernel = &device.kernel(tiled_cl, "multiply", schedule.defines());
+        kernel = &device.built_kernel(tiled_cl, "multiply", schedule.defines());
     }
     return multiply(device, schedule, * kernel, a, b);
 }

@@ -7,6 +7,7 @@
 #include "array/core/dispatch.hpp"
 #include "array/core/placement.hpp"
 #include "array/graph/defer.hpp"
+#include "array/graph/numbers.hpp"
 #include "array/host/map.hpp"
 #include "array/operations/precision.hpp"
 #include "array/reduce/reduce.hpp"
@@ -19,17 +20,17 @@ namespace {
 
 using Operands = std::span<const Array* const>;
 
-bool is_host_scalar(const Array& array) {
-    return array.size() == 1 && array.storage().is_on_host();
-}
-
-// Whatever the host limit, a launch cannot help with scalars that are on the host.
-Device* device_for(std::int64_t size, DType type, Operands operands) {
-    const auto stays = [](const Array* operand) { return is_host_scalar(*operand); };
-    if (std::all_of(operands.begin(), operands.end(), stays)) {
-        return nullptr;
+// Whatever the host limit, work on single elements is done where they are. It waits for pending
+// numbers unless the host and a device would give the same bits, which `has_one_result` says.
+Device* device_for(std::int64_t size, DType type, Operands operands, bool has_one_result) {
+    const auto is_single = [](const Array* operand) { return operand->size() == 1; };
+    if (!std::all_of(operands.begin(), operands.end(), is_single)) {
+        return choose_device(size, type, operands);
     }
-    return choose_device(size, type, operands);
+    const auto is_on_host = [](const Array* operand) { return operand->storage().is_on_host(); };
+    const bool is_pending =
+        has_one_result && !std::all_of(operands.begin(), operands.end(), is_on_host);
+    return is_pending ? capable_device(type, operands) : nullptr;
 }
 
 HostLoop checked_loop(const Operation& operation, DType computed) {
@@ -62,25 +63,6 @@ void check_data(Requirement requirement, const Array& second) {
     } else if (any_of(requirement == Requirement::nonzero_second ? second == 0 : second < 0)) {
         refuse_data(requirement);
     }
-}
-
-// Whether `operand` is a plain real number that `type` would hold as less than `least`, or as Inf.
-bool is_lost_in(DType type, const Array& operand, double least) {
-    if (part_type(type) != DType::float32 || !operand.is_number() ||
-        operand.type() != DType::float64) {
-        return false;
-    }
-    const double size = std::abs(operand.item().as<double>());
-    return size > 0 && std::isfinite(size) && (size < least || size > limits_of(type).greatest);
-}
-
-// A product or a quotient may be well within float32's range although a number in it is not.
-bool scales_beyond_range(const Operation& operation, DType computed, Operands operands) {
-    const auto is_lost = [&](const Array* operand) {
-        return is_lost_in(computed, *operand, limits_of(computed).least_normal);
-    };
-    return (&operation == &op::multiply || &operation == &op::divide) &&
-           std::any_of(operands.begin(), operands.end(), is_lost);
 }
 
 // The operands of one operation, as they are converted to its type and shape.
@@ -135,7 +117,7 @@ Array apply_in(DType computed, const Operation& operation, Operands operands) {
     }
 
     const DType type = result_type(operation.rule, computed);
-    if (device_for(size, type, prepared.all()) != nullptr) {
+    if (device_for(size, type, prepared.all(), rounds_alike(operation, computed)) != nullptr) {
         return defer_operation(operation, type, shape, prepared.all()).with_mark(mark);
     }
     bring_to_host(prepared);
@@ -146,7 +128,7 @@ Array apply_in(DType computed, const Operation& operation, Operands operands) {
 
 Array convert_elements(const Array& array, DType type) {
     const std::array operands{&array};
-    if (device_for(array.size(), type, operands) != nullptr) {
+    if (device_for(array.size(), type, operands, true) != nullptr) {
         return defer_cast(array, type).with_mark(array.mark());
     }
     Prepared prepared(operands);
@@ -183,25 +165,6 @@ DType common_type(const Array& a, const Array& b) {
                          : promote_with_number(a.type(), kind_of(b.type()));
 }
 
-DType type_to_compare(const Array& a, const Array& b) {
-    const DType common = common_type(a, b);
-    const auto is_lost = [&](const Array& operand) {
-        if (!operand.is_number() || operand.type() == common) {
-            return false;
-        }
-        if (is_exact(common)) {
-            return !operand.item().fits(common);
-        }
-        if (is_exact(operand.type()) && common == DType::float32) {
-            const Scalar integer = operand.item();
-            return integer.cast(common).as<std::int64_t>() != integer.as<std::int64_t>() ||
-                   integer.as<float>() == 0x1p63F;
-        }
-        return is_lost_in(common, operand, std::numeric_limits<float>::denorm_min());
-    };
-    return is_lost(a) || is_lost(b) ? promote(a.type(), b.type()) : common;
-}
-
 Array apply(const Operation& operation, Operands operands) {
     if (operation.rule == TypeRule::predicate && operands.size() == 2) {
         const Array& a = *operands[0];
@@ -213,8 +176,8 @@ Array apply(const Operation& operation, Operands operands) {
     const DType promoted =
         last == 0 ? operands[0]->type() : common_type(*operands[last - 1], *operands[last]);
     const DType computed = compute_type(operation.rule, promoted);
-    if (scales_beyond_range(operation, computed, operands)) {
-        return cast(apply_in(promote(computed, DType::float64), operation, operands), computed);
+    if (last == 1 && may_scale_beyond_range(operation, computed, *operands[0], *operands[1])) {
+        return scale_beyond_range(operation, computed, *operands[0], *operands[1]);
     }
     return apply_in(computed, operation, operands);
 }
@@ -264,6 +227,10 @@ Array cast(const Array& array, DType type) {
     if (array.type() == type) {
         return array;
     }
+    if (const std::optional<Array> narrow = before_widening(array);
+        narrow && narrow->type() == type) {
+        return *narrow;
+    }
     if (is_complex(array.type()) && !is_complex(type) && type != DType::boolean) {
         throw Error({"VALUE", "TYPE"}, "can't convert {} to {}: take real(), imag() or abs() first",
                     name_of(array.type()), name_of(type));
@@ -273,7 +240,7 @@ Array cast(const Array& array, DType type) {
 
 Array adopt(const Array& array, DType type) {
     if (array.is_number() && is_exact(array.type()) && kind_of(type) == Kind::integer &&
-        !array.item().fits(type)) {
+        array.type() != type && !array.item().fits(type)) {
         throw Error({"VALUE", "RANGE"}, "integer {} does not fit in {}",
                     array.item().as<std::int64_t>(), name_of(type));
     }

@@ -2,13 +2,13 @@
 //
 // Defines: T, U, F and SIGNED, as device/source.hpp describes them
 
-// A zero divisor has been refused before the launch.
+// A zero divisor has been refused before the launch, but for elements whose result is not used.
 T F(divide)(T a, T b) {
-    return SIGNED && b == (T)-1 ? (T)(0 - (U)a) : (T)(a / b);
+    return b == 0 || (SIGNED && b == (T)-1) ? (T)(0 - (U)a) : (T)(a / b);
 }
 
 T F(remainder)(T a, T b) {
-    return SIGNED && b == (T)-1 ? (T)0 : (T)(a % b);
+    return b == 0 || (SIGNED && b == (T)-1) ? (T)0 : (T)(a % b);
 }
 
 bool F(rounds_up)(T a, T b) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "array/graph/numbers.hpp"
 #include "array/operations/elementwise.hpp"
 
 namespace pinion {
@@ -45,7 +46,82 @@ Array stand_in(const Array& number) {
     return Array(Scalar(static_cast<float>(value == whole ? value : whole + 0.5)));
 }
 
+// Whether `operand` is a plain real number that `type`, which is made of float32, might not hold.
+bool may_be_lost_in(DType type, const Array& operand) {
+    if (part_type(type) != DType::float32 || !operand.is_number() ||
+        operand.type() != DType::float64) {
+        return false;
+    }
+    const std::optional<Array> narrow = before_widening(operand);
+    return !narrow || narrow->type() != DType::float32;
+}
+
+// Whether `type` would hold that number as less than `least`, or as Inf. This waits for it.
+bool is_lost_in(DType type, const Array& number, double least) {
+    const double size = std::abs(number.item().as<double>());
+    return size > 0 && std::isfinite(size) && (size < least || size > limits_of(type).greatest);
+}
+
 }  // namespace
+
+DType type_to_compare(const Array& a, const Array& b) {
+    const DType common = common_type(a, b);
+    const auto is_lost = [&](const Array& operand) {
+        if (!operand.is_number() || operand.type() == common) {
+            return false;
+        }
+        if (is_exact(common)) {
+            return !operand.item().fits(common);
+        }
+        if (is_exact(operand.type()) && common == DType::float32) {
+            const Scalar integer = operand.item();
+            return integer.cast(common).as<std::int64_t>() != integer.as<std::int64_t>() ||
+                   integer.as<float>() == 0x1p63F;
+        }
+        return may_be_lost_in(common, operand) &&
+               is_lost_in(common, operand, std::numeric_limits<float>::denorm_min());
+    };
+    return is_lost(a) || is_lost(b) ? promote(a.type(), b.type()) : common;
+}
+
+bool may_scale_beyond_range(const Operation& operation, DType type, const Array& a,
+                            const Array& b) {
+    const auto may_be_lost = [&](const Array& operand) {
+        if (!may_be_lost_in(type, operand)) {
+            return false;
+        }
+        const bool is_pending = !operand.storage().is_on_host() && !is_complex(type);
+        return is_pending || is_lost_in(type, operand, limits_of(type).least_normal);
+    };
+    return (&operation == &op::multiply || &operation == &op::divide) &&
+           (may_be_lost(a) || may_be_lost(b));
+}
+
+// The number is split into two float32 factors. One is a power of two, and 1 for a number in range.
+Array scale_beyond_range(const Operation& operation, DType type, const Array& a, const Array& b) {
+    if (is_complex(type)) {
+        return cast(apply(operation, cast(a, DType::complex128), cast(b, DType::complex128)), type);
+    }
+    const RealLimits limits = limits_of(type);
+    const bool is_first = may_be_lost_in(type, a);
+    const Array& number = is_first ? a : b;
+    const Array size = apply(op::abs, number);
+    const Array is_huge = size > limits.greatest && apply(op::is_finite, size);
+    const Array unit =
+        where(is_huge, 1 / limits.least_normal,
+              where(size > 0.0 && size < limits.least_normal, limits.least_normal, 1.0));
+    // What is left may still be out of range, and must not turn into 0 or Inf.
+    const Array least = where(size > 0.0, double{std::numeric_limits<float>::denorm_min()}, 0.0);
+    const Array most = where(is_huge, limits.greatest, size / unit);
+    const Array magnitude = maximum(minimum(size / unit, most), least);
+    const Array rest =
+        cast(where(unit == 1.0, number, where(number < 0.0, -magnitude, magnitude)), type);
+    const Array array = cast(is_first ? b : a, type);
+    if (&operation == &op::multiply) {
+        return array * cast(unit, type) * rest;
+    }
+    return is_first ? rest / array * cast(unit, type) : array * cast(1.0 / unit, type) / rest;
+}
 
 Array precise_difference(const Array& a, const Array& b) {
     if (!is_exact(a.type()) && !is_exact(b.type())) {

@@ -46,6 +46,11 @@ bool needs_exact_comparison(const Array& a, const Array& b);
 
 struct Operation;
 
+/// Whether this is a product or a quotient in float32 with a plain number that may be out of its
+/// range, though the result is not.
+bool may_scale_beyond_range(const Operation& operation, DType type, const Array& a, const Array& b);
+Array scale_beyond_range(const Operation& operation, DType type, const Array& a, const Array& b);
+
 /// Compares the exact values of two arrays for which that is needed.
 Array compare_exactly(const Operation& comparison, const Array& a, const Array& b);
 

@@ -122,7 +122,7 @@ Array random_reals(Distribution distribution, const Shape& shape, DType type) {
     const std::size_t blocks = divide_up(result.bytes(), block_bytes);
     Stream& stream = thread_stream();
 
-    if (Device* device = choose_device(count, type, {})) {
+    if (Device* device = choose_device(count, type, {}, HostCost{20})) {
         Defines defines = kernel_defines(*device, type, type);
         defines.add("DISTRIBUTION", distribution == Distribution::uniform ? "uniform" : "normal");
         const Kernel& kernel = device->kernel(random_cl, "random_reals", defines);
@@ -172,7 +172,7 @@ Array random_integers(std::int64_t low, std::int64_t high, const Shape& shape, D
     const std::uint64_t choices = static_cast<std::uint64_t>(high) - first + 1;
     Stream& stream = thread_stream();
 
-    Device* device = choose_device(count, type, {});
+    Device* device = choose_device(count, type, {}, HostCost{20});
     const Array result(device != nullptr ? type : DType::int64, shape);
     if (device != nullptr) {
         const Defines defines =

@@ -2,7 +2,7 @@
 
 #include "array/core/dispatch.hpp"
 #include "array/core/placement.hpp"
-#include "array/device/fold.hpp"
+#include "array/graph/defer.hpp"
 #include "array/host/fold.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/operations/precision.hpp"
@@ -12,6 +12,12 @@
 
 namespace pinion {
 namespace {
+
+// A way to combine elements in any order.
+struct Fold {
+    const Operation& operation;
+    Scalar identity;
+};
 
 Scalar extreme(DType type, bool greatest) {
     return dispatch(type, [&]<class T>() {
@@ -53,9 +59,11 @@ Shape kept_shape(const Shape& shape, const Axes& resolved) {
 }
 
 Array fold_elements(const Fold& fold, const Array& array, const Axes& axes) {
-    Device* device = choose_device(array);
-    return device != nullptr ? fold_on_device(*device, fold, array, axes)
-                             : fold_on_host(fold.operation, array, axes);
+    if (choose_device(array) == nullptr) {
+        return fold_on_host(fold.operation, array, axes);
+    }
+    return defer_reduce(fold.operation, fold.identity, array, axes,
+                        kept_shape(array.shape(), axes));
 }
 
 void require_elements(std::int64_t count, std::string_view result) {
@@ -98,6 +106,19 @@ Array reduce(Reduction reduction, const Array& array, const Axes& axes) {
     const Array values = cast(array, fold.identity.type());
     const Array result = count == 1 ? values : fold_elements(fold, values, resolved);
     return reshape(result, shape).with_mark(mark);
+}
+
+Array reduce_where(Reduction reduction, const Array& array, const Array& mask, const Axes& axes) {
+    const Scalar identity = fold_for(reduction, array.type()).identity;
+    return reduce(reduction, where(mask, cast(array, identity.type()), Array(identity)), axes);
+}
+
+Array unless_in_doubt(const Array& plain, const Array& doubt,
+                      const std::function<Array()>& careful) {
+    if (doubt.storage().is_on_host() && !any_of(doubt)) {
+        return plain;
+    }
+    return where(doubt, careful(), plain);
 }
 
 Scalar reduce_all(Reduction reduction, const Array& array) {

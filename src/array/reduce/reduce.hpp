@@ -3,6 +3,8 @@
 // Reductions along axes, which may be negative. The axes go from the result, and a result without
 // axes is a scalar. A deferred operand is computed by the reduction's own kernel.
 
+#include <functional>
+
 #include "array/core/array.hpp"
 
 namespace pinion {
@@ -21,6 +23,14 @@ bool any_of(const Array& array);
 
 /// The sum over the count. It does not wait for the device, but the sum may overflow.
 Array mean(const Array& array, const Axes& axes);
+
+/// Of the elements where `mask` holds. Where it selects none, this gives the reduction's identity.
+Array reduce_where(Reduction reduction, const Array& array, const Array& mask, const Axes& axes);
+
+/// `plain`, but `careful()` where `doubt` holds. On a device both are computed, in one pass if they
+/// can be, since looking at `doubt` would wait for it.
+Array unless_in_doubt(const Array& plain, const Array& doubt,
+                      const std::function<Array()>& careful);
 
 /// The number of elements behind each element of a reduction's result.
 std::int64_t reduced_count(const Shape& shape, const Axes& axes);

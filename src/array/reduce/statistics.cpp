@@ -114,16 +114,22 @@ Array norm(const Array& array, const Axes& axes, double order) {
     if (std::isinf(order)) {
         return reduce(Reduction::maximum, sizes, axes);
     }
-    // One pass serves unless the powers overflow or vanish. Then scale by the largest element.
     const Array total = sum_of_powers(sizes, axes, order);
-    const double least_safe = limits_of(sizes.type()).least_safe_sum;
-    if (!any_of(total < least_safe || total == infinity)) {
-        return root_of(total, order);
-    }
-    const Array largest = reduce(Reduction::maximum, sizes, axes);
-    const Array scale = where(largest == 0 || largest == infinity, 1, largest);
-    return scale *
-           root_of(sum_of_powers(sizes / spread(scale, sizes.shape(), axes), axes, order), order);
+    const Array has_vanished = total < limits_of(sizes.type()).least_safe_sum;
+    return unless_in_doubt(root_of(total, order), has_vanished || total == infinity, [&] {
+        if (order == 2) {
+            // Fixed scales serve for squares, and so all the sums come from one pass.
+            const double scale = sizes.type() == DType::float32 ? 0x1p86 : 0x1p600;
+            const auto scaled_by = [&](double factor) {
+                return root_of(sum_of_powers(sizes * factor, axes, order), order) * (1 / factor);
+            };
+            return where(has_vanished, scaled_by(scale), scaled_by(1 / scale));
+        }
+        const Array largest = reduce(Reduction::maximum, sizes, axes);
+        const Array scale = where(largest == 0 || largest == infinity, 1, largest);
+        const Array scaled = sizes / spread(scale, sizes.shape(), axes);
+        return scale * root_of(sum_of_powers(scaled, axes, order), order);
+    });
 }
 
 Array nan_sum(const Array& array, const Axes& axes) {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "array/core/placement.hpp"
+#include "array/graph/defer.hpp"
 #include "array/indexing/write.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/shape/broadcast.hpp"
@@ -25,16 +26,26 @@ Array join(std::span<const Array> pieces, std::size_t axis) {
         operands.push_back(&piece);
         marked = marked || piece.has_channels();
     }
-    const Array result(pieces[0].type(), shape);
-    if (Device* device = choose_device(result.size(), result.type(), operands)) {
-        result.writable_buffer(*device);
-    } else {
+    const DType type = pieces[0].type();
+    Device* device = choose_device(checked_size(shape), type, operands);
+    // A kernel tests each element against each piece, so many pieces are stored one by one.
+    constexpr std::size_t most_fused_pieces = 8;
+    const bool fuses = device != nullptr && pieces.size() <= most_fused_pieces;
+    Array result = fuses ? stretch(Array(Scalar(type)), shape) : Array(type, shape);
+    if (device == nullptr) {
         result.writable_host_bytes();
+    } else if (!fuses) {
+        result.writable_buffer(*device);
     }
-    std::int64_t start = 0;
+    Layout place = Layout::row_major(shape);
     for (const Array& piece : pieces) {
-        store(narrow(result, axis, start, piece.extent(axis)), piece);
-        start += piece.extent(axis);
+        place.shape[axis] = piece.extent(axis);
+        if (!fuses) {
+            store(result.view(place), piece);
+        } else if (piece.size() > 0) {
+            result = defer_patch(result, place, piece);
+        }
+        place.offset += piece.extent(axis) * place.strides[axis];
     }
     return result.with_channels(marked);
 }
@@ -128,10 +139,8 @@ Array diagonal(const Array& array, std::int64_t k) {
     constexpr std::int64_t farthest = std::int64_t{1} << 40;
     const std::int64_t side = array.size() + std::abs(std::clamp(k, -farthest, farthest));
     Array matrix = full(Scalar(array.type()), {side, side});
-    if (array.size() > 0) {
-        store(diagonal_view(matrix, -k), flat(array));
-    }
-    return matrix;
+    return array.size() > 0 ? patched(matrix, diagonal_view(matrix, -k).layout(), flat(array))
+                            : matrix;
 }
 
 }  // namespace pinion

@@ -93,13 +93,12 @@ Array pad(const Array& array, Dims before, Dims after, Border border, const Arra
     }
     const Shape shape = padded_shape(array, before, after);
     if (border == Border::constant) {
-        const Array result = copy(stretch(adopt(value, array.type()), shape));
-        Array inside = result;
+        const Array margins = stretch(adopt(value, array.type()), shape);
+        Array inside = margins.view(Layout::row_major(shape));
         for (std::size_t axis = 0; axis < shape.size(); ++axis) {
             inside = narrow(inside, axis, before[axis], array.extent(axis));
         }
-        store(inside, array);
-        return result.with_channels(array.has_channels());
+        return patched(margins, inside.layout(), array).with_channels(array.has_channels());
     }
     if (array.size() == 0 && checked_size(shape) > 0) {
         throw Error({"VALUE", "EMPTY"}, "an empty array has no elements to pad with");

@@ -47,7 +47,8 @@ Array search_on_device(Device& device, const Array& sorted, const Array& values,
 Array search_in_type(const Array& table, const Array& wanted, Side side) {
     const bool has_work = table.size() > 0 && wanted.size() > 0;
     Device* const device =
-        has_work ? choose_device(wanted.size(), table.type(), {&table, &wanted}) : nullptr;
+        has_work ? choose_device(wanted.size(), table.type(), {&table, &wanted}, HostCost{100})
+                 : nullptr;
     return device != nullptr ? search_on_device(*device, table, wanted, side)
                              : search_on_host(table, wanted, side);
 }

@@ -45,7 +45,7 @@ Array sort_along(const Array& array, std::int64_t axis, SortResult wanted) {
     const std::size_t along = resolve_axis(axis, array.rank());
     const std::size_t last = array.rank() - 1;
     const Array rows = swap_axes(array, along, last);
-    Device* const device = choose_device(rows);
+    Device* const device = choose_device(rows, HostCost{100});
     const Array sorted = device != nullptr
                              ? sort_on_device(*device, dense_on_device(rows, *device), wanted)
                              : sort_on_host(dense_on_host(rows), wanted);

@@ -97,8 +97,8 @@ Array unpack_bits(const Bits& bits, DType type) {
     return type == DType::boolean ? mask : cast(mask, type) * Array(full_scale(type));
 }
 
-Canvas::Canvas(const Bits& image, const Dims& before, const Dims& after)
-    : device_(choose_device(image.words.size(), DType::uint32, {&image.words})),
+Canvas::Canvas(const Bits& image, const Dims& before, const Dims& after, HostCost cost)
+    : device_(choose_device(image.words.size(), DType::uint32, {&image.words}, cost)),
       program_(program_on(device_)),
       type_(image.words.type()),
       has_channels_(image.words.has_channels()),

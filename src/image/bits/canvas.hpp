@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "array/core/placement.hpp"
 #include "image/bits/bits.hpp"
 #include "image/border.hpp"
 #include "image/plain_kernel.hpp"
@@ -36,8 +37,9 @@ void check_packed_size(std::int64_t width, double bytes);
 /// stencil reads at fixed offsets and needs no test for the edge.
 class Canvas {
 public:
-    /// Margins are in pixels, for each spatial axis. The image must not be empty.
-    Canvas(const Bits& image, const Dims& before, const Dims& after);
+    /// Margins are in pixels, for each spatial axis. The image must not be empty. `cost` is for
+    /// each word, over all the steps that will be taken.
+    Canvas(const Bits& image, const Dims& before, const Dims& after, HostCost cost);
 
     /// The image with its border in the margins. With `flip`, these two complement every bit.
     Array extend(const Bits& image, const Boundary& boundary, bool flip = false) const;

@@ -77,9 +77,9 @@ std::vector<Run> runs_of(const Canvas& canvas, const Window& window, const Dims&
 /// Finds the pixels that have a set pixel under an element.
 class Joiner {
 public:
-    Joiner(const Bits& image, const StructuringElement& element)
+    Joiner(const Bits& image, const StructuringElement& element, HostCost cost)
         : before_(reach(image, element, -1)),
-          canvas_(image, before_, reach(image, element, 1)),
+          canvas_(image, before_, reach(image, element, 1), cost),
           passes_(element.is_box() ? box_passes(canvas_, before_, reach(image, element, 1))
                                    : Passes{runs_of(canvas_, element.window(), before_)}),
           table_(table_of(passes_, canvas_.device())) {}
@@ -143,7 +143,7 @@ Bits join_repeatedly(Bits image, const StructuringElement& element, const Bounda
     if (image.words.size() == 0) {
         return image;
     }
-    const Joiner join(image, element);
+    const Joiner join(image, element, HostCost{50 * static_cast<double>(repeat)});
     for (std::int64_t i = 0; i < repeat; ++i) {
         image = join(image, boundary, erodes);
         if (mask) {
@@ -173,7 +173,7 @@ std::vector<Link> word_links(const Window& element, std::int64_t word_bits) {
 
 // The canvas that the 3x3 rules take, and the part of it that they write.
 struct RuleCanvas : Canvas {
-    explicit RuleCanvas(const Bits& image) : Canvas(image, {1, 32}, {1, 32}) {}
+    RuleCanvas(const Bits& image, HostCost cost) : Canvas(image, {1, 32}, {1, 32}, cost) {}
 
     std::int64_t origin() const { return stride(0) + 1; }
     std::int64_t items() const { return divide_up(used() - 2 * origin(), lanes()); }
@@ -218,8 +218,9 @@ Bits bits_reconstruct(const Bits& marker, const Bits& mask, const Window& elemen
         return mask;
     }
     const Array& words = mask.words;
-    const Lattice lattice(words, std::move(links), words.type(),
-                          choose_device(words.size(), words.type(), {&marker.words, &words}));
+    const Lattice lattice(
+        words, std::move(links), words.type(),
+        choose_device(words.size(), words.type(), {&marker.words, &words}, HostCost{200}));
     const Scalar wall(0);
     const Array flooded = lattice.flood(lattice.spread(marker.clean_words(), wall),
                                         lattice.spread(mask.clean_words(), wall), Flow::bits);
@@ -232,7 +233,7 @@ Bits bits_life(const Bits& image, std::int64_t generations, Boundary boundary) {
     if (image.words.size() == 0) {
         return image;
     }
-    const RuleCanvas canvas(image);
+    const RuleCanvas canvas(image, HostCost{10 * static_cast<double>(generations)});
     Bits result = image;
     for (std::int64_t i = 0; i < generations; ++i) {
         const Array words = canvas.extend(result, boundary);
@@ -254,7 +255,7 @@ Array thin(const Array& mask, std::optional<std::int64_t> rounds) {
         return cast(mask, DType::boolean);
     }
     // Thinning only clears pixels, so the margins of both canvases stay clear.
-    const RuleCanvas canvas(image);
+    const RuleCanvas canvas(image, HostCost{1000});
     const Array words = canvas.extend(image, {Border::constant});
     const Array halfway = canvas.extend(image, {Border::constant});
     const Array last_change(DType::int32, {1});

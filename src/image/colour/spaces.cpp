@@ -197,7 +197,7 @@ Array convert_as(const Array& image, Conversion conversion, DType type) {
                               in_scale,
                               out_scale};
     std::copy(formula.matrix.begin(), formula.matrix.end(), constants.matrix.begin());
-    if (Device* device = choose_device(image.size(), dtype_of<Real>(), {&image})) {
+    if (Device* device = choose_device(image.size(), dtype_of<Real>(), {&image}, HostCost{30})) {
         return convert_on_device(*device, image, formula.name,
                                  KernelArg::borrowed(&constants, sizeof(constants)),
                                  dtype_of<Real>(), type);

@@ -64,7 +64,7 @@ NearestSites find_sites(const Array& pixels, const std::vector<double>& spacing,
                         bool wants_positions) {
     const SiteSearch search{cast(pixels, DType::boolean), site, wants_positions,
                             plan_passes(pixels.shape(), spacing)};
-    Device* const device = choose_device(search.mask);
+    Device* const device = choose_device(search.mask, HostCost{30});
     return device != nullptr ? find_sites_on_device(*device, search) : find_sites_on_host(search);
 }
 

@@ -21,7 +21,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 Array rise_under(const Array& marker, const Array& mask, std::vector<Link> links) {
     const DType type = mask.type();
     const Lattice lattice(marker, std::move(links), type,
-                          choose_device(mask.size(), type, {&marker, &mask}));
+                          choose_device(mask.size(), type, {&marker, &mask}, HostCost{200}));
     const Scalar wall = Scalar(type == DType::boolean ? 0 : -infinity).cast(type);
     Array start = marker;
     Array ceiling = mask;

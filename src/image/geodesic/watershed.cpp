@@ -101,8 +101,8 @@ Array watershed(const Array& image, const Array& markers, const std::optional<Ar
     }
 
     const Array levels = levels_of(image);
-    Device* const device =
-        choose_device(image.size(), DType::uint64, {&levels, &labels, mask ? &*mask : &labels});
+    Device* const device = choose_device(
+        image.size(), DType::uint64, {&levels, &labels, mask ? &*mask : &labels}, HostCost{200});
     const Lattice lattice(image, std::move(links), DType::uint64, device);
     const Scalar wall(0);
     const auto masked = [&](const Array& values) {

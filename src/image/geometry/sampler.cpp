@@ -285,7 +285,8 @@ Array sample_affine(const Array& image, const AffineMap& map, const Interpolatio
     const Source source(image, rank, how);
     const DType coordinate = source.real == DType::float64 ? DType::float64 : DType::int64;
     const std::vector<std::int64_t> words = encode(map, coordinate);
-    if (Device* device = choose_device(shape.product(), source.value_type(), {&source.values()})) {
+    if (Device* device =
+            choose_device(shape.product(), source.value_type(), {&source.values()}, HostCost{60})) {
         const Positions positions{
             coordinate, true, map.shape.product() / map.shape.back(), map.shape.back(),
             KernelArg::borrowed(words.data(), words.size() * sizeof(std::int64_t))};
@@ -308,8 +309,8 @@ Array sample_at(const Array& image, const Array& coordinates, const Interpolatio
     const Source source(image, rank, how);
     const Array reals = cast(coordinates, working_type(coordinates.type()));
     const std::int64_t pixels = pixel_shape.product();
-    if (Device* device =
-            choose_device(shape.product(), source.value_type(), {&source.values(), &reals})) {
+    if (Device* device = choose_device(shape.product(), source.value_type(),
+                                       {&source.values(), &reals}, HostCost{60})) {
         // Short rows would leave most of a tile idle.
         const std::int64_t columns = pixel_shape.back() < 16 ? pixels : pixel_shape.back();
         const Array dense = dense_on_device(reals, *device);

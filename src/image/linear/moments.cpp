@@ -43,7 +43,7 @@ LocalMoments from_squares(const Array& image, const Dims& size, Boundary boundar
 template <class Real>
 LocalMoments about_pivots(const Array& image, const Dims& size, Boundary boundary) {
     constexpr DType real = dtype_of<Real>();
-    Device* const device = choose_device(image.size(), real, {&image});
+    Device* const device = choose_device(image.size(), real, {&image}, HostCost{100});
     Defines defines = border_defines(true);
     defines.add("REAL", opencl_name(real));
     const PlainProgram program(device, moments_cl, defines);

@@ -77,7 +77,8 @@ Pass Pass::of(const Array& image, Boundary boundary, DType type, std::int64_t te
     const double steps = static_cast<double>(image.size()) *
                          static_cast<double>(std::max<std::int64_t>(terms / terms_in_a_step, 1));
     const bool is_short_integer = kind_of(type) == Kind::integer && size_of(type) <= 2;
-    return {choose_device(static_cast<std::int64_t>(std::min(steps, 0x1p61)), real, {&image}),
+    return {choose_device(static_cast<std::int64_t>(std::min(steps, 0x1p61)), real, {&image},
+                          HostCost{80}),
             boundary, real, is_short_integer ? type : real};
 }
 

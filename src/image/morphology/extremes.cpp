@@ -20,8 +20,8 @@ constexpr std::size_t most_box_cells_for_network = 49;
 // Takes an image through the passes of a filter, each by the quickest kernel that suits it.
 class Passes {
 public:
-    Passes(const Array& image, Order order, const Boundary& boundary)
-        : image_(image), device_(choose_device(image)), order_(order), boundary_(boundary) {}
+    Passes(const Array& image, Order order, const Boundary& boundary, HostCost cost)
+        : image_(image), device_(choose_device(image, cost)), order_(order), boundary_(boundary) {}
 
     const Array& result() const { return image_; }
 
@@ -187,13 +187,16 @@ Array extreme_filter(const Array& image, const StructuringElement& element, Orde
     if (image.size() == 0) {
         return image;
     }
-    Passes passes(image, order, boundary);
     // The repeats of a centred box are one larger box.
     const Dims& reach = element.before();
     const bool merges =
         element.is_box() && reach == element.after() &&
         *std::max_element(reach.begin(), reach.end()) * repeat <= most_window_extent;
     const std::int64_t at_once = merges ? repeat : 1;
+    // The host visits each cell of a window, but takes a box in a few steps.
+    const double each = element.is_box() ? 400 : 10 * static_cast<double>(element.window().size());
+    const std::int64_t rounds = merges ? 1 : repeat;
+    Passes passes(image, order, boundary, HostCost{each * static_cast<double>(rounds)});
     for (std::int64_t done = 0; done < repeat; done += at_once) {
         if (element.is_box()) {
             passes.apply_box(reach_within(image, element.before(), at_once),

@@ -25,7 +25,7 @@ Array percentile_filter(const Array& image, double percent, const StructuringEle
     if (image.size() == 0) {
         return image;
     }
-    Device* const device = choose_device(image);
+    Device* const device = choose_device(image, HostCost{15 * static_cast<double>(window.size())});
     const auto tiles = Tiles::of(device, image, Stack::of(image), Order::rising, boundary);
     const std::vector<Cell> cells = cells_of(window);
     if (tiles && !cells.empty()) {

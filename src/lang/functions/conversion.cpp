@@ -19,7 +19,9 @@ Array cast_to(const Array& a) {
 
 template <DType Type>
 constexpr Function cast_row(std::string_view name, std::string_view help) {
-    return function<cast_to<Type>>(name, "a", help, Origin::vectcl_subcommand);
+    Function row = function<cast_to<Type>>(name, "a", help, Origin::vectcl_subcommand);
+    row.nature = Nature::elementwise;
+    return row;
 }
 
 Value to_complex(const Array& a, const std::optional<Array>& imaginary, const Dialect& dialect) {

@@ -24,6 +24,15 @@ enum class Origin : std::uint8_t {
     vectcl_subcommand,
 };
 
+/// What the evaluator may assume of a function.
+enum class Nature : std::uint8_t {
+    /// Its result depends only on its arguments, and it does nothing else.
+    pure,
+    /// The same, and each element of the result depends only on those at its own place.
+    elementwise,
+    impure,
+};
+
 /// The arguments of one call: one for each parameter, in order.
 struct Arguments {
     std::span<const Value> values;
@@ -47,12 +56,15 @@ struct Function {
     Origin origin;
     std::size_t arity;
     Value (*call)(Arguments& arguments);
+    Nature nature = Nature::pure;
 };
 
 /// Rows that belong together, under the title that the help gives them.
 struct FunctionGroup {
     std::string_view title;
     std::span<const Function> functions;
+    /// That of its rows, unless they have their own.
+    Nature nature = Nature::pure;
 };
 
 /// How an argument becomes a parameter of type T. Specialise it for a new type.

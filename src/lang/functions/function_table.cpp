@@ -48,19 +48,27 @@ std::vector<Builtin::Parameter> parse_parameters(std::string_view list) {
     return parameters;
 }
 
+// A selection is never one, and looking would compact it.
+const Array* find_row(const Value& value) {
+    const Array* array = value.get_if<SelectionPtr>() == nullptr ? value.find_array() : nullptr;
+    return array != nullptr && array->is_row() ? array : nullptr;
+}
+
 // Work along the length of a transposed vector gives another.
 Value row_if_from_row(Value result, const Value& operand) {
-    const Array* from = operand.find_array();
     const auto* array = result.get_if<Array>();
-    const bool is_row = from != nullptr && from->is_row() && array != nullptr &&
-                        array->rank() == 2 && array->extent(0) == 1;
+    const bool is_row = find_row(operand) != nullptr && array != nullptr && array->rank() == 2 &&
+                        array->extent(0) == 1;
     return is_row ? array->with_mark(Mark::row) : std::move(result);
 }
 
 }  // namespace
 
-Builtin::Builtin(const Function& row, std::string_view group)
-    : row_(&row), group_(group), parameters_(parse_parameters(row.parameters)) {
+Builtin::Builtin(const Function& row, const FunctionGroup& group)
+    : row_(&row),
+      group_(group.title),
+      nature_(row.nature != Nature::pure ? row.nature : group.nature),
+      parameters_(parse_parameters(row.parameters)) {
     if (parameters_.size() != row.arity) {
         throw std::logic_error(fmt::format("the row of {} does not match its code", row.name));
     }
@@ -134,7 +142,7 @@ std::optional<List> Builtin::bind(List positional, std::span<const NamedArgument
                 return std::nullopt;
             }
             values[i] = parameters_[i].default_value;
-            const Array* first = i == axis_ ? values.front().find_array() : nullptr;
+            const Array* first = i == axis_ ? find_row(values.front()) : nullptr;
             if (first != nullptr && (!dialect.ignores_ones || row_->origin == Origin::pinion)) {
                 check_default_axis(row_->name, *first);
             }
@@ -168,7 +176,7 @@ Value Builtin::invoke(const List& arguments, const Dialect& dialect) const {
 FunctionTable::FunctionTable(const std::vector<const FunctionGroup*>& groups) {
     for (const FunctionGroup* group : groups) {
         for (const Function& row : group->functions) {
-            builtins_.emplace_back(row, group->title);
+            builtins_.emplace_back(row, *group);
         }
     }
     for (const Builtin& builtin : builtins_) {

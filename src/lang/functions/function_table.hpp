@@ -26,7 +26,7 @@ public:
         bool by_name_only = false;
     };
 
-    Builtin(const Function& row, std::string_view group);
+    Builtin(const Function& row, const FunctionGroup& group);
 
     const Function& row() const { return *row_; }
     std::string_view group() const { return group_; }
@@ -37,6 +37,8 @@ public:
     std::string call_usage() const;
     /// As in `a ?axis? ?-axis value?`, without the command's name.
     std::string command_usage() const;
+
+    Nature nature() const { return nature_; }
 
     /// Matches arguments to parameters. Gives nothing if there are too many or too few.
     std::optional<List> bind(List positional, std::span<const NamedArgument> named,
@@ -50,6 +52,7 @@ private:
 
     const Function* row_;
     std::string_view group_;
+    Nature nature_;
     std::vector<Parameter> parameters_;
     std::size_t required_count_ = 0;
     /// The parameter `axis=0`, if there is one.

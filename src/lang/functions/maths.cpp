@@ -52,6 +52,7 @@ constexpr std::array maths_rows{
 
 }  // namespace
 
-extern const FunctionGroup maths_functions{"Mathematical functions", maths_rows};
+extern const FunctionGroup maths_functions{"Mathematical functions", maths_rows,
+                                           Nature::elementwise};
 
 }  // namespace pinion

@@ -74,6 +74,7 @@ constexpr std::array operator_rows{
 
 }  // namespace
 
-extern const FunctionGroup operator_functions{"Operators and logic", operator_rows};
+extern const FunctionGroup operator_functions{"Operators and logic", operator_rows,
+                                              Nature::elementwise};
 
 }  // namespace pinion

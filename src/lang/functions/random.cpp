@@ -21,6 +21,6 @@ constexpr std::array random_rows{
 
 }  // namespace
 
-extern const FunctionGroup random_functions{"Random numbers", random_rows};
+extern const FunctionGroup random_functions{"Random numbers", random_rows, Nature::impure};
 
 }  // namespace pinion

@@ -65,16 +65,16 @@ Value extreme(std::vector<Array> arrays, const std::optional<Axes>& axes, const 
 
 template <Nans Treatment>
 Value mean_of(const Array& a, const Axes& axes) {
-    return plain(average(a, axes, Treatment));
+    return plain(average(sample_of(a, axes, Treatment)));
 }
 
 template <auto Spread, Nans Treatment>
 Value spread_of(const Array& a, const Axes& axes, std::int64_t correction) {
-    return plain(Spread(a, axes, correction, Treatment));
+    return plain(Spread(sample_of(a, axes, Treatment), correction));
 }
 
 Value population_deviation(const Array& a, const Axes& axes) {
-    return plain(standard_deviation(a, axes, 0, Nans::propagate));
+    return plain(standard_deviation({a, axes}, 0));
 }
 
 // Beside an array of more axes, a vector lies along the axis of the products.

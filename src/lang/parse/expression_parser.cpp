@@ -90,7 +90,7 @@ ExpressionParser::ExpressionParser(Script& script, const FunctionTable& function
                                    MakeText make_text)
     : source_(script.source),
       dialect_(*script.dialect),
-      symbols_(script, make_text),
+      script_(script),
       functions_(functions),
       make_text_(make_text),
       tokens_(tokenize(source_)) {}
@@ -237,6 +237,17 @@ ExpressionPtr ExpressionParser::postfixed() {
     return result;
 }
 
+Variable ExpressionParser::mention(std::string_view name) {
+    const Symbol*& symbol = symbols_[name];
+    if (symbol == nullptr) {
+        const bool is_local = name.find("::") == std::string_view::npos;
+        script_.symbols.push_back(
+            std::make_unique<Symbol>(Symbol{make_text_(name), script_.symbols.size(), is_local}));
+        symbol = script_.symbols.back().get();
+    }
+    return {symbol};
+}
+
 bool ExpressionParser::at_leading_minus() const {
     std::size_t ahead = 0;
     while (at("(", ahead)) {
@@ -271,9 +282,7 @@ ExpressionPtr ExpressionParser::primary() {
             if (at("(")) {
                 return call(name);
             }
-            const Variable variable = symbols_.mention(name.text);
-            symbols_.note_read(variable, loop_);
-            return make(variable);
+            return make(mention(name.text));
         }
         default:
             break;

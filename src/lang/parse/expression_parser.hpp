@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
+
 #include "lang/parse/lexer.hpp"
-#include "lang/parse/symbols.hpp"
+#include "lang/parse/syntax.hpp"
 
 namespace pinion {
 
@@ -35,12 +37,10 @@ protected:
     bool starts_expression(const Token& token) const;
     ExpressionPtr expression();
     Subscript subscript();
+    Variable mention(std::string_view name);
 
     std::string_view source_;
     const Dialect& dialect_;
-    Symbols symbols_;
-    /// Where the outermost loop around the current token starts, or null.
-    const char* loop_ = nullptr;
 
 private:
     bool at_leading_minus() const;
@@ -54,6 +54,8 @@ private:
     template <class Item>
     void bracketed_list(std::string_view close, const Item& item);
 
+    Script& script_;
+    std::map<std::string_view, const Symbol*> symbols_;
     const FunctionTable& functions_;
     MakeText make_text_;
     std::vector<Token> tokens_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/operations/table.hpp"
+#include "lang/parse/analysis.hpp"
 #include "lang/parse/expression_parser.hpp"
 
 namespace pinion {
@@ -31,9 +32,6 @@ public:
         Statements body = statements();
         if (peek().type != Token::Type::end) {
             fail_at(peek(), "this brace closes nothing");
-        }
-        if (scope_ == Scope::procedure) {
-            symbols_.mark_last_reads();
         }
         return body;
     }
@@ -99,7 +97,7 @@ private:
         const auto is_target = [&](const Token& token) { return token.text == start.text; };
         const bool uses_line_above =
             assignment == nullptr || std::any_of(operand, &peek(), is_target);
-        const bool gives_result = at_block_end() && loop_ == nullptr;
+        const bool gives_result = at_block_end() && loops_ == 0;
         return !(gives_result && is_attached && uses_line_above &&
                  column_of(first) <= column_of(start));
     }
@@ -152,20 +150,18 @@ private:
 
     template <class Parse>
     Statement in_loop(const Parse& parse_loop) {
-        const char* const outer = loop_;
-        const char* const start = advance().text.data();
-        loop_ = outer != nullptr ? outer : start;
+        advance();
+        ++loops_;
         Statement loop = parse_loop();
-        loop_ = outer;
+        --loops_;
         return loop;
     }
 
     Statement for_loop() {
-        const Variable variable = symbols_.mention(advance().text);
+        const Variable variable = mention(advance().text);
         expect("=");
         const Token& first = peek();
         Subscript range = subscript();
-        symbols_.note_assignment(variable, peek().text.data());
         if (!range.is_slice) {
             return {ForEach{variable, std::move(range.start), block()}};
         }
@@ -233,19 +229,13 @@ private:
         result.operation = found->operation;
         result.needs_scalar = found->symbol == "*=";
         result.value = expression();
-        for (const Target& one : result.targets) {
-            if (result.operation == nullptr && one.subscripts.empty()) {
-                symbols_.forget_read(one.variable);
-                symbols_.note_assignment(one.variable, peek().text.data());
-            }
-        }
         return result;
     }
 
     Statement jump_or_expression(const Token& first, ExpressionPtr value) const {
         auto* call = std::get_if<FunctionCall>(&value->form);
         if (call != nullptr && call->named.empty()) {
-            if (loop_ != nullptr && call->arguments.empty() &&
+            if (loops_ > 0 && call->arguments.empty() &&
                 (first.text == "break" || first.text == "continue")) {
                 return {Jump{first.text == "break" ? Flow::break_loop : Flow::continue_loop}};
             }
@@ -258,6 +248,8 @@ private:
     }
 
     Scope scope_;
+    /// The loops around the current token.
+    std::size_t loops_ = 0;
     std::size_t line_ = 1;
     const char* counted_to_;
 };
@@ -269,7 +261,9 @@ Ref<Script> parse(std::string_view source, Scope scope, const Dialect& dialect,
     Ref<Script> script = make_ref<Script>();
     script->source = source;
     script->dialect = &dialect;
+    script->scope = scope;
     script->body = Parser(*script, scope, functions, make_text).script();
+    analyse(*script);
     return script;
 }
 

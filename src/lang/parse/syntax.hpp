@@ -17,20 +17,32 @@ struct Statement;
 using ExpressionPtr = std::unique_ptr<Expression>;
 using Statements = std::vector<Statement>;
 
+/// Whose variables a script uses: those of the caller of `vexpr`, or the locals of a `vproc`.
+enum class Scope : std::uint8_t { caller, procedure };
+
+/// Makes a value of the scripting language from text.
+using MakeText = Foreign (*)(std::string_view text);
+
 /// A variable that the script names.
 struct Symbol {
     Foreign name;
-    /// Where a `vproc` reads this local for the last time; null if that is not known.
-    const char* last_read = nullptr;
-    /// Whether it is a local of a `vproc` that never reads it.
-    bool is_unread = false;
+    /// Its place among the script's symbols.
+    std::size_t slot;
+    /// Whether its name has no namespace.
+    bool is_local;
+    /// Whether some statement assigns to a part of it.
+    bool is_written_in_part = false;
 };
 
+/// One mention of a variable.
 struct Variable {
     const Symbol* symbol;
-    /// Identifies this mention.
-    const char* place;
+    /// Whether it is a local of a `vproc`, whose value nothing reads after this.
+    bool is_last = false;
 };
+
+/// The variables that a pass of a loop may read before it has set them.
+using LoopInputs = std::optional<std::vector<const Symbol*>>;
 
 /// `start`, or `start:stop:step` with any of them left out.
 struct Subscript {
@@ -59,6 +71,8 @@ struct FunctionCall {
     const Builtin* builtin;
     std::vector<ExpressionPtr> arguments;
     std::vector<Named> named;
+    /// Its place among the script's calls.
+    std::size_t site = 0;
 };
 
 struct Unary {
@@ -103,17 +117,20 @@ struct ForRange {
     Variable counter;
     Subscript range;
     Statements body;
+    LoopInputs inputs;
 };
 
 struct ForEach {
     Variable item;
     ExpressionPtr items;
     Statements body;
+    LoopInputs inputs;
 };
 
 struct While {
     ExpressionPtr condition;
     Statements body;
+    LoopInputs inputs;
 };
 
 struct If {
@@ -144,7 +161,9 @@ struct Statement {
 struct Script final : Counted {
     std::string source;
     const Dialect* dialect = nullptr;
+    Scope scope = Scope::caller;
     std::vector<std::unique_ptr<Symbol>> symbols;
+    std::vector<const FunctionCall*> calls;
     Statements body;
 };
 

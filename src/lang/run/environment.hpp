@@ -1,9 +1,10 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 
 #include "array/indexing/index.hpp"
-#include "lang/functions/function_table.hpp"
+#include "lang/parse/syntax.hpp"
 
 namespace pinion {
 
@@ -12,33 +13,86 @@ struct LoopExit {
     bool breaks;
 };
 
-/// All that the evaluator needs from the language around it. A deferred array always passes as an
-/// Array, never as a Foreign value.
+/// A vproc.
+struct Procedure final : Counted {
+    struct Parameter {
+        /// Null if the body never names it.
+        const Symbol* symbol;
+        std::optional<Value> default_value;
+    };
+
+    Ref<Script> script;
+    std::vector<Parameter> parameters;
+    /// Whether the last parameter is `args`.
+    bool takes_rest = false;
+    /// The namespace in which its calls are looked up.
+    void* space = nullptr;
+
+    bool takes(std::size_t arguments) const;
+};
+
+/// What a call runs.
+struct Callee {
+    enum class Kind : std::uint8_t {
+        /// One of Pinion's functions.
+        function,
+        /// Tcl's own `list`.
+        list,
+        /// A vproc that has no trace on it.
+        procedure,
+        command,
+    };
+
+    Kind kind;
+    Ref<Procedure> procedure;
+};
+
+/// All that the evaluator needs from the language around it. A deferred array or a pending number
+/// passes as an Array, not as a Foreign value.
 class Environment {
 public:
     /// A command of the scripting language; null for none.
     using Command = void*;
+    /// A namespace; null for the current one.
+    using Space = void*;
 
     virtual ~Environment() = default;
 
     virtual Value get(const Foreign& name) = 0;
+    /// The same, but nothing for a variable that is not set.
+    virtual std::optional<Value> find(const Foreign& name) = 0;
+    /// The value, to pass to `update`. Here a deferred array is a Foreign value too, so that the
+    /// variable's own value can change, and does not go on holding the old array.
+    virtual Value get_target(const Foreign& name) = 0;
     /// Gives the variable's new value.
     virtual Foreign set(const Foreign& name, const Value& value) = 0;
-    /// Changes the array that `get` has just given, in place if only the variable holds it.
+    /// Changes the array that `get_target` has just given, in place if only the variable holds it.
     /// `part` selects the elements that will change, and is read before `change` runs.
     virtual Foreign update(const Foreign& name, Value current, std::span<const Index> part,
                            const std::function<void(Array&)>& change) = 0;
+    /// Whether a script watches the variable.
+    virtual bool is_traced(const Foreign& name) = 0;
 
-    /// With `only_users`, finds just what may hide one of Pinion's functions.
-    virtual Command find_command(const Foreign& name, bool only_users) = 0;
+    /// The value as a variable or a command would get it.
+    virtual Foreign exported(const Value& value) = 0;
+
+    /// The command that a call runs in place of its function, or if it has none.
+    virtual Command find_command(const FunctionCall& call, Space space) = 0;
+    virtual Callee identify(Command command) = 0;
     /// Whether the command takes a variable's name, not its value, as that argument.
     virtual bool takes_name(Command command, std::size_t argument) = 0;
     /// Runs the command that `find_command` finds, or else the handler of unknown commands.
     virtual Value call(const Foreign& name, const List& arguments,
                        std::span<const NamedArgument> named) = 0;
 
-    /// Throws if the script has been cancelled, or has run into a limit.
-    virtual void check_interrupt() = 0;
+    /// Throws if calls may not nest so deep.
+    virtual void check_depth(std::size_t depth) = 0;
+    /// The exception that is being handled, as from that line of a vproc.
+    virtual std::exception_ptr failure_in(const Foreign& name, std::size_t line) = 0;
+
+    /// Throws if the script has been cancelled, or has run into a limit. Gives whether a handler
+    /// may have run.
+    virtual bool check_interrupt() = 0;
 };
 
 }  // namespace pinion

@@ -4,10 +4,53 @@
 
 #include "base/error.hpp"
 #include "lang/run/evaluator.hpp"
+#include "lang/run/selection.hpp"
+#include "lang/run/symbolic_counter.hpp"
 #include "lang/slabs/follow.hpp"
 
 namespace pinion {
 namespace {
+
+// These are kept apart, so that they add nothing to the stack frames of ordinary work.
+[[gnu::noinline]] Value follow(const Unary& unary, const Value& operand, const Dialect& dialect) {
+    return slabs::follow_call(*slabs::Tracker::current(), unary.name, {}, {operand},
+                              [&](const List& given) { return unary.apply(given[0], dialect); });
+}
+
+[[gnu::noinline]] Value follow(const Chain::Link& link, const Value& left, const Value& right,
+                               const Dialect& dialect) {
+    return slabs::follow_call(
+        *slabs::Tracker::current(), link.symbol, {}, {left, right},
+        [&](const List& given) { return link.apply(given[0], given[1], dialect); });
+}
+
+[[gnu::noinline]] Value on_selection(const Unary& unary, const Value& operand,
+                                     const Dialect& dialect) {
+    const auto work = [&](const List& given) { return unary.apply(given[0], dialect); };
+    std::optional<Value> result =
+        unary.name != "'" ? map_selections({operand}, work) : std::nullopt;
+    return result ? std::move(*result) : work({operand});
+}
+
+[[gnu::noinline]] Value on_selection(const Chain::Link& link, const Value& left, const Value& right,
+                                     const Dialect& dialect) {
+    const auto work = [&](const List& given) { return link.apply(given[0], given[1], dialect); };
+    const bool is_algebra =
+        link.symbol == "\\" || (link.symbol == "*" && is_selection(left) && is_selection(right));
+    std::optional<Value> result = is_algebra ? std::nullopt : map_selections({left, right}, work);
+    return result ? std::move(*result) : work({left, right});
+}
+
+template <class Operator, class... Operands>
+Value operate(const Operator& which, const Dialect& dialect, const Operands&... operands) {
+    if (slabs::Tracker::current() != nullptr) {
+        return follow(which, operands..., dialect);
+    }
+    return (is_selection(operands) || ...) ? on_selection(which, operands..., dialect)
+                                           : which.apply(operands..., dialect);
+}
+
+}  // namespace
 
 Index index_from(const Value& value) {
     const Value numeric = value.numeric();
@@ -22,27 +65,6 @@ Index index_from(const Value& value) {
     return numeric.integer();
 }
 
-// These two are kept apart, so that they add nothing to the stack frames of ordinary work.
-[[gnu::noinline]] Value follow(const Unary& unary, const Value& operand, const Dialect& dialect) {
-    return slabs::follow_call(*slabs::Tracker::current(), unary.name, {}, {operand},
-                              [&](const List& given) { return unary.apply(given[0], dialect); });
-}
-
-[[gnu::noinline]] Value follow(const Chain::Link& link, const Value& left, const Value& right,
-                               const Dialect& dialect) {
-    return slabs::follow_call(
-        *slabs::Tracker::current(), link.symbol, {}, {left, right},
-        [&](const List& given) { return link.apply(given[0], given[1], dialect); });
-}
-
-template <class Operator, class... Operands>
-Value operate(const Operator& which, const Dialect& dialect, const Operands&... operands) {
-    return slabs::Tracker::current() != nullptr ? follow(which, operands..., dialect)
-                                                : which.apply(operands..., dialect);
-}
-
-}  // namespace
-
 Value Evaluator::evaluate(const Expression& expression) {
     return std::visit([this](const auto& form) { return evaluate(form); }, expression.form);
 }
@@ -52,10 +74,7 @@ Value Evaluator::evaluate(const Value& constant) {
 }
 
 Value Evaluator::evaluate(const Variable& variable) {
-    if (variable.place == variable.symbol->last_read && !batch_.empty()) {
-        batch_.drop(variable.symbol);
-    }
-    return environment_.get(variable.symbol->name);
+    return frame_.read(variable);
 }
 
 Value Evaluator::evaluate(const Unary& unary) {
@@ -93,65 +112,40 @@ std::vector<Index> Evaluator::evaluate(const std::vector<Subscript>& subscripts)
     return indices;
 }
 
+bool Evaluator::may_follow_counter(const std::vector<Subscript>& subscripts) const {
+    return run_.symbolic_counter != nullptr && subscripts.size() == 1 && !subscripts[0].is_slice;
+}
+
 Value Evaluator::evaluate(const Indexing& indexing) {
+    Value part = indexed_part(indexing);
+    if (const auto* element = part.get_if<Array>(); element != nullptr && element->is_scalar()) {
+        free_operands_of(*element);
+    }
+    return part;
+}
+
+Value Evaluator::indexed_part(const Indexing& indexing) {
     if (slabs::Tracker* tracker = slabs::Tracker::current()) {
         const Value base = evaluate(*indexing.base);
         return slabs::follow_selection(*tracker, base, evaluate(indexing.subscripts), dialect_);
     }
     const Array array = evaluate(*indexing.base).array();
-    const std::vector<Index> indices = evaluate(indexing.subscripts);
+    std::vector<Index> indices;
+    if (may_follow_counter(indexing.subscripts)) {
+        const Value subscript = evaluate(*indexing.subscripts[0].start);
+        if (std::optional<Array> element = run_.symbolic_counter->element_at(array, subscript)) {
+            return plain(*element);
+        }
+        indices.push_back(index_from(subscript));
+    } else {
+        indices = evaluate(indexing.subscripts);
+    }
+    if (std::optional<Value> lazy =
+            dialect_.ignores_ones ? std::nullopt : select_lazily(array, indices)) {
+        return std::move(*lazy);
+    }
     const Array part = select(array, indices);
     return part.is_scalar() ? plain(part) : selection(part, dialect_);
-}
-
-std::vector<NamedArgument> Evaluator::named_arguments(const FunctionCall& call) {
-    std::vector<NamedArgument> named;
-    named.reserve(call.named.size());
-    for (const FunctionCall::Named& argument : call.named) {
-        named.push_back({argument.name, evaluate(*argument.value)});
-    }
-    return named;
-}
-
-Value Evaluator::evaluate(const FunctionCall& call) {
-    const Builtin* builtin = call.builtin;
-    if (builtin == nullptr || builtin->row().origin == Origin::pinion) {
-        Environment::Command command = environment_.find_command(call.name, builtin != nullptr);
-        if (command != nullptr || builtin == nullptr) {
-            return call_command(command, call);
-        }
-    }
-    List positional;
-    positional.reserve(std::max(call.arguments.size(), builtin->parameters().size()));
-    for (const ExpressionPtr& argument : call.arguments) {
-        positional.push_back(evaluate(*argument));
-    }
-    const std::optional<List> bound =
-        builtin->bind(std::move(positional), named_arguments(call), dialect_);
-    if (!bound) {
-        throw Error({"USAGE"}, "wrong # args: should be \"{}\"", builtin->call_usage());
-    }
-    return builtin->call(*bound, dialect_);
-}
-
-Value Evaluator::call_command(Environment::Command command, const FunctionCall& call) {
-    // Evaluating an argument may run a script that deletes the command, so ask it first.
-    std::vector<bool> by_name;
-    for (const ExpressionPtr& argument : call.arguments) {
-        by_name.push_back(std::holds_alternative<Variable>(argument->form) &&
-                          environment_.takes_name(command, by_name.size()));
-    }
-    List arguments;
-    arguments.reserve(call.arguments.size());
-    for (const ExpressionPtr& argument : call.arguments) {
-        arguments.push_back(by_name[arguments.size()]
-                                ? std::get<Variable>(argument->form).symbol->name
-                                : evaluate(*argument));
-    }
-    const std::vector<NamedArgument> named = named_arguments(call);
-    batch_.flush("a Tcl command is called",
-                 arguments.empty() ? nullptr : arguments.back().get_if<Array>());
-    return environment_.call(call.name, arguments, named);
 }
 
 }  // namespace pinion

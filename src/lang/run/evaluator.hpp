@@ -2,36 +2,69 @@
 
 #include <chrono>
 
-#include "array/indexing/index.hpp"
-#include "lang/parse/syntax.hpp"
-#include "lang/run/batch.hpp"
-#include "lang/run/environment.hpp"
+#include "lang/run/frame.hpp"
+#include "lang/run/linker.hpp"
 
 namespace pinion {
 
-/// One run of a script. Statements are in execute.cpp, and expressions in evaluate.cpp.
+class SymbolicCounter;
+
+/// What a script shares with the closed vprocs that it calls.
+struct Run {
+    explicit Run(Environment& outside) : environment(outside), linker(outside) {}
+
+    Environment& environment;
+    Linker linker;
+    Batch batch;
+    std::size_t depth = 0;
+    /// That of the innermost loop that is recording a pass with one, or null.
+    SymbolicCounter* symbolic_counter = nullptr;
+
+    /// Counts all that may have had an effect beyond its value, or given another next time.
+    std::size_t effects = 0;
+    /// Whether Tcl code has run since the linker last looked at the commands.
+    bool is_linker_stale = false;
+
+    /// Counts a pass or a call, and now and then lets Tcl interrupt.
+    void tick() {
+        if (++ticks_ >= ticks_per_check_) {
+            check_interrupt();
+        }
+    }
+    void check_interrupt();
+
+private:
+    std::size_t ticks_ = 0;
+    std::size_t ticks_per_check_ = 1;
+    std::chrono::steady_clock::time_point last_check_;
+};
+
+/// Runs a script and gives its last statement's value. Whatever happens, the work of the statements
+/// that ran is queued before this returns, and `line` is that of the last of them.
+Value run_script(const Script& script, Environment& environment, std::size_t& line);
+
+/// One run of a script, or of a vproc that it calls. Statements are in execute.cpp, assignments in
+/// assignments.cpp, expressions in evaluate.cpp and calls in calls.cpp.
 class Evaluator {
 public:
-    Evaluator(Environment& environment, const Dialect& dialect)
-        : environment_(environment), dialect_(dialect) {}
+    /// With `linked`, the script is closed.
+    Evaluator(Run& run, const Script& script, const Linked* linked, std::size_t& line);
 
-    /// Gives the last statement's value. Whatever happens, the work of the statements that ran is
-    /// queued before this returns.
-    Value run(const Script& script);
+    Frame& frame() { return frame_; }
 
-    /// The line of the statement that ran last.
-    std::size_t line() const { return line_; }
+    /// Gives the last statement's value. `is_outermost` says that a flush follows.
+    Value run(bool is_outermost);
 
 private:
     /// What follows a statement.
     struct Context {
         /// Whether its value is the script's.
-        bool gives_result;
-        /// Whether it ends its block, so that nothing can merge with it.
-        bool is_last;
+        bool gives_result = false;
+        /// The flush that comes next, if nothing can merge with the statement.
+        void (Batch::*flush)(std::string_view, const Array*) = nullptr;
     };
 
-    Flow execute(const Statements& body, bool gives_result);
+    Flow execute(const Statements& body, Context context);
     Flow execute(const ExpressionPtr& expression, Context context);
     Flow execute(const Assignment& assignment, Context context);
     Flow execute(const ForRange& loop, Context context);
@@ -40,34 +73,51 @@ private:
     Flow execute(const If& conditional, Context context);
     Flow execute(const Jump& jump, Context context);
 
+    void enter_loop(const Array* items = nullptr);
     /// Runs one pass of a loop; gives what the loop ends with, or nothing if it goes on.
-    std::optional<Flow> pass(const Statements& body);
-    void check_interrupt();
+    std::optional<Flow> pass(const Statements& body, bool flushes = true);
     bool holds(const Expression& condition);
-    Foreign set(const Variable& variable, const Value& value);
-    /// `is_last` says that no statement follows for the store to merge with.
-    Foreign store(const Target& target, const Operation* operation, Value&& value, bool is_last);
+
+    Value store(const Target& target, const Operation* operation, Value value, Context context);
     void share_out(const Assignment& assignment, const Value& value);
 
     Value evaluate(const Expression& expression);
     Value evaluate(const Value& constant);
     Value evaluate(const Variable& variable);
     Value evaluate(const Indexing& indexing);
+    Value indexed_part(const Indexing& indexing);
     Value evaluate(const FunctionCall& call);
     Value evaluate(const Unary& unary);
     Value evaluate(const Chain& chain);
     std::vector<Index> evaluate(const std::vector<Subscript>& subscripts);
-    Value call_command(Environment::Command command, const FunctionCall& call);
+    /// Whether the subscripts are one position, in a pass whose counter is symbolic.
+    bool may_follow_counter(const std::vector<Subscript>& subscripts) const;
+
+    /// As `evaluate`, but the result of `list` or of a vproc may be a List of deferred arrays.
+    Value evaluate_items(const Expression& expression);
+    Value call(const FunctionCall& call, bool keeps_items);
+    Value call_function(const FunctionCall& call);
+    Value call_procedure(const FunctionCall& call, const Linked& callee);
+    Value call_command(const FunctionCall& call, Environment::Command command);
+    List arguments_of(const FunctionCall& call);
     std::vector<NamedArgument> named_arguments(const FunctionCall& call);
 
-    Environment& environment_;
+    Run& run_;
+    const Script& script_;
     const Dialect& dialect_;
-    Batch batch_;
+    const Linked* linked_;
+    Frame frame_;
     Value result_;
-    std::size_t line_ = 1;
-    std::size_t passes_ = 0;
-    std::size_t passes_per_check_ = 1;
-    std::chrono::steady_clock::time_point last_check_;
+    std::size_t& line_;
 };
+
+/// A subscript that is not a range.
+Index index_from(const Value& value);
+
+/// What a trace says of the kernels at the end of a loop's body or of a script.
+inline constexpr std::string_view at_block_end = "the block ends";
+
+/// Has the batch compute the deferred arrays in a value too, at its next flush.
+void add_to_batch(Batch& batch, const Value& value);
 
 }  // namespace pinion

@@ -113,9 +113,13 @@ Value multiply(const Value& a, const Value& b, const Dialect& dialect) {
     return plain(matrix_product(oriented(first.array(), dialect), second.array()));
 }
 
-Value raise_to_two(const Value& a, const Value& two, const Dialect& dialect) {
+Value raise_to_two(const Value& a, const Value& /*two*/, const Dialect& /*dialect*/) {
     Operand base(a);
-    return base.is_scalar() ? apply(op::power, a, two, dialect) : square(base.array());
+    if (const Scalar* number = base.number()) {
+        const Scalar inexact = number->cast(inexact_type(number->type()));
+        return apply(op::multiply, inexact, inexact);
+    }
+    return square(base.array());
 }
 
 Value divide_by_power_of_two(const Value& a, const Value& divisor, const Dialect& dialect) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "array/core/placement.hpp"
+#include "array/graph/numbers.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/shape/join.hpp"
 #include "array/shape/views.hpp"
@@ -72,6 +73,9 @@ const Array* Value::find_array() const {
     if (const auto* foreign = get_if<Foreign>()) {
         return foreign->methods().find_array(foreign->object());
     }
+    if (const auto* selection = get_if<SelectionPtr>()) {
+        return &(*selection)->compacted();
+    }
     return get_if<Array>();
 }
 
@@ -81,6 +85,9 @@ Value Value::numeric() const {
         std::optional<Array> copy;
         const Array* elements = foreign->methods().numeric(foreign->object(), scalar, copy);
         return elements != nullptr ? Value(*elements) : Value(scalar);
+    }
+    if (const auto* selection = get_if<SelectionPtr>()) {
+        return (*selection)->compacted();
     }
     if (const auto* list = get_if<List>()) {
         return array_from(*list);
@@ -165,6 +172,9 @@ std::string Value::text() const {
     if (const auto* foreign = get_if<Foreign>()) {
         return std::string(foreign->methods().text(foreign->object()));
     }
+    if (const auto* pending = get_if<Array>(); pending != nullptr && pending->is_number()) {
+        return spell(pending->item());
+    }
     if (is_absent()) {
         return {};
     }
@@ -197,7 +207,11 @@ List Value::parts() const {
 }
 
 Value plain(const Array& array) {
-    return array.is_scalar() ? Value(array.item().widened()) : Value(array);
+    if (!array.is_scalar()) {
+        return array;
+    }
+    std::optional<Array> pending = pending_number(array);
+    return pending ? Value(std::move(*pending)) : Value(array.item().widened());
 }
 
 Value item_at(const Array& array, std::int64_t position) {

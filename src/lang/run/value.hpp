@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "array/core/array.hpp"
+#include "array/indexing/selection.hpp"
 
 namespace pinion {
 
@@ -68,6 +68,7 @@ public:
     template <class T>
     requires std::is_arithmetic_v<T> Value(T number) : Value(Scalar(number)) {}
     Value(Array array) : content_(std::move(array)) {}
+    Value(SelectionPtr selection) : content_(std::move(selection)) {}
     Value(std::string text) : content_(std::move(text)) {}
     Value(std::string_view text) : content_(std::string(text)) {}
     Value(const char* text) : content_(std::string(text)) {}
@@ -86,7 +87,8 @@ public:
         return std::get_if<T>(&content_);
     }
 
-    /// Null unless the value was made as an array.
+    /// Null unless the value was made as an array. This compacts a Selection, as all that follow
+    /// do.
     const Array* find_array() const;
 
     /// The value as a Scalar or an Array. These throw `PINION VALUE ...` for anything else.
@@ -112,10 +114,11 @@ public:
     List parts() const;
 
 private:
-    std::variant<std::monostate, Scalar, Array, std::string, List, Foreign> content_;
+    std::variant<std::monostate, Scalar, Array, SelectionPtr, std::string, List, Foreign> content_;
 };
 
-/// A scalar as a plain number, as reductions and indexing give it; else the array.
+/// A scalar as a plain number, which may be pending, as reductions and indexing give it; else the
+/// array.
 Value plain(const Array& array);
 
 /// An element of a vector as a plain number, or a row of any other array.

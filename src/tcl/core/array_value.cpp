@@ -35,6 +35,9 @@ void free_array(Tcl_Obj* object) {
 void duplicate_array(Tcl_Obj* source, Tcl_Obj* copy) {
     copy->typePtr = nullptr;
     attach(copy, make_ref<HeldArray>(holder_of(source)->array));
+    if (holder_of(source)->pending) {
+        holder_of(copy)->pending.emplace();
+    }
 }
 
 void print_array(Tcl_Obj* object) {
@@ -97,17 +100,25 @@ const Array* as_large_array(Tcl_Obj* object) {
 }  // namespace
 
 Obj make_deferred_array(const Array& array) {
-    if (array.is_number() && !scale::is_tracked(array)) {
+    const bool is_number = array.is_number() && !scale::is_tracked(array);
+    if (is_number && (array.storage().is_on_host() || !PendingNumber::has_room())) {
         return make_number(array.item());
     }
     Obj object = Tcl_NewObj();
     Tcl_InvalidateStringRep(object.get());
     attach(object.get(), make_ref<HeldArray>(array));
-    register_if_needed(object.get());
+    if (is_number) {
+        holder_of(object.get())->pending.emplace();
+    } else {
+        register_if_needed(object.get());
+    }
     return object;
 }
 
 Obj make_array(const Array& array) {
+    if (array.is_number() && !scale::is_tracked(array)) {
+        return make_number(array.item());
+    }
     evaluate(array);
     return make_deferred_array(array);
 }
@@ -118,8 +129,8 @@ const Array* find_array(Tcl_Obj* object) {
 }
 
 const Array* find_deferred_array(Tcl_Obj* object) {
-    const bool found = object->typePtr == &array_type && holder_of(object)->array.is_deferred();
-    return found ? &holder_of(object)->array : nullptr;
+    const HeldArray* held = object->typePtr == &array_type ? holder_of(object).get() : nullptr;
+    return held != nullptr && (held->pending || held->array.is_deferred()) ? &held->array : nullptr;
 }
 
 const Array* array_or_number(Tcl_Obj* object, Scalar& number, std::optional<Array>& copy) {
@@ -166,7 +177,11 @@ Array array_of(Tcl_Obj* object) {
 }
 
 HeldArray* find_held(Tcl_Obj* object) {
-    return object->typePtr == &array_type ? holder_of(object).get() : find_registered(object);
+    if (object->typePtr != &array_type) {
+        return find_registered(object);
+    }
+    // To all but the evaluator, a pending number is a number like any other.
+    return holder_of(object)->pending ? nullptr : holder_of(object).get();
 }
 
 void become_array(Tcl_Obj* object, HeldArray& held) {

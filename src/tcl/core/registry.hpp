@@ -12,6 +12,21 @@
 
 namespace pinion::tcl {
 
+/// Counts a value as a number that waits on a device for Tcl to read it. Each holds a buffer there,
+/// so a loop that collects them gets only so many.
+class PendingNumber {
+public:
+    PendingNumber() { ++living; }
+    PendingNumber(const PendingNumber&) = delete;
+    PendingNumber& operator=(const PendingNumber&) = delete;
+    ~PendingNumber() { --living; }
+
+    static bool has_room() { return living < 1024; }
+
+private:
+    static inline thread_local std::size_t living = 0;
+};
+
 /// An array that a Tcl value and its entry share.
 struct HeldArray final : Counted {
     explicit HeldArray(Array value) : array(std::move(value)) {}
@@ -21,6 +36,7 @@ struct HeldArray final : Counted {
     bool is_list = false;
     /// The elements that writes have also had to put in the value's list.
     std::int64_t patched_elements = 0;
+    std::optional<PendingNumber> pending;
 };
 
 /// From now on, pools that need memory have this thread's dead entries and mirrors dropped.

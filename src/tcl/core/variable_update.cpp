@@ -118,27 +118,29 @@ void VariableUpdate::drop_list() {
     }
 }
 
-Obj VariableUpdate::finish() {
+Obj VariableUpdate::finish(Elements elements) {
     if (patched_) {
         if (patch_list()) {
             return std::move(reused_);
         }
         drop_list();
     }
-    evaluate(*array_);
+    if (elements == Elements::computed) {
+        evaluate(*array_);
+    }
     if (reused_) {
         note_changed_array(reused_.get());
         return std::move(reused_);
     }
-    Obj value = make_array(*array_);
+    Obj value = elements == Elements::computed ? make_array(*array_) : make_deferred_array(*array_);
     if (replaces_list_) {
         expect_turn(value.get());
     }
     return value;
 }
 
-Obj VariableUpdate::commit() {
-    const Obj value = finish();
+Obj VariableUpdate::commit(Elements elements) {
+    const Obj value = finish(elements);
     Tcl_Obj* result = Tcl_ObjSetVar2(interp_, name_, nullptr, value.get(), TCL_LEAVE_ERR_MSG);
     check_tcl(result != nullptr ? TCL_OK : TCL_ERROR);
     if (mirror_ && mirror_->watch) {

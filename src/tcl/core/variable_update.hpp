@@ -26,11 +26,14 @@ public:
 
     Array& array() { return *array_; }
 
+    /// Only the evaluator may leave them deferred, since its batch computes them.
+    enum class Elements : bool { computed, deferred };
+
     /// Gives the variable's new value.
-    Obj commit();
+    Obj commit(Elements elements = Elements::computed);
 
     /// In place of `commit`: gives the value, for the caller to set the variable to.
-    Obj finish();
+    Obj finish(Elements elements = Elements::computed);
 
 private:
     bool plan_patch(HeldArray& held, std::span<const Index> part);

@@ -21,8 +21,8 @@ Queue& array_queue(Tcl_Interp* interp) {
         const auto context =
             make_ref<Context>(Handle<cl_context>::share(device.context()), Devices{object});
         context->array_device = Ref<Device>(&device);
-        queue = make_ref<Queue>(Handle<cl_command_queue>::share(device.queue()), context, object,
-                                false);
+        queue = make_ref<Queue>(Handle<cl_command_queue>::share(device.lend_queue()), context,
+                                object, false);
     }
     return *queue;
 }

@@ -55,7 +55,8 @@ std::string UserProgram::source_of(const KernelCode& code) const {
 }
 
 const Kernel& UserProgram::build_plain(Device& device) const {
-    return device.kernel({"kernel", ""}, entry_point, Defines().add_generated(source_of(code_)));
+    return device.built_kernel({"kernel", ""}, entry_point,
+                               Defines().add_generated(source_of(code_)));
 }
 
 // A mistake in the code is for the compiler to report, of the code as it was written. Only code
@@ -66,8 +67,9 @@ const Kernel& UserProgram::build_checked(Device& device) {
         if (!checked_) {
             checked_ = add_checks(code_);
         }
-        return device.kernel({"kernel", ""}, entry_point,
-                             Defines().add(bounds_cl).add_generated(source_of(checked_->code)));
+        return device.built_kernel(
+            {"kernel", ""}, entry_point,
+            Defines().add(bounds_cl).add_generated(source_of(checked_->code)));
     } catch (const Error& error) {
         if (error.code().back() == "UNCHECKABLE") {
             cause = error.what();

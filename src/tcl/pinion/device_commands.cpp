@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tcl/pinion/device_commands.hpp"
 
 #include "base/error.hpp"
@@ -5,6 +7,7 @@
 #include "runtime/current_device.hpp"
 #include "runtime/device_scope.hpp"
 #include "runtime/settings.hpp"
+#include "runtime/warm_up.hpp"
 #include "tcl/core/command.hpp"
 #include "tcl/core/encoding.hpp"
 #include "tcl/core/registry.hpp"
@@ -44,24 +47,69 @@ Obj device(std::optional<std::string_view> which) {
 Obj with_device(Tcl_Interp* interp, std::string_view which, Tcl_Obj* script) {
     check_stack();
     const DeviceScope scope(&open_device(find_device(which)));
+    end_warm_up();
     check_tcl(evaluate_script(interp, script));
     return Tcl_GetObjResult(interp);
 }
 
 struct Setting {
     std::string_view option;
-    /// Null for the cache folder.
-    std::int64_t Settings::*count;
-    std::int64_t least;
+    Obj (*read)();
+    void (*write)(Settings& changed, std::string_view option, Tcl_Obj* value);
 };
 
+template <std::int64_t Settings::*Count, std::int64_t Least>
+constexpr Setting count_setting(std::string_view name) {
+    return {name, [] { return make_integer(settings().*Count); },
+            [](Settings& changed, std::string_view option, Tcl_Obj* value) {
+                const std::int64_t count = integer_of(value);
+                if (count < Least) {
+                    throw Error({"VALUE", "SETTING"}, "bad {} \"{}\": must be {} or more", option,
+                                count, Least);
+                }
+                changed.*Count = count;
+            }};
+}
+
+Obj read_cache_folder() {
+    return make_text_from_path(settings().cache_folder);
+}
+
+void write_cache_folder(Settings& changed, std::string_view /*option*/, Tcl_Obj* value) {
+    changed.cache_folder = text_of(value).empty() ? "" : native_path_of(value);
+}
+
+Obj read_disabled() {
+    ListBuilder names;
+    for (std::size_t i = 0; i < mechanism_names.size(); ++i) {
+        if (!is_enabled(static_cast<Mechanism>(i))) {
+            names.add(make_text(mechanism_names[i]));
+        }
+    }
+    return names.list();
+}
+
+void write_disabled(Settings& changed, std::string_view option, Tcl_Obj* value) {
+    changed.disabled = 0;
+    for (Tcl_Obj* name : items_of(value)) {
+        const auto* found = std::ranges::find(mechanism_names, text_of(name));
+        if (found == mechanism_names.end()) {
+            throw Error({"VALUE", "SETTING"}, "bad {} {}: must be {}", option, quote(text_of(name)),
+                        list_choices({mechanism_names.begin(), mechanism_names.end()}));
+        }
+        changed.disabled |= std::int64_t{1} << (found - mechanism_names.begin());
+    }
+}
+
 constexpr Setting all_settings[] = {
-    {"-cachedir", nullptr, 0},
-    {"-cachelimit", &Settings::cache_limit, 0},
-    {"-filelimit", &Settings::file_limit, 0},
-    {"-hostlimit", &Settings::host_limit, 0},
-    {"-memorylimit", &Settings::memory_limit, -1},
-    {"-poollimit", &Settings::pool_limit, -1},
+    {"-cachedir", read_cache_folder, write_cache_folder},
+    count_setting<&Settings::cache_limit, 0>("-cachelimit"),
+    {"-disable", read_disabled, write_disabled},
+    count_setting<&Settings::file_limit, 0>("-filelimit"),
+    count_setting<&Settings::host_limit, 0>("-hostlimit"),
+    count_setting<&Settings::memory_limit, -1>("-memorylimit"),
+    count_setting<&Settings::pool_limit, -1>("-poollimit"),
+    count_setting<&Settings::warm_up, 0>("-warmup"),
 };
 
 const Setting& find_setting(Tcl_Obj* word) {
@@ -76,29 +124,9 @@ const Setting& find_setting(Tcl_Obj* word) {
                 list_choices(options));
 }
 
-Obj read_setting(const Setting& setting) {
-    if (setting.count != nullptr) {
-        return make_integer(settings().*setting.count);
-    }
-    return make_text_from_path(settings().cache_folder);
-}
-
-void write_setting(Settings& changed, const Setting& setting, Tcl_Obj* value) {
-    if (setting.count == nullptr) {
-        changed.cache_folder = text_of(value).empty() ? "" : native_path_of(value);
-        return;
-    }
-    const std::int64_t count = integer_of(value);
-    if (count < setting.least) {
-        throw Error({"VALUE", "SETTING"}, "bad {} \"{}\": must be {} or more", setting.option,
-                    count, setting.least);
-    }
-    changed.*setting.count = count;
-}
-
 Obj configure(Words words) {
     if (words.size() == 1) {
-        return read_setting(find_setting(words[0]));
+        return find_setting(words[0]).read();
     }
     if (words.size() % 2 != 0) {
         throw Error({"USAGE"}, "value for {} missing", quote(text_of(words.back())));
@@ -106,13 +134,14 @@ Obj configure(Words words) {
     ListBuilder result;
     if (words.empty()) {
         for (const Setting& setting : all_settings) {
-            result.put(setting.option, read_setting(setting));
+            result.put(setting.option, setting.read());
         }
         return result.list();
     }
     Settings changed = settings();
     for (std::size_t i = 0; i < words.size(); i += 2) {
-        write_setting(changed, find_setting(words[i]), words[i + 1]);
+        const Setting& setting = find_setting(words[i]);
+        setting.write(changed, setting.option, words[i + 1]);
     }
     // A pool hands out the blocks that it has kept without looking at the limits again.
     if (changed.pool_limit != settings().pool_limit ||
@@ -123,10 +152,18 @@ Obj configure(Words words) {
     return result.list();
 }
 
+void synchronize() {
+    spend_warm_up_on_wait();
+    finish_devices();
+}
+
 Obj statistics(std::optional<std::string_view> action) {
     if (action && *action != "reset") {
         throw Error({"USAGE"}, "bad option {}: must be reset", quote(*action));
     }
+    // A script that counts the device's work is to find it there, with its builds.
+    end_warm_up();
+    flush_devices();
     sweep_registry();
     const Stats totals = stats();
     if (action) {
@@ -153,7 +190,7 @@ constexpr Subcommand device_commands[] = {
     subcommand<device>("device", "?which?"),
     subcommand<with_device>("with_device", "which script"),
     subcommand<configure>("configure", "?-option? ?value -option value ...?"),
-    subcommand<finish_devices>("sync", ""),
+    subcommand<synchronize>("sync", ""),
     subcommand<statistics>("stats", "?reset?"),
 };
 

@@ -8,6 +8,7 @@
 #include "tcl/core/variable_update.hpp"
 #include "tcl/kernel/array_kernels.hpp"
 #include "tcl/pinion/function_commands.hpp"
+#include "tcl/pinion/procedures.hpp"
 #include "tcl/pinion/values.hpp"
 
 namespace pinion::tcl {
@@ -39,6 +40,10 @@ int run_words(Tcl_Interp* interp, const std::vector<Obj>& words) {
                         TCL_EVAL_NOERR);
 }
 
+void add_place(Tcl_Interp* interp, std::string_view place) {
+    Tcl_AppendObjToErrorInfo(interp, make_text(fmt::format("\n    ({})", place)).get());
+}
+
 // If the failure is Tcl's own for a missing command, adds the functions that may have been meant.
 void add_suggestion(Tcl_Interp* interp, std::string_view name) {
     const std::string message = fmt::format("invalid command name \"{}\"", name);
@@ -57,6 +62,19 @@ Value TclEnvironment::get(const Foreign& name) {
     return value_in_variable(interp_, object_in(name), value);
 }
 
+Value TclEnvironment::get_target(const Foreign& name) {
+    Tcl_Obj* object = checked(Tcl_ObjGetVar2(interp_, object_in(name), nullptr, TCL_LEAVE_ERR_MSG));
+    Value value = value_in_variable(interp_, object_in(name), object);
+    const auto* deferred = value.get_if<Array>();
+    return deferred != nullptr && !deferred->is_number() ? foreign_of(object) : std::move(value);
+}
+
+std::optional<Value> TclEnvironment::find(const Foreign& name) {
+    Tcl_Obj* value = Tcl_ObjGetVar2(interp_, object_in(name), nullptr, 0);
+    return value != nullptr ? std::optional(value_in_variable(interp_, object_in(name), value))
+                            : std::nullopt;
+}
+
 Foreign TclEnvironment::set(const Foreign& name, const Value& value) {
     const Obj object = deferred_object_of(value);
     return foreign_of(checked(
@@ -69,7 +87,28 @@ Foreign TclEnvironment::update(const Foreign& name, Value current, std::span<con
     current = {};
     VariableUpdate variable(interp_, object_in(name), std::move(object), part);
     change(variable.array());
-    return foreign_of(variable.commit().get());
+    return foreign_of(variable.commit(VariableUpdate::Elements::deferred).get());
+}
+
+// The result of a command of Tcl's own.
+Obj TclEnvironment::ask(std::initializer_list<std::string_view> question, Tcl_Obj* subject) const {
+    std::vector<Obj> words;
+    for (const std::string_view word : question) {
+        words.push_back(make_text(word));
+    }
+    words.emplace_back(subject);
+    check_tcl(run_words(interp_, words));
+    Obj answer = Tcl_GetObjResult(interp_);
+    Tcl_ResetResult(interp_);
+    return answer;
+}
+
+bool TclEnvironment::is_traced(const Foreign& name) {
+    return !items_of(ask({"::trace", "info", "variable"}, object_in(name)).get()).empty();
+}
+
+Foreign TclEnvironment::exported(const Value& value) {
+    return foreign_of(object_of(value).get());
 }
 
 Tcl_Command TclEnvironment::find_in_numarray(Tcl_Obj* name) const {
@@ -81,24 +120,55 @@ Tcl_Command TclEnvironment::find_in_numarray(Tcl_Obj* name) const {
 }
 
 bool TclEnvironment::is_proc(Tcl_Command command) const {
-    check_tcl(run_words(interp_, {make_text("::tcl::info::procs"), full_name(interp_, command)}));
-    const bool found = !text_of(Tcl_GetObjResult(interp_)).empty();
-    Tcl_ResetResult(interp_);
-    return found;
+    return !text_of(ask({"::tcl::info::procs"}, full_name(interp_, command).get()).get()).empty();
 }
 
-Environment::Command TclEnvironment::find_command(const Foreign& name, bool only_users) {
-    if (Tcl_Command command = find_in_numarray(object_in(name))) {
+// Nothing hides one of VecTcl's functions, and only a user's own command one of Pinion's.
+Environment::Command TclEnvironment::find_command(const FunctionCall& call, Space space) {
+    if (call.builtin != nullptr && call.builtin->row().origin != Origin::pinion) {
+        return nullptr;
+    }
+    Tcl_Obj* const name = object_in(call.name);
+    if (Tcl_Command command = find_in_numarray(name)) {
         return command;
     }
-    if (Tcl_Command kernel = find_kernel_command(interp_, object_in(name))) {
+    Tcl_Command command = space == nullptr ? Tcl_GetCommandFromObj(interp_, name)
+                                           : Tcl_FindCommand(interp_, Tcl_GetString(name),
+                                                             static_cast<Tcl_Namespace*>(space), 0);
+    if (command == nullptr) {
+        return nullptr;
+    }
+    if (Tcl_Command kernel = find_kernel_command(
+            interp_, space == nullptr ? name : full_name(interp_, command).get())) {
         return kernel;
     }
-    Tcl_Command command = Tcl_GetCommandFromObj(interp_, object_in(name));
-    if (command == nullptr || !only_users) {
-        return command;
+    return call.builtin == nullptr || is_proc(command) ? command : nullptr;
+}
+
+Callee TclEnvironment::identify(Command command) {
+    const Obj called = full_name(interp_, static_cast<Tcl_Command>(command));
+    const auto is_traced = [&](const Obj& name) {
+        return !items_of(ask({"::trace", "info", "execution"}, name.get()).get()).empty();
+    };
+    if (text_of(called.get()) == "::list") {
+        const bool is_own = !is_proc(static_cast<Tcl_Command>(command)) && !is_traced(called);
+        return {is_own ? Callee::Kind::list : Callee::Kind::command};
     }
-    return is_proc(command) ? command : nullptr;
+    Obj origin = called;
+    Procedure* procedure = find_procedure(interp_, called.get());
+    // A command whose namespace is being deleted can be called, but not found by its full name.
+    if (procedure == nullptr && Tcl_GetCommandFromObj(interp_, called.get()) == command) {
+        origin = ask({"::tcl::namespace::origin"}, called.get());
+        procedure = find_procedure(interp_, origin.get());
+    }
+    if (procedure == nullptr || is_traced(called) ||
+        (origin.get() != called.get() && is_traced(origin))) {
+        return {Callee::Kind::command};
+    }
+    Tcl_CmdInfo info;
+    Tcl_GetCommandInfo(interp_, Tcl_GetString(origin.get()), &info);
+    procedure->space = info.namespacePtr;
+    return {Callee::Kind::procedure, Ref<Procedure>(procedure)};
 }
 
 bool TclEnvironment::takes_name(Command command, std::size_t argument) {
@@ -123,8 +193,7 @@ Value TclEnvironment::call(const Foreign& name, const List& arguments,
     }
     if (code == TCL_ERROR) {
         add_suggestion(interp_, text_of(words[0].get()));
-        const std::string place = fmt::format("\n    (calling {})", quote(text_of(words[0].get())));
-        Tcl_AppendObjToErrorInfo(interp_, make_text(place).get());
+        add_place(interp_, fmt::format("calling {}", quote(text_of(words[0].get()))));
     }
     check_tcl(code);
     Value result = value_of(Tcl_GetObjResult(interp_));
@@ -132,8 +201,25 @@ Value TclEnvironment::call(const Foreign& name, const List& arguments,
     return result;
 }
 
-void TclEnvironment::check_interrupt() {
-    if (Tcl_AsyncReady() != 0) {
+void TclEnvironment::check_depth(std::size_t depth) {
+    if (depth > static_cast<std::size_t>(Tcl_SetRecursionLimit(interp_, 0))) {
+        throw Error::with_code({"TCL", "LIMIT", "STACK"},
+                               "too many nested evaluations (infinite loop?)");
+    }
+}
+
+std::exception_ptr TclEnvironment::failure_in(const Foreign& name, std::size_t line) {
+    const int code = report_exception(interp_);
+    if (code == TCL_ERROR) {
+        add_place(interp_, fmt::format("vexpr line {}", line));
+        add_place(interp_, fmt::format("calling {}", quote(text_of(object_in(name)))));
+    }
+    return std::make_exception_ptr(Unwind{code});
+}
+
+bool TclEnvironment::check_interrupt() {
+    const bool is_signalled = Tcl_AsyncReady() != 0;
+    if (is_signalled) {
         check_tcl(Tcl_AsyncInvoke(interp_, TCL_OK));
     }
     check_tcl(Tcl_Canceled(interp_, TCL_LEAVE_ERR_MSG));
@@ -144,6 +230,7 @@ void TclEnvironment::check_interrupt() {
     if (Tcl_LimitReady(interp_) != 0) {
         check_tcl(Tcl_LimitCheck(interp_));
     }
+    return is_signalled || Tcl_LimitTypeEnabled(interp_, TCL_LIMIT_COMMANDS | TCL_LIMIT_TIME) != 0;
 }
 
 }  // namespace pinion::tcl

@@ -11,18 +11,26 @@ public:
     explicit TclEnvironment(Tcl_Interp* interp) : interp_(interp) {}
 
     Value get(const Foreign& name) override;
+    Value get_target(const Foreign& name) override;
+    std::optional<Value> find(const Foreign& name) override;
     Foreign set(const Foreign& name, const Value& value) override;
     Foreign update(const Foreign& name, Value current, std::span<const Index> part,
                    const std::function<void(Array&)>& change) override;
-    Command find_command(const Foreign& name, bool only_users) override;
+    bool is_traced(const Foreign& name) override;
+    Foreign exported(const Value& value) override;
+    Command find_command(const FunctionCall& call, Space space) override;
+    Callee identify(Command command) override;
     bool takes_name(Command command, std::size_t argument) override;
     Value call(const Foreign& name, const List& arguments,
                std::span<const NamedArgument> named) override;
-    void check_interrupt() override;
+    void check_depth(std::size_t depth) override;
+    std::exception_ptr failure_in(const Foreign& name, std::size_t line) override;
+    bool check_interrupt() override;
 
 private:
     Tcl_Command find_in_numarray(Tcl_Obj* name) const;
     bool is_proc(Tcl_Command command) const;
+    Obj ask(std::initializer_list<std::string_view> question, Tcl_Obj* subject) const;
 
     Tcl_Interp* interp_;
 };

@@ -151,6 +151,6 @@ constexpr std::array file_rows{
 
 }  // namespace
 
-extern const FunctionGroup file_functions{"Files", file_rows};
+extern const FunctionGroup file_functions{"Files", file_rows, Nature::impure};
 
 }  // namespace pinion::tcl

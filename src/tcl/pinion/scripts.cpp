@@ -7,16 +7,14 @@
 #include "tcl/core/command.hpp"
 #include "tcl/pinion/environment.hpp"
 #include "tcl/pinion/function_commands.hpp"
+#include "tcl/pinion/procedures.hpp"
 #include "tcl/pinion/values.hpp"
 
 namespace pinion::tcl {
 namespace {
 
 // A parsed script is kept as the internal form of its text, so that a loop parses it once.
-struct Parsed {
-    Ref<Script> script;
-    Scope scope;
-};
+using Parsed = Ref<Script>;
 
 Parsed*& parsed_in(Tcl_Obj* object) {
     return reinterpret_cast<Parsed*&>(object->internalRep.twoPtrValue.ptr1);
@@ -39,32 +37,32 @@ Foreign foreign_text(std::string_view text) {
 }
 
 Ref<Script> script_of(Tcl_Obj* source, Scope scope, const Dialect& dialect) {
-    if (source->typePtr != &script_type || parsed_in(source)->scope != scope ||
-        parsed_in(source)->script->dialect != &dialect) {
-        auto* parsed = new Parsed{
-            parse(text_of(source), scope, dialect, function_table(), foreign_text), scope};
+    if (source->typePtr != &script_type || (*parsed_in(source))->scope != scope ||
+        (*parsed_in(source))->dialect != &dialect) {
+        auto* parsed =
+            new Parsed{parse(text_of(source), scope, dialect, function_table(), foreign_text)};
         if (source->typePtr != nullptr && source->typePtr->freeIntRepProc != nullptr) {
             source->typePtr->freeIntRepProc(source);
         }
         parsed_in(source) = parsed;
         source->typePtr = &script_type;
     }
-    return parsed_in(source)->script;
+    return *parsed_in(source);
 }
 
 template <Scope Variables, const Dialect& Rules>
 Obj run(Tcl_Interp* interp, Tcl_Obj* source) {
     const Ref<Script> script = script_of(source, Variables, Rules);
     TclEnvironment environment(interp);
-    Evaluator evaluator(environment, Rules);
+    std::size_t line = 1;
     try {
-        return object_of(evaluator.run(*script));
+        return object_of(run_script(*script, environment, line));
     } catch (const LoopExit& exit) {
         throw Unwind{exit.breaks ? TCL_BREAK : TCL_CONTINUE};
     } catch (...) {
         const int code = report_exception(interp);
         if (code == TCL_ERROR) {
-            const std::string place = fmt::format("\n    (vexpr line {})", evaluator.line());
+            const std::string place = fmt::format("\n    (vexpr line {})", line);
             Tcl_AppendObjToErrorInfo(interp, make_text(place).get());
         }
         throw Unwind{code};
@@ -96,6 +94,7 @@ void define_procedure(Tcl_Interp* interp, std::string_view name, Tcl_Obj* parame
     const Obj definition = make_list(
         std::array{make_text("::proc"), make_text(qualified), Obj(parameters), make_text(body)});
     check_tcl(Tcl_EvalObjEx(interp, definition.get(), 0));
+    note_procedure(interp, qualified, parameters, script);
 }
 
 template <const Dialect& Rules>

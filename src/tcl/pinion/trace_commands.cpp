@@ -4,6 +4,8 @@
 
 #include "base/system.hpp"
 #include "runtime/activity.hpp"
+#include "runtime/current_device.hpp"
+#include "runtime/warm_up.hpp"
 #include "tcl/core/command.hpp"
 #include "tcl/pinion/device_commands.hpp"
 #include "tcl/pinion/scripts.hpp"
@@ -14,6 +16,9 @@ namespace {
 // The script is `vexpr`'s if it parses as that, and otherwise Tcl's.
 std::vector<TraceEntry> trace_of(Tcl_Interp* interp, Tcl_Obj* script) {
     check_stack();
+    end_warm_up();
+    // Earlier commands that are still held back are no part of the trace.
+    finish_devices();
     const Trace trace;
     if (is_vexpr_script(script)) {
         run_vexpr(interp, script);

@@ -74,7 +74,8 @@ Value value_of(Tcl_Obj* object) {
         return number;
     }
     if (const Array* array = find_deferred_array(object)) {
-        return *array;
+        const bool is_known = array->is_number() && array->storage().is_on_host();
+        return is_known ? Value(array->item()) : Value(*array);
     }
     return foreign_of(object);
 }
@@ -98,6 +99,9 @@ Obj deferred_object_of(const Value& value) {
     }
     if (const auto* array = value.get_if<Array>()) {
         return make_deferred_array(*array);
+    }
+    if (value.get_if<SelectionPtr>() != nullptr) {
+        return make_array(value.array());
     }
     if (const auto* list = value.get_if<List>()) {
         ListBuilder builder;

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/scope_exit.hpp"
 #include "tcl/core/array_value.hpp"
+#include "tcl/core/variable_update.hpp"
 
 namespace pinion::tcl {
 

@@ -1,0 +1,193 @@
+#include "lang/parse/analysis.hpp"
+
+#include <algorithm>
+
+namespace pinion {
+namespace {
+
+// For each slot, whether something may yet read the value that the variable has.
+using Live = std::vector<bool>;
+
+void include(Live& live, const Live& other) {
+    std::transform(live.begin(), live.end(), other.begin(), live.begin(), std::logical_or());
+}
+
+// Walks a script backwards, in the reverse of the order in which the evaluator does.
+//
+// A loop's body is walked twice. The first walk starts with nothing live, marks nothing, and so
+// finds the loop's inputs. With those, the second knows what is live at the end of a pass.
+class Liveness {
+public:
+    Liveness(Script& script, bool is_final)
+        : script_(script), is_final_(is_final), live_(nothing()) {}
+
+    const Live& live() const { return live_; }
+
+    void visit(Statements& body) { visit_all(body); }
+
+private:
+    Live nothing() const { return Live(script_.symbols.size()); }
+
+    void mark(Variable& variable) {
+        const Symbol& symbol = *variable.symbol;
+        if (is_final_) {
+            variable.is_last =
+                script_.scope == Scope::procedure && symbol.is_local && !live_[symbol.slot];
+        }
+    }
+
+    void visit(Variable& read) {
+        mark(read);
+        live_[read.symbol->slot] = true;
+    }
+
+    void assign(Variable& variable) {
+        mark(variable);
+        live_[variable.symbol->slot] = false;
+    }
+
+    void visit(ExpressionPtr& expression) {
+        if (expression) {
+            std::visit([this](auto& form) { visit(form); }, expression->form);
+        }
+    }
+
+    template <class Item>
+    void visit_all(std::vector<Item>& items) {
+        std::for_each(items.rbegin(), items.rend(), [this](Item& item) { visit(item); });
+    }
+
+    void visit(Statement& statement) {
+        std::visit([this](auto& form) { visit(form); }, statement.form);
+    }
+
+    void visit(Value& /*constant*/) {}
+    void visit(Unary& unary) { visit(unary.operand); }
+    void visit(Chain::Link& link) { visit(link.operand); }
+    void visit(FunctionCall::Named& argument) { visit(argument.value); }
+
+    void visit(Chain& chain) {
+        visit_all(chain.links);
+        visit(chain.first);
+    }
+
+    void visit(Subscript& subscript) {
+        visit(subscript.step);
+        visit(subscript.stop);
+        visit(subscript.start);
+    }
+
+    void visit(Indexing& indexing) {
+        visit_all(indexing.subscripts);
+        visit(indexing.base);
+    }
+
+    void visit(FunctionCall& call) {
+        if (is_final_) {
+            call.site = script_.calls.size();
+            script_.calls.push_back(&call);
+        }
+        visit_all(call.named);
+        visit_all(call.arguments);
+    }
+
+    void visit(Assignment& assignment) {
+        for (auto target = assignment.targets.rbegin(); target != assignment.targets.rend();
+             ++target) {
+            if (assignment.operation == nullptr && target->subscripts.empty()) {
+                assign(target->variable);
+            } else {
+                visit(target->variable);
+            }
+            visit_all(target->subscripts);
+            script_.symbols[target->variable.symbol->slot]->is_written_in_part |=
+                !target->subscripts.empty();
+        }
+        visit(assignment.value);
+    }
+
+    void visit(If& conditional) {
+        const Live after = live_;
+        for (std::size_t place = conditional.branches.size(); place-- > 0;) {
+            If::Branch& branch = conditional.branches[place];
+            const Live otherwise = std::exchange(live_, after);
+            visit(branch.body);
+            if (branch.condition) {
+                include(live_, otherwise);
+                visit(branch.condition);
+            }
+        }
+    }
+
+    void visit(Jump& jump) {
+        const Live* next = jump.flow == Flow::break_loop ? after_loop_ : after_pass_;
+        live_ = jump.flow != Flow::leave && next != nullptr ? *next : nothing();
+        visit(jump.value);
+    }
+
+    void visit(ForRange& loop) {
+        // The counter is read at the end of each pass, since the body may change it.
+        visit_loop(loop.body, loop.inputs, [&] { live_[loop.counter.symbol->slot] = true; });
+        assign(loop.counter);
+        visit(loop.range);
+    }
+
+    void visit(ForEach& loop) {
+        const std::size_t item = loop.item.symbol->slot;
+        const bool is_read_later = live_[item];
+        visit_loop(loop.body, loop.inputs, [&] { live_[item] = is_read_later; });
+        visit(loop.items);
+    }
+
+    void visit(While& loop) {
+        visit_loop(loop.body, loop.inputs, [&] {
+            Liveness condition(script_, false);
+            condition.visit(loop.condition);
+            include(live_, condition.live());
+        });
+        visit(loop.condition);
+    }
+
+    // Leaves what is live between passes, which `adjust` may change.
+    template <class Adjust>
+    void visit_loop(Statements& body, LoopInputs& inputs, const Adjust& adjust) {
+        if (!inputs) {
+            Liveness pass(script_, false);
+            pass.visit(body);
+            inputs.emplace();
+            for (const std::unique_ptr<Symbol>& symbol : script_.symbols) {
+                if (pass.live()[symbol->slot]) {
+                    inputs->push_back(symbol.get());
+                }
+            }
+        }
+        const Live after_loop = live_;
+        for (const Symbol* symbol : *inputs) {
+            live_[symbol->slot] = true;
+        }
+        adjust();
+        if (is_final_) {
+            const Live after_pass = live_;
+            const Live* const outer_loop = std::exchange(after_loop_, &after_loop);
+            const Live* const outer_pass = std::exchange(after_pass_, &after_pass);
+            visit(body);
+            after_loop_ = outer_loop;
+            after_pass_ = outer_pass;
+            live_ = after_pass;
+        }
+    }
+
+    Script& script_;
+    bool is_final_;
+    Live live_;
+    const Live* after_loop_ = nullptr;
+    const Live* after_pass_ = nullptr;
+};
+
+}  // namespace
+
+void analyse(Script& script) {
+    Liveness(script, true).visit(script.body);
+}
+
+}  // namespace pinion
