@@ -7,6 +7,7 @@ namespace {
 
 struct Failure {
     cl_uint array = 0;
+    cl_uint zero = 0;
     cl_long index = 0;
     cl_ulong length = 0;
 };

@@ -9,6 +9,8 @@
 typedef struct {
     // Counted from 1, so 0 means that nothing has failed.
     uint array;
+    // Always 0, which no compiler can know.
+    uint zero;
     ulong index;
     ulong length;
     long16 spare;
@@ -54,7 +56,8 @@ pinion_inline ulong pinion_within(pinion_State* state, ulong index, ulong length
 }
 
 // `_at` gives the address of `count` elements of `size` bytes, from `index` on. Indices wrap, so a
-// negative one is beyond every length.
+// negative one is beyond every length. The spare memory's alignment is hidden, or NVIDIA's compiler
+// assumes it of the array's elements too.
 #define pinion_define_pointer(space, Pointer, spare)                                        \
     typedef struct {                                                                        \
         space const char* start;                                                            \
@@ -80,7 +83,7 @@ pinion_inline ulong pinion_within(pinion_State* state, ulong index, ulong length
             return pointer.start + (size_t)first * size;                                    \
         }                                                                                   \
         pinion_fail(state, pointer.array, max(first, pointer.length), pointer.length);      \
-        return (space const char*)(spare);                                                  \
+        return (space const char*)(spare) + state->failure->zero;                           \
     }
 
 // clang-format off
