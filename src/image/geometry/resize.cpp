@@ -48,11 +48,14 @@ void check_table_size(const Scaling& scaling, std::int64_t taps) {
     }
 }
 
-// A position that misses a sample by a rounding error would give the next one a weight.
-double snapped(double position) {
-    const double whole = std::round(position);
-    constexpr double tolerance = 4 * std::numeric_limits<double>::epsilon();
-    return std::abs(position - whole) <= tolerance * (std::abs(whole) + 1) ? whole : position;
+// The sample at or before a position, and the way from there. A position that misses a sample by a
+// rounding error is on it, or the next sample would get a weight.
+std::pair<std::int64_t, double> split_position(double position) {
+    const double slack = 4 * std::numeric_limits<double>::epsilon() * (std::abs(position) + 1);
+    // No position is below -1/2, and truncating is quicker than a call of `floor`.
+    const std::int64_t whole = static_cast<std::int64_t>(position + slack + 1) - 1;
+    const double fraction = position - static_cast<double>(whole);
+    return {whole, fraction <= slack ? 0 : fraction};
 }
 
 // With zeros on each side, so that a spline's taps can slide it along.
@@ -79,25 +82,31 @@ TapTable tap_table(const Scaling& scaling, const Interpolation& how, double sigm
     const std::int64_t taps = how.taps() + 2 * radius;
     check_table_size(scaling, taps);
     const std::vector<double> bell = padded_bell(sigma, radius, how.order);
+    const auto weight_of = [&](const SplineTaps<double>& spline, std::size_t tap) {
+        if (radius == 0) {
+            return spline.weights[tap];
+        }
+        double weight = 0;
+        for (std::size_t k = 0; k < static_cast<std::size_t>(how.taps()); ++k) {
+            weight += spline.weights[k] * bell[tap + static_cast<std::size_t>(how.order) - k];
+        }
+        return weight;
+    };
     TapTable table{Array(DType::int32, {taps, scaling.to}),
                    Array(dtype_of<Real>(), {taps, scaling.to})};
     auto* const sources = table.sources.writable_host_data<std::int32_t>();
     Real* const weights = table.weights.writable_host_data<Real>();
     for (std::int64_t position = 0; position < scaling.to; ++position) {
-        const double source = snapped(scaling.source_of(position));
-        const double whole = std::floor(source);
-        const SplineTaps spline(how.order, static_cast<std::int64_t>(whole), source - whole);
+        const auto [whole, fraction] = split_position(scaling.source_of(position));
+        const SplineTaps spline(how.order, whole, fraction);
         for (std::int64_t tap = 0; tap < taps; ++tap) {
-            double weight = 0;
-            for (std::size_t k = 0; k < static_cast<std::size_t>(how.taps()); ++k) {
-                weight += spline.weights[k] * bell[static_cast<std::size_t>(tap + how.order) - k];
-            }
-            weights[tap * scaling.to + position] = static_cast<Real>(weight);
+            const auto weight = static_cast<Real>(weight_of(spline, static_cast<std::size_t>(tap)));
+            weights[tap * scaling.to + position] = weight;
             const std::int64_t from =
                 inside_position(spline.first - radius + tap + margin, scaling.from + 2 * margin,
                                 how.boundary.border);
             sources[tap * scaling.to + position] =
-                static_cast<std::int32_t>(static_cast<Real>(weight) != 0 ? from : outside);
+                static_cast<std::int32_t>(weight != 0 ? from : outside);
         }
     }
     return table;
