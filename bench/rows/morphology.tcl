@@ -43,7 +43,7 @@ row dilate-volume -title {dilate 3x3x3, ${n}x${n}x$n uint8} \
     -setup {vexpr {a = uint8(256 * rand(n, n, n, type="float32"))}} \
     -body {vexpr {r = dilate(a, 3)}} \
     -check {
-        foreach i {1 31 32 100 -2} {
+        foreach i [list 1 31 32 100 [expr {$n - 2}]] {
             vexpr {window = a[i - 1:i + 1, i - 1:i + 1, i - 1:i + 1]}
             expect [vexpr {max(flat(window))}] [vexpr {r[i, i, i]}]
         }
