@@ -229,6 +229,20 @@ bool has_mask_of_several_axes(std::span<const Index> indices) {
     });
 }
 
+Array select_elements(const Array& array, std::span<const Index> indices) {
+    if (const Array* mask = whole_mask(array, indices)) {
+        return compress(array, *mask);
+    }
+    if (!array.is_dense() && has_mask_of_several_axes(indices)) {
+        return select(copy(array), indices);
+    }
+    const Region region = locate(array, indices);
+    if (!region.offsets) {
+        return region.view;
+    }
+    return gather(region.view, *region.offsets).with_channels(region.offsets->has_channels());
+}
+
 }  // namespace
 
 Array Region::all_offsets() const {
@@ -256,17 +270,9 @@ const Array* whole_mask(const Array& array, std::span<const Index> indices) {
 }
 
 Array select(const Array& array, std::span<const Index> indices) {
-    if (const Array* mask = whole_mask(array, indices)) {
-        return compress(array, *mask);
-    }
-    if (!array.is_dense() && has_mask_of_several_axes(indices)) {
-        return select(copy(array), indices);
-    }
-    const Region region = locate(array, indices);
-    if (!region.offsets) {
-        return region.view;
-    }
-    return gather(region.view, *region.offsets).with_channels(region.offsets->has_channels());
+    Array result = select_elements(array, indices);
+    result.storage().set_may_be_mask(array.storage().may_be_mask());
+    return result;
 }
 
 }  // namespace pinion

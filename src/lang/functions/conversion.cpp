@@ -59,9 +59,10 @@ constexpr std::array conversion_rows{
                       "As the named type: integers wrap; reals truncate and saturate."),
     function<saturate>("saturate", "a, type",
                        "As the named type, rounded to nearest and held within its range."),
-    function<copy>("copy", "a", "The same elements in new, row-major storage."),
-    function<to_device>("to_device", "a", "A copy that lives on the current device alone."),
-    function<to_host>("to_host", "a", "A copy that lives on the host alone."),
+    keeping_masks(function<copy>("copy", "a", "The same elements in new, row-major storage.")),
+    keeping_masks(
+        function<to_device>("to_device", "a", "A copy that lives on the current device alone.")),
+    keeping_masks(function<to_host>("to_host", "a", "A copy that lives on the host alone.")),
 };
 
 }  // namespace

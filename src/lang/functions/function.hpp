@@ -57,14 +57,22 @@ struct Function {
     std::size_t arity;
     Value (*call)(Arguments& arguments);
     Nature nature = Nature::pure;
+    /// Whether its result is made of the elements of `a`, `b` or `img`, and is a mask if they are.
+    bool keeps_masks = false;
 };
+
+constexpr Function keeping_masks(Function row) {
+    row.keeps_masks = true;
+    return row;
+}
 
 /// Rows that belong together, under the title that the help gives them.
 struct FunctionGroup {
     std::string_view title;
     std::span<const Function> functions;
-    /// That of its rows, unless they have their own.
+    /// These hold for its rows, unless they have their own.
     Nature nature = Nature::pure;
+    bool keeps_masks = false;
 };
 
 /// How an argument becomes a parameter of type T. Specialise it for a new type.

@@ -68,6 +68,7 @@ Builtin::Builtin(const Function& row, const FunctionGroup& group)
     : row_(&row),
       group_(group.title),
       nature_(row.nature != Nature::pure ? row.nature : group.nature),
+      keeps_masks_(row.keeps_masks || group.keeps_masks),
       parameters_(parse_parameters(row.parameters)) {
     if (parameters_.size() != row.arity) {
         throw std::logic_error(fmt::format("the row of {} does not match its code", row.name));
@@ -163,6 +164,9 @@ Value Builtin::invoke(const List& arguments, const Dialect& dialect) const {
     Arguments converting{arguments, dialect};
     try {
         Value result = row_->call(converting);
+        if (keeps_masks_) {
+            pass_on_doubt(arguments, result);
+        }
         return axis_ ? row_if_from_row(std::move(result), arguments.front()) : result;
     } catch (const Error& error) {
         if (!converting.converting) {
@@ -170,6 +174,28 @@ Value Builtin::invoke(const List& arguments, const Dialect& dialect) const {
         }
         throw error.within(fmt::format("argument \"{}\" of {}",
                                        parameters_[*converting.converting].name, row_->name));
+    }
+}
+
+// Integers that may be a mask's text may still be that once they have been rearranged.
+void Builtin::pass_on_doubt(const List& arguments, const Value& result) const {
+    const auto* array = result.get_if<Array>();
+    if (array == nullptr || array->type() != DType::int64 || array->is_scalar()) {
+        return;
+    }
+    const auto may_be_mask = [](const Value& value) {
+        const Array given = value.array();
+        return !given.is_scalar() && given.storage().may_be_mask();
+    };
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+        const std::string_view name = parameters_[i].name;
+        if (name != "a" && name != "b" && name != "img") {
+            continue;
+        }
+        const List items = parameters_[i].takes_rest ? arguments[i].items() : List{arguments[i]};
+        if (std::any_of(items.begin(), items.end(), may_be_mask)) {
+            array->storage().set_may_be_mask(true);
+        }
     }
 }
 

@@ -49,10 +49,12 @@ public:
 
 private:
     Value invoke(const List& arguments, const Dialect& dialect) const;
+    void pass_on_doubt(const List& arguments, const Value& result) const;
 
     const Function* row_;
     std::string_view group_;
     Nature nature_;
+    bool keeps_masks_;
     std::vector<Parameter> parameters_;
     std::size_t required_count_ = 0;
     /// The parameter `axis=0`, if there is one.

@@ -67,8 +67,8 @@ constexpr std::array operator_rows{
                                      "The bits moved up by n; 0 if n is negative or too large."),
     function<binary<op::shift_right>>("shift_right", "a, n",
                                       "The bits moved down by n, keeping the sign."),
-    function<choose_where>("where", "condition, a, b",
-                           "a where the condition is non-zero, and b elsewhere."),
+    keeping_masks(function<choose_where>("where", "condition, a, b",
+                                         "a where the condition is non-zero, and b elsewhere.")),
     function<clip>("clip", "a, low=, high=", "a, held between low and high."),
 };
 

@@ -99,6 +99,7 @@ std::vector<Index> slices_from_triples(const Value& triples) {
     return slices;
 }
 
-extern const FunctionGroup rearranging_functions{"Rearranging arrays", rearranging_rows};
+extern const FunctionGroup rearranging_functions{
+    .title = "Rearranging arrays", .functions = rearranging_rows, .keeps_masks = true};
 
 }  // namespace pinion

@@ -112,12 +112,12 @@ constexpr std::array reduction_rows{
     function<reduced<Reduction::sum>>("sum", "a, axis=0", "The sum; 64-bit for integers.",
                                       subcommand),
     function<along<product_of>>("prod", "a, axis=0", "The product; 64-bit for integers."),
-    function<extreme<Reduction::minimum, op::minimum>>(
+    keeping_masks(function<extreme<Reduction::minimum, op::minimum>>(
         "min", "a..., axis=", "The least along axis 0 of one array, or elementwise of several.",
-        command),
-    function<extreme<Reduction::maximum, op::maximum>>(
+        command)),
+    keeping_masks(function<extreme<Reduction::maximum, op::maximum>>(
         "max", "a..., axis=", "The greatest along axis 0 of one array, or elementwise of several.",
-        command),
+        command)),
     function<reduced<Reduction::minimum>>("axismin", "a, axis=0", "The least.", subcommand),
     function<reduced<Reduction::maximum>>("axismax", "a, axis=0", "The greatest.", subcommand),
     function<along<argmin>>("argmin", "a, axis=0",

@@ -37,7 +37,8 @@ Value quantile_along(const Array& array, const Array& fractions, const Axes& axe
 }
 
 constexpr std::array sorting_rows{
-    function<sort>("sort", "a, axis=0", "The elements in rising order along an axis, NaN last."),
+    keeping_masks(function<sort>("sort", "a, axis=0",
+                                 "The elements in rising order along an axis, NaN last.")),
     function<argsort>("argsort", "a, axis=0",
                       "The positions that sort an axis; equal elements keep their order."),
     function<unique>("unique", "a", "A sorted vector with each value once."),

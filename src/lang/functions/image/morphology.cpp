@@ -154,6 +154,7 @@ constexpr std::array morphology_rows{
 
 }  // namespace
 
-extern const FunctionGroup morphology_functions{"Morphology and rank filters", morphology_rows};
+extern const FunctionGroup morphology_functions{
+    .title = "Morphology and rank filters", .functions = morphology_rows, .keeps_masks = true};
 
 }  // namespace pinion
