@@ -1,6 +1,7 @@
 #include "array/plan/roles.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "array/core/placement.hpp"
 #include "array/device/fold.hpp"
@@ -17,6 +18,9 @@ constexpr double usual_kernel = 16;
 constexpr double cheap_formula = 8;
 // Computing more than this again makes kernels that are slow to build, however small their arrays.
 constexpr double most_repeated_cost = 96;
+
+// On a CPU, a formula that costs more than this is slower than storing it and loading it again.
+constexpr double store_on_cpu = 12;
 
 double cost_of_launch(const Device& device) {
     constexpr double for_each_gpu_unit = 1 << 16;
@@ -38,6 +42,12 @@ struct Facts {
     /// Whether it is a row's total or follows from totals alone, in a kernel that can go on with
     /// it.
     bool is_of_row = false;
+    /// The most reductions in a row that it waits for. Work of different rounds needs a pass each.
+    int round = 0;
+    /// The rounds of the results that it goes into.
+    int first_use = std::numeric_limits<int>::max();
+    int last_use = 0;
+    bool has_reader_in_one_round = false;
 };
 
 class RoleChooser {
@@ -51,6 +61,7 @@ public:
                 note_reads(id, *graph_[id].node);
             }
         }
+        note_uses();
         for (VertexId id = 0; id < graph_.size(); ++id) {
             if (graph_[id].node != nullptr) {
                 decide(id, *graph_[id].node);
@@ -65,6 +76,9 @@ private:
         for (const Array& operand : node.operands) {
             Facts& facts = facts_[Graph::id_of(operand)];
             facts.last_reader = id;
+            const Node* below = operand.storage().node();
+            const bool is_total = below != nullptr && below->form == Node::Form::reduce;
+            facts_[id].round = std::max(facts_[id].round, facts.round + (is_total ? 1 : 0));
             if (covers_storage(operand)) {
                 facts.is_read_whole = true;
             } else {
@@ -76,6 +90,29 @@ private:
         } else if (node.form == Node::Form::patch && !node.is_box) {
             store(node.operands[0], overwrites_its_operand);
         }
+    }
+
+    void note_uses() {
+        for (VertexId id = graph_.size(); id-- > 0 && graph_[id].node != nullptr;) {
+            Facts& facts = facts_[id];
+            if (graph_[id].is_output || graph_[id].node->form == Node::Form::reduce) {
+                facts.first_use = facts.last_use = facts.round;
+            }
+            for (const Array& operand : graph_[id].node->operands) {
+                Facts& below = facts_[Graph::id_of(operand)];
+                below.first_use = std::min(below.first_use, facts.first_use);
+                below.last_use = std::max(below.last_use, facts.last_use);
+                below.has_reader_in_one_round |= facts.first_use == facts.last_use;
+            }
+        }
+    }
+
+    // Whether a CPU should keep it from the pass that first computes it, as it should `e` in
+    // `std(e)`. An array that is larger than its sources is never stored for that.
+    bool is_worth_keeping(VertexId id, const Node& node) const {
+        const Facts& facts = facts_[id];
+        return device_.is_cpu() && facts.cost > store_on_cpu && facts.first_use < facts.last_use &&
+               facts.has_reader_in_one_round && node.shape.product() <= node.largest_source;
     }
 
     void store(const Array& operand, std::string_view reason) {
@@ -101,6 +138,9 @@ private:
             role.store("fusion is disabled");
         } else if (!is_worth_repeating(id)) {
             role.store("a later step reads its result sliced or stretched");
+        } else if (is_worth_keeping(id, node)) {
+            role.is_result = true;
+            facts.cost = 1;
         }
         if (!role.ends_kernel.empty()) {
             facts.cost = 1;
