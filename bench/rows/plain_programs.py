@@ -146,7 +146,7 @@ def mandelbrot1(library: Library, n: int, steps: int, total: int) -> Case:
             z, counts = state
             inside = abs(z) < 2.0
             counts = library.update(counts, inside, lambda: number)
-            return library.update(z, inside, lambda z, c: z**2 + c, z, c), counts
+            return library.update(z, inside, lambda z, c: z * z + c, z, c), counts
 
         start = xp.zeros((n, n), "complex128"), xp.zeros((n, n), "int64")
         z, counts = library.loop(steps, step, start)
