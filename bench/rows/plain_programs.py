@@ -140,13 +140,15 @@ def mandelbrot1(library: Library, n: int, steps: int, total: int) -> Case:
 
     @library.compile
     def run(left: float, right: float, bottom: float, top: float) -> Arrays:
-        c = xp.linspace(left, right, n) + xp.linspace(bottom, top, n)[:, None] * 1j
+        # CuPy's middle row would miss the real axis by a rounding error, and its points escape.
+        heights = xp.round(xp.linspace(bottom, top, n), 14)
+        c = xp.linspace(left, right, n) + heights[:, None] * 1j
 
         def step(number: Any, state: Arrays) -> Arrays:
             z, counts = state
             inside = abs(z) < 2.0
             counts = library.update(counts, inside, lambda: number)
-            return library.update(z, inside, lambda z, c: z * z + c, z, c), counts
+            return library.update(z, inside, lambda z, c: z**2 + c, z, c), counts
 
         start = xp.zeros((n, n), "complex128"), xp.zeros((n, n), "int64")
         z, counts = library.loop(steps, step, start)
