@@ -38,8 +38,8 @@ std::optional<Cut> Tracker::find(const Array& array) {
     if (const View* view = view_of(array)) {
         return view->cut;
     }
-    if (outer() != nullptr) {
-        static_cast<Tracker*>(outer())->object_to("the command of an inner tiled", array);
+    if (Tracker* enclosing = first_from(outer())) {
+        enclosing->object_to("the command of an inner tiled", array);
     }
     return std::nullopt;
 }

@@ -30,12 +30,12 @@ struct Cut {
 };
 
 /// Lives while the command runs on one slab.
-class Tracker final : private StorageWatcher {
+class Tracker final : public StorageWatcher {
 public:
     explicit Tracker(const Array& slab);
 
     /// Null unless a command is being followed.
-    static Tracker* current() { return static_cast<Tracker*>(innermost()); }
+    static Tracker* current() { return first_from(innermost()); }
 
     std::int64_t rows() const { return rows_; }
 
@@ -71,6 +71,16 @@ private:
         Layout layout;
         Cut cut;
     };
+
+    /// The first of a watcher and those outside it that is a tracker; or null.
+    static Tracker* first_from(StorageWatcher* watcher) {
+        for (; watcher != nullptr; watcher = watcher->outer()) {
+            if (auto* tracker = dynamic_cast<Tracker*>(watcher)) {
+                return tracker;
+            }
+        }
+        return nullptr;
+    }
 
     void forget(const Storage* storage) noexcept override { views_.erase(storage); }
     View* view_of(const Array& array);
