@@ -5,6 +5,7 @@
 
 #include "array/device/macros.cl.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/operations/precision.hpp"
 #include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/sample_lanes.cl.hpp"
@@ -50,7 +51,7 @@ double factor_for_squares(double size, DType real) {
     if (size == 0 || !std::isfinite(size) || std::abs(std::ilogb(size)) <= most_ordinary_exponent) {
         return 1;
     }
-    const int most_exponent = real == DType::float32 ? 126 : 1022;
+    const int most_exponent = limits_of(real).most_exponent;
     return std::ldexp(1.0, std::clamp(-std::ilogb(size), -most_exponent, most_exponent));
 }
 

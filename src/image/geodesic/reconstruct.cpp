@@ -5,6 +5,7 @@
 
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/operations/precision.hpp"
 #include "array/reduce/reduce.hpp"
 #include "array/reduce/statistics.hpp"
 #include "base/error.hpp"
@@ -50,9 +51,7 @@ Array lowered_by(const Array& samples, const Array& drop) {
     if (is_exact(samples.type())) {
         return apply(op::saturating_subtract, samples, drop);
     }
-    const double epsilon = samples.type() == DType::float32
-                               ? std::numeric_limits<float>::epsilon()
-                               : std::numeric_limits<double>::epsilon();
+    const double epsilon = limits_of(samples.type()).epsilon;
     const Array lowered = samples - drop;
     return where(lowered == samples, minimum(samples * (1 - epsilon), samples * (1 + epsilon)),
                  lowered);

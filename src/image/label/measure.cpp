@@ -8,6 +8,7 @@
 #include "array/core/placement.hpp"
 #include "array/indexing/index.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/operations/precision.hpp"
 #include "array/reduce/reduce.hpp"
 #include "array/scan/compact.hpp"
 #include "array/shape/create.hpp"
@@ -227,7 +228,7 @@ std::vector<Column> measure(const Array& labels, const std::optional<Array>& ima
         const Array sum = column(tally->sum);
         columns.push_back({"sum", sum});
         // A sum of 64-bit integers may wrap, as that of six time stamps in nanoseconds does.
-        const bool may_wrap = is_exact(image->type()) && size_of(image->type()) == 8;
+        const bool may_wrap = has_more_digits_than_float64(image->type());
         const Array total =
             may_wrap ? column(tally_samples(numbers, count, real(*samples)).sum) : real(sum);
         columns.push_back({"mean", total / real(along_axis(layer(sums, 1, 0), 0, sum.shape()))});
