@@ -12,23 +12,19 @@
 
 #include <string_view>
 
+#include "base/optional_library.hpp"
+
 namespace pinion {
 
-/// The address of a function of LAPACKE. Throws `PINION LIBRARY` if it is not installed.
-void* find_lapack_routine(const char* name);
+/// Loading it with the package would also start the threads of an optimised BLAS. And it must
+/// call its own functions: the real VecTcl exports some with LAPACK's names but other parameters.
+inline constexpr OptionalLibrary lapacke{"LAPACKE", "lapacke", 3, "liblapacke"};
 
 /// Throws for the status of a routine that failed. `what` names the computation.
 void check_lapack(lapack_int status, std::string_view what);
 
-template <class Routine, class Site>
-Routine* lapack_routine(const char* name, Site /*one_for_each_use*/) {
-    static auto* const routine = reinterpret_cast<Routine*>(find_lapack_routine(name));
-    return routine;
-}
-
 /// Calls LAPACKE's routine `name` on column-major matrices.
-#define PINION_LAPACK(name, ...) \
-    lapack_routine<decltype(LAPACKE_##name)>("LAPACKE_" #name, [] {})(LAPACK_COL_MAJOR, __VA_ARGS__)
+#define PINION_LAPACK(name, ...) PINION_FROM(lapacke, LAPACKE_##name)(LAPACK_COL_MAJOR, __VA_ARGS__)
 
 /// The same for routines whose real and complex forms take like arguments, chosen by the type `T`.
 #define PINION_LAPACK_FOR(T, name, ...)                 \

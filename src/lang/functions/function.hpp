@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "lang/functions/callable.hpp"
 #include "lang/functions/dialect.hpp"
 #include "lang/run/value.hpp"
 
@@ -37,8 +38,16 @@ enum class Nature : std::uint8_t {
 struct Arguments {
     std::span<const Value> values;
     const Dialect& dialect;
+    Caller& caller;
     /// The argument being converted, so that an error can name it.
     std::optional<std::size_t> converting;
+};
+
+/// The places of the parameters that may take a function's name, a bit for each.
+struct NameParameters {
+    std::uint32_t always = 0;
+    /// Those that take a variable of that name instead, if there is one.
+    std::uint32_t unless_variable = 0;
 };
 
 struct Function {
@@ -56,6 +65,7 @@ struct Function {
     Origin origin;
     std::size_t arity;
     Value (*call)(Arguments& arguments);
+    NameParameters names;
     Nature nature = Nature::pure;
     /// Whether its result is made of the elements of `a`, `b` or `img`, and is a mask if they are.
     bool keeps_masks = false;
@@ -135,6 +145,11 @@ inline Dialect next_argument(Arguments& arguments) {
     return arguments.dialect;
 }
 
+template <>
+Callable next_argument(Arguments& arguments);
+template <>
+ValueOrCallable next_argument(Arguments& arguments);
+
 // One instance serves all the functions of a signature.
 template <class Result, class... Parameters>
 [[gnu::noinline]] Value invoke(Result (*implementation)(Parameters...), Arguments& arguments) {
@@ -156,17 +171,27 @@ constexpr std::size_t arity(Result (* /*implementation*/)(Parameters...)) {
     return (0U + ... + !std::is_same_v<std::decay_t<Parameters>, Dialect>);
 }
 
+template <class Wanted, class Result, class... Parameters>
+constexpr std::uint32_t places_of(Result (* /*implementation*/)(Parameters...)) {
+    std::uint32_t places = 0;
+    std::uint32_t place = 1;
+    ((places |= std::is_same_v<std::decay_t<Parameters>, Wanted> ? place : 0, place *= 2), ...);
+    return places;
+}
+
 }  // namespace detail
 
 /// Makes a row. The implementation's signature gives the conversion of each argument. A
-/// parameter of type Dialect takes no argument, and gets the caller's.
+/// parameter of type Dialect takes no argument, and gets the caller's; it comes last.
 template <auto Implementation>
 constexpr Function function(std::string_view name, std::string_view parameters,
                             std::string_view help, Origin origin = Origin::pinion) {
     const auto call = [](Arguments& arguments) {
         return detail::invoke(Implementation, arguments);
     };
-    return {name, parameters, help, origin, detail::arity(Implementation), call};
+    const NameParameters names{detail::places_of<Callable>(Implementation),
+                               detail::places_of<ValueOrCallable>(Implementation)};
+    return {name, parameters, help, origin, detail::arity(Implementation), call, names};
 }
 
 }  // namespace pinion

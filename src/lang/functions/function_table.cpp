@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "lang/parse/lexer.hpp"
+#include "lang/run/caller.hpp"
 #include "lang/slabs/follow.hpp"
 
 namespace pinion {
@@ -152,16 +153,16 @@ std::optional<List> Builtin::bind(List positional, std::span<const NamedArgument
     return values;
 }
 
-Value Builtin::call(const List& arguments, const Dialect& dialect) const {
+Value Builtin::call(const List& arguments, Caller& caller) const {
     if (slabs::Tracker* tracker = slabs::Tracker::current()) {
         return slabs::follow_call(*tracker, row_->name, parameters_, arguments,
-                                  [&](const List& given) { return invoke(given, dialect); });
+                                  [&](const List& given) { return invoke(given, caller); });
     }
-    return invoke(arguments, dialect);
+    return invoke(arguments, caller);
 }
 
-Value Builtin::invoke(const List& arguments, const Dialect& dialect) const {
-    Arguments converting{arguments, dialect};
+Value Builtin::invoke(const List& arguments, Caller& caller) const {
+    Arguments converting{arguments, caller.dialect(), caller};
     try {
         Value result = row_->call(converting);
         if (keeps_masks_) {

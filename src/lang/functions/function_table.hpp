@@ -45,10 +45,10 @@ public:
                              const Dialect& dialect) const;
 
     /// Runs the implementation on what `bind` gave.
-    Value call(const List& arguments, const Dialect& dialect) const;
+    Value call(const List& arguments, Caller& caller) const;
 
 private:
-    Value invoke(const List& arguments, const Dialect& dialect) const;
+    Value invoke(const List& arguments, Caller& caller) const;
     void pass_on_doubt(const List& arguments, const Value& result) const;
 
     const Function* row_;

@@ -2,11 +2,8 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "base/scope_exit.hpp"
-#include "base/system.hpp"
 #include "lang/run/evaluator.hpp"
-#include "lang/run/selection.hpp"
 
 namespace pinion {
 namespace {
@@ -22,35 +19,6 @@ Foreign export_items(Run& run, const Value& value) {
         run.batch.hand_over("its result goes into a list");
     }
     return run.environment.exported(value);
-}
-
-void pass_arguments(const Procedure& procedure, List arguments, Frame& frame) {
-    for (std::size_t i = 0; i < procedure.parameters.size(); ++i) {
-        const Procedure::Parameter& parameter = procedure.parameters[i];
-        if (parameter.symbol == nullptr) {
-            continue;
-        }
-        const auto given = static_cast<std::ptrdiff_t>(std::min(i, arguments.size()));
-        if (procedure.takes_rest && i + 1 == procedure.parameters.size()) {
-            frame.write({parameter.symbol}, List(arguments.begin() + given, arguments.end()));
-        } else {
-            frame.write({parameter.symbol},
-                        i < arguments.size() ? std::move(arguments[i]) : *parameter.default_value);
-        }
-    }
-}
-
-std::optional<Value> call_on_selections(const Builtin& builtin, const List& arguments,
-                                        bool has_one_argument, const Dialect& dialect) {
-    if (builtin.nature() == Nature::elementwise) {
-        return map_selections(arguments,
-                              [&](const List& whole) { return builtin.call(whole, dialect); });
-    }
-    const auto* items = arguments.front().get_if<List>();
-    const Value& first = items != nullptr && !items->empty() ? items->front() : arguments.front();
-    return has_one_argument && is_selection(first)
-               ? reduce_selection(builtin.row().name, **first.get_if<SelectionPtr>())
-               : std::nullopt;
 }
 
 }  // namespace
@@ -71,10 +39,7 @@ Value Evaluator::call(const FunctionCall& call, bool keeps_items) {
         target = linked_->targets[call.site];
     } else if (command = run_.environment.find_command(call, nullptr);
                command != nullptr || call.builtin == nullptr) {
-        if (std::exchange(run_.is_linker_stale, false)) {
-            run_.linker.forget(run_.depth > 0);
-        }
-        target = run_.linker.target_of(call, command);
+        target = run_.fresh_linker().target_of(call, command);
     }
     if (target.kind == Callee::Kind::function) {
         Value result = call_function(call);
@@ -99,8 +64,7 @@ Value Evaluator::call(const FunctionCall& call, bool keeps_items) {
 
 List Evaluator::arguments_of(const FunctionCall& call) {
     List arguments;
-    arguments.reserve(std::max(call.arguments.size(),
-                               call.builtin != nullptr ? call.builtin->parameters().size() : 0));
+    arguments.reserve(call.arguments.size());
     for (const ExpressionPtr& argument : call.arguments) {
         arguments.push_back(evaluate(*argument));
     }
@@ -116,43 +80,39 @@ std::vector<NamedArgument> Evaluator::named_arguments(const FunctionCall& call) 
     return named;
 }
 
-Value Evaluator::call_function(const FunctionCall& call) {
-    const Builtin& builtin = *call.builtin;
-    List positional = arguments_of(call);
-    const bool has_selection = std::any_of(positional.begin(), positional.end(), is_selection);
-    const std::optional<List> bound =
-        builtin.bind(std::move(positional), named_arguments(call), dialect_);
-    if (!bound) {
-        throw Error({"USAGE"}, "wrong # args: should be \"{}\"", builtin.call_usage());
-    }
-    if (has_selection) {
-        const bool has_one_argument = call.arguments.size() == 1 && call.named.empty();
-        if (std::optional<Value> result =
-                call_on_selections(builtin, *bound, has_one_argument, dialect_)) {
-            return std::move(*result);
+// Where a function is expected, a name stands for itself, unless a variable holds what is meant.
+Value Evaluator::argument_for(const NameParameters& names, std::size_t place,
+                              const Expression& argument) {
+    const std::uint32_t bit = place < 32 ? 1U << place : 0;
+    const auto* variable = std::get_if<Variable>(&argument.form);
+    if (variable != nullptr && ((names.always | names.unless_variable) & bit) != 0) {
+        const std::optional<Value> held = frame_.find(*variable->symbol);
+        if (!held || ((names.always & bit) != 0 && !is_name(*held))) {
+            return variable->symbol->name;
         }
     }
-    run_.effects += builtin.nature() == Nature::impure ? 1 : 0;
-    return builtin.call(*bound, dialect_);
+    return evaluate(argument);
+}
+
+Value Evaluator::call_function(const FunctionCall& call) {
+    const Builtin& builtin = *call.builtin;
+    List positional;
+    positional.reserve(std::max(call.arguments.size(), builtin.parameters().size()));
+    for (const ExpressionPtr& argument : call.arguments) {
+        positional.push_back(argument_for(builtin.row().names, positional.size(), *argument));
+    }
+    return caller_.call_function(builtin, std::move(positional), named_arguments(call));
 }
 
 Value Evaluator::call_procedure(const FunctionCall& call, const Linked& callee) {
     // The linker keeps what it has found while the arguments run, too.
-    ++run_.depth;
-    const ScopeExit leave([&] { --run_.depth; });
-    List arguments = arguments_of(call);
-    run_.environment.check_depth(run_.depth);
-    check_stack();
-    run_.tick();
-
-    std::size_t line = 1;
-    Evaluator evaluator(run_, *callee.procedure->script, &callee, line);
-    pass_arguments(*callee.procedure, std::move(arguments), evaluator.frame());
-    try {
-        return evaluator.run(false);
-    } catch (...) {
-        std::rethrow_exception(run_.environment.failure_in(call.name, line));
+    List arguments;
+    {
+        ++run_.depth;
+        const ScopeExit leave([&] { --run_.depth; });
+        arguments = arguments_of(call);
     }
+    return caller_.call_procedure(call.name, callee, std::move(arguments));
 }
 
 Value Evaluator::call_command(const FunctionCall& call, Environment::Command command) {
@@ -169,14 +129,7 @@ Value Evaluator::call_command(const FunctionCall& call, Environment::Command com
                                 ? std::get<Variable>(argument->form).symbol->name
                                 : evaluate(*argument));
     }
-    const std::vector<NamedArgument> named = named_arguments(call);
-    for (const Value& argument : arguments) {
-        add_to_batch(run_.batch, argument);
-    }
-    run_.batch.hand_over("a Tcl command is called");
-    ++run_.effects;
-    run_.is_linker_stale = true;
-    return run_.environment.call(call.name, arguments, named);
+    return caller_.call_command(call.name, arguments, named_arguments(call));
 }
 
 }  // namespace pinion

@@ -76,6 +76,8 @@ public:
     /// The value as a variable or a command would get it.
     virtual Foreign exported(const Value& value) = 0;
 
+    /// The row of that name; null if there is none.
+    virtual const Builtin* find_function(std::string_view name) = 0;
     /// The command that a call runs in place of its function, or if it has none.
     virtual Command find_command(const FunctionCall& call, Space space) = 0;
     virtual Callee identify(Command command) = 0;

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "lang/run/caller.hpp"
 #include "lang/run/frame.hpp"
 #include "lang/run/linker.hpp"
 
@@ -17,6 +18,8 @@ struct Run {
     Linker linker;
     Batch batch;
     std::size_t depth = 0;
+    /// Whether the outermost script is a closed vproc.
+    bool is_closed = false;
     /// That of the innermost loop that is recording a pass with one, or null.
     SymbolicCounter* symbolic_counter = nullptr;
 
@@ -24,6 +27,14 @@ struct Run {
     std::size_t effects = 0;
     /// Whether Tcl code has run since the linker last looked at the commands.
     bool is_linker_stale = false;
+
+    /// The linker, without what Tcl code may have outdated.
+    Linker& fresh_linker() {
+        if (std::exchange(is_linker_stale, false)) {
+            linker.forget(depth > 0 || is_closed);
+        }
+        return linker;
+    }
 
     /// Counts a pass or a call, and now and then lets Tcl interrupt.
     void tick() {
@@ -99,6 +110,7 @@ private:
     Value call_function(const FunctionCall& call);
     Value call_procedure(const FunctionCall& call, const Linked& callee);
     Value call_command(const FunctionCall& call, Environment::Command command);
+    Value argument_for(const NameParameters& names, std::size_t place, const Expression& argument);
     List arguments_of(const FunctionCall& call);
     std::vector<NamedArgument> named_arguments(const FunctionCall& call);
 
@@ -106,6 +118,7 @@ private:
     const Script& script_;
     const Dialect& dialect_;
     const Linked* linked_;
+    Caller caller_;
     Frame frame_;
     Value result_;
     std::size_t& line_;

@@ -52,6 +52,7 @@ Value run_script(const Script& script, Environment& environment, std::size_t& li
     Run run(environment);
     try {
         const Linked* linked = script.scope == Scope::procedure ? run.linker.link(script) : nullptr;
+        run.is_closed = linked != nullptr;
         Value result;
         {
             Evaluator evaluator(run, script, linked, line);
@@ -81,6 +82,8 @@ Evaluator::Evaluator(Run& run, const Script& script, const Linked* linked, std::
       script_(script),
       dialect_(*script.dialect),
       linked_(linked),
+      caller_(run, dialect_,
+              linked != nullptr && linked->procedure ? linked->procedure->space : nullptr),
       frame_(script, linked != nullptr ? Frame::Place::slots : Frame::Place::environment,
              run.environment, run.batch),
       line_(line) {}

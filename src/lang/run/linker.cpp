@@ -45,6 +45,12 @@ Linked::Target Linker::target_of(const FunctionCall& call, Environment::Command 
     if (const auto found = targets_.find(&call); found != targets_.end()) {
         return found->second;
     }
+    const Linked::Target target = find_target(call, command);
+    // A command is about to run, and would have all this forgotten.
+    return target.kind == Callee::Kind::command ? target : targets_[&call] = target;
+}
+
+Linked::Target Linker::find_target(const FunctionCall& call, Environment::Command command) {
     if (command == nullptr || !may_inline()) {
         return {Callee::Kind::command};
     }
@@ -54,8 +60,7 @@ Linked::Target Linker::target_of(const FunctionCall& call, Environment::Command 
         target.linked = link_all(callee.procedure, *callee.procedure->script);
         target.kind = target.linked != nullptr ? target.kind : Callee::Kind::command;
     }
-    // A command is about to run, and would have all this forgotten.
-    return target.kind == Callee::Kind::command ? target : targets_[&call] = target;
+    return target;
 }
 
 void Linker::forget(bool is_in_use) {

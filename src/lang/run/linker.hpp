@@ -36,6 +36,8 @@ public:
 
     /// What a call from a script that is not closed runs. A vproc that is not closed is a command.
     Linked::Target target_of(const FunctionCall& call, Environment::Command command);
+    /// The same for a call that is no part of a script, and so is not remembered.
+    Linked::Target find_target(const FunctionCall& call, Environment::Command command);
 
     /// With `is_in_use`, what it has given stays valid until it forgets without that.
     void forget(bool is_in_use);

@@ -123,6 +123,10 @@ bool TclEnvironment::is_proc(Tcl_Command command) const {
     return !text_of(ask({"::tcl::info::procs"}, full_name(interp_, command).get()).get()).empty();
 }
 
+const Builtin* TclEnvironment::find_function(std::string_view name) {
+    return function_table().find(name);
+}
+
 // Nothing hides one of VecTcl's functions, and only a user's own command one of Pinion's.
 Environment::Command TclEnvironment::find_command(const FunctionCall& call, Space space) {
     if (call.builtin != nullptr && call.builtin->row().origin != Origin::pinion) {

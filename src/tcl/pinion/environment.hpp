@@ -18,6 +18,7 @@ public:
                    const std::function<void(Array&)>& change) override;
     bool is_traced(const Foreign& name) override;
     Foreign exported(const Value& value) override;
+    const Builtin* find_function(std::string_view name) override;
     Command find_command(const FunctionCall& call, Space space) override;
     Callee identify(Command command) override;
     bool takes_name(Command command, std::size_t argument) override;

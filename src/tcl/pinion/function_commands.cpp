@@ -5,8 +5,10 @@
 #include "base/error.hpp"
 #include "lang/functions/groups.hpp"
 #include "lang/parse/suggestion.hpp"
+#include "lang/run/caller.hpp"
 #include "tcl/core/command.hpp"
 #include "tcl/core/list_reader.hpp"
+#include "tcl/pinion/environment.hpp"
 #include "tcl/pinion/values.hpp"
 
 namespace pinion::tcl {
@@ -50,7 +52,8 @@ Obj call_function(Tcl_Interp* interp, const Builtin& builtin, const Dialect& dia
     if (!bound) {
         Call{interp, words, 1, builtin.command_usage()}.wrong_arguments();
     }
-    return object_of(builtin.call(*bound, dialect));
+    TclEnvironment environment(interp);
+    return object_of(call_alone(builtin, *bound, dialect, environment));
 }
 
 template <const Dialect& Rules>

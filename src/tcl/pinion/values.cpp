@@ -52,7 +52,13 @@ List parts(void* object) {
     return count > 0 && count <= Tcl_Size{max_rank} ? items(object) : List{};
 }
 
-constexpr Foreign::Methods methods{retain, release, numeric, array_in, parts, text, items};
+bool is_word(void* object) {
+    Tcl_Obj* const value = as_object(object);
+    return is_text(value) && !text_of(value).empty() &&
+           text_of(value).find_first_of(" \t\n{") == std::string_view::npos && !is_number(value);
+}
+
+constexpr Foreign::Methods methods{retain, release, numeric, array_in, parts, text, items, is_word};
 
 // A list cannot change while it is held, so a mirror that was current then needs no second look.
 const Array* mirrored_numeric(void* object, Scalar& number, std::optional<Array>& copy) {
@@ -61,7 +67,7 @@ const Array* mirrored_numeric(void* object, Scalar& number, std::optional<Array>
 }
 
 constexpr Foreign::Methods mirrored_methods{retain, release, mirrored_numeric, array_in, parts,
-                                            text,   items};
+                                            text,   items,   is_word};
 
 }  // namespace
 
