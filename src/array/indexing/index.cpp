@@ -40,25 +40,6 @@ std::int64_t resolve_bound(Bound bound, std::int64_t least, std::int64_t greates
                 bound.position);
 }
 
-Array resolve_indices(const Array& indices, std::size_t axis, std::int64_t extent) {
-    if (kind_of(indices.type()) != Kind::integer) {
-        throw Error({"VALUE", "INTEGER"}, "an index array must hold integers, not {} values",
-                    name_of(indices.type()));
-    }
-    // A table with an entry for every value of the type needs no check.
-    const bool all_fit = !is_signed(indices.type()) && !Scalar(extent).fits(indices.type());
-    if (!all_fit && any_of(indices < -extent || indices >= extent)) {
-        const Scalar least = reduce_all(Reduction::minimum, indices);
-        const Scalar greatest = reduce_all(Reduction::maximum, indices);
-        out_of_range(least.as<double>() < static_cast<double>(-extent)
-                         ? std::to_string(least.as<std::int64_t>())
-                         : std::to_string(greatest.as<std::uint64_t>()),
-                     axis, extent);
-    }
-    const Array wide = cast(indices, DType::int64);
-    return is_signed(indices.type()) ? where(wide < 0, wide + extent, wide) : wide;
-}
-
 // A comparison of scalars is 0 or 1 in VecTcl, and indexes as such. But Tcl makes a scalar of a
 // list that has one item, and there it is that list's mask.
 bool is_mask(const Array& index, std::int64_t extent) {
@@ -244,6 +225,25 @@ Array select_elements(const Array& array, std::span<const Index> indices) {
 }
 
 }  // namespace
+
+Array resolve_indices(const Array& indices, std::size_t axis, std::int64_t extent) {
+    if (kind_of(indices.type()) != Kind::integer) {
+        throw Error({"VALUE", "INTEGER"}, "an index array must hold integers, not {} values",
+                    name_of(indices.type()));
+    }
+    // A table with an entry for every value of the type needs no check.
+    const bool all_fit = !is_signed(indices.type()) && !Scalar(extent).fits(indices.type());
+    if (!all_fit && any_of(indices < -extent || indices >= extent)) {
+        const Scalar least = reduce_all(Reduction::minimum, indices);
+        const Scalar greatest = reduce_all(Reduction::maximum, indices);
+        out_of_range(least.as<double>() < static_cast<double>(-extent)
+                         ? std::to_string(least.as<std::int64_t>())
+                         : std::to_string(greatest.as<std::uint64_t>()),
+                     axis, extent);
+    }
+    const Array wide = cast(indices, DType::int64);
+    return is_signed(indices.type()) ? where(wide < 0, wide + extent, wide) : wide;
+}
 
 Array Region::all_offsets() const {
     return offsets ? *offsets : offsets_of(view.layout());

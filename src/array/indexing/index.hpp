@@ -54,6 +54,9 @@ struct Region {
 /// dense.
 Region locate(const Array& array, std::span<const Index> indices);
 
+/// Checks positions along an axis, and gives them as int64 that count from its start.
+Array resolve_indices(const Array& indices, std::size_t axis, std::int64_t extent);
+
 bool has_index_array(std::span<const Index> indices);
 
 /// The mask, if the indices are just one mask with the array's shape.

@@ -12,8 +12,9 @@ Value Callable::operator()(List arguments) const {
 
 bool is_name(const Value& value) {
     const auto* foreign = value.get_if<Foreign>();
-    return foreign != nullptr ? foreign->methods().is_word(foreign->object())
-                              : value.get_if<std::string>() != nullptr;
+    const bool is_text = foreign != nullptr ? foreign->methods().is_words(foreign->object())
+                                            : value.get_if<std::string>() != nullptr;
+    return is_text && value.text().find(' ') == std::string::npos;
 }
 
 template <>

@@ -48,12 +48,37 @@ Array index_grid(const Shape& shape, std::int64_t axis, DType type) {
     return along_axis(cast(positions(shape[along]), type), along, shape);
 }
 
+template <int Fill>
+Array filled_like(const Array& a, std::optional<DType> type) {
+    const Array elements = full(Scalar(Fill).cast(type.value_or(a.type())), a.shape());
+    return elements.with_mark(a.mark());
+}
+
+// The copies cost nothing where they fuse, and a script may write to them.
+List meshgrid(const std::vector<Array>& vectors, const std::string& indexing) {
+    const bool swaps = choose("indexing", indexing, {"xy", "ij"}) == 0 && vectors.size() > 1;
+    const auto axis_of = [&](std::size_t i) { return swaps && i < 2 ? 1 - i : i; };
+    Shape shape;
+    for (std::size_t axis = 0; axis < vectors.size(); ++axis) {
+        shape.push_back(vectors[axis_of(axis)].size());
+    }
+    checked_size(shape);
+    List grids;
+    for (std::size_t i = 0; i < vectors.size(); ++i) {
+        const Array vector = as_vector(vectors[i], "each argument of meshgrid");
+        grids.emplace_back(copy(along_axis(vector, axis_of(i), shape)));
+    }
+    return grids;
+}
+
 constexpr std::array creation_rows{
     function<checked>("create", "a", "The array that a list of numbers is.", subcommand),
     function<constfill>("constfill", "x, extent..., type=",
                         "An array of x, float64 unless x is complex.", subcommand),
     function<zeros>("zeros", "extent..., type=\"float64\"", "An array of zeros.", command),
     function<ones>("ones", "extent..., type=\"float64\"", "An array of ones.", command),
+    function<filled_like<0>>("zeros_like", "a, *, type=", "Zeros with the shape and type of a."),
+    function<filled_like<1>>("ones_like", "a, *, type=", "Ones with the shape and type of a."),
     function<identity>("eye", "m, n=, *, type=\"float64\"", "The m by n identity matrix.",
                        subcommand),
     function<linspace>("linspace", "start, stop, n, *, type=\"float64\"",
@@ -64,6 +89,9 @@ constexpr std::array creation_rows{
     function<index_grid>(
         "grid", "shape, axis, *, type=\"int64\"",
         "Each element's index along an axis, as a view that stores only one vector."),
+    function<meshgrid>("meshgrid", "x..., indexing=\"xy\"",
+                       "For each vector, its value at each point of their grid. x runs along rows, "
+                       "unless indexing is ij."),
 };
 
 }  // namespace

@@ -69,7 +69,14 @@ struct Function {
     Nature nature = Nature::pure;
     /// Whether its result is made of the elements of `a`, `b` or `img`, and is a mask if they are.
     bool keeps_masks = false;
+    /// Whether it folds `a` along `axis`. If so it also takes `keepdims=`, which is done for it.
+    bool reduces = false;
 };
+
+constexpr Function reducing(Function row) {
+    row.reduces = true;
+    return row;
+}
 
 constexpr Function keeping_masks(Function row) {
     row.keeps_masks = true;
@@ -83,6 +90,8 @@ struct FunctionGroup {
     /// These hold for its rows, unless they have their own.
     Nature nature = Nature::pure;
     bool keeps_masks = false;
+    /// For those of them that have an axis.
+    bool reduces = false;
 };
 
 /// How an argument becomes a parameter of type T. Specialise it for a new type.

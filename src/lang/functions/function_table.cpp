@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "array/operations/elementwise.hpp"
+#include "array/shape/broadcast.hpp"
+#include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "lang/parse/lexer.hpp"
 #include "lang/run/caller.hpp"
@@ -79,11 +82,19 @@ Builtin::Builtin(const Function& row, const FunctionGroup& group)
         if (parameter.name == "axis" && parameter.default_text == "0") {
             axis_ = static_cast<std::size_t>(&parameter - parameters_.data());
         }
+        if (parameter.name == "axis" && (row.reduces || group.reduces)) {
+            folded_ = static_cast<std::size_t>(&parameter - parameters_.data());
+        }
+    }
+    if (folded_) {
+        parameters_.push_back(parse_parameters("*, keepdims=0").front());
     }
 }
 
 std::string Builtin::call_usage() const {
-    return fmt::format("{}({})", row_->name, row_->parameters);
+    const bool has_star = folded_ && parameters_.end()[-2].by_name_only;
+    const std::string_view added = has_star ? ", keepdims=0" : ", *, keepdims=0";
+    return fmt::format("{}({}{})", row_->name, row_->parameters, folded_ ? added : "");
 }
 
 std::string Builtin::command_usage() const {
@@ -168,6 +179,9 @@ Value Builtin::invoke(const List& arguments, Caller& caller) const {
         if (keeps_masks_) {
             pass_on_doubt(arguments, result);
         }
+        if (folded_ && from_value<bool>(arguments.back())) {
+            return with_kept_axes(arguments, result);
+        }
         return axis_ ? row_if_from_row(std::move(result), arguments.front()) : result;
     } catch (const Error& error) {
         if (!converting.converting) {
@@ -176,6 +190,34 @@ Value Builtin::invoke(const List& arguments, Caller& caller) const {
         throw error.within(fmt::format("argument \"{}\" of {}",
                                        parameters_[*converting.converting].name, row_->name));
     }
+}
+
+// The operands are `a` and `b`. Any axes before those that they leave are a quantile's.
+Value Builtin::with_kept_axes(const List& arguments, const Value& result) const {
+    const List operands = parameters_[0].takes_rest ? arguments[0].items() : List{arguments[0]};
+    if (operands.size() > 1) {
+        throw Error({"USAGE"}, "{} takes keepdims only with one array", row_->name);
+    }
+    Shape shape = operands[0].array().shape();
+    if (parameters_[1].name == "b") {
+        const Shape other = arguments[1].array().shape();
+        const bool has_vector = shape.size() == 1 || other.size() == 1;
+        shape = !has_vector ? broadcast_shape(shape, other) : shape.size() == 1 ? other : shape;
+    }
+    const Value& axes = arguments[*folded_];
+    for (const std::int64_t axis :
+         resolve_axes(axes.is_absent() ? Axes{0} : axes.whole_numbers(), shape.size())) {
+        shape[static_cast<std::size_t>(axis)] = 1;
+    }
+    const Array totals = result.array();
+    if (parameters_[1].name == "q" && !arguments[1].array().is_scalar()) {
+        shape.insert(0, arguments[1].array().size());
+    }
+    // A single total has been widened to a number, but as an array it must not widen its readers.
+    const DType type = operands[0].array().type();
+    const bool was_widened = totals.is_number() && !is_exact(type) && !is_exact(totals.type());
+    const DType narrow = is_complex(totals.type()) ? complex_type(type) : part_type(type);
+    return reshape(was_widened ? cast(totals, narrow) : totals, shape);
 }
 
 // Integers that may be a mask's text may still be that once they have been rearranged.

@@ -49,6 +49,7 @@ public:
 
 private:
     Value invoke(const List& arguments, Caller& caller) const;
+    Value with_kept_axes(const List& arguments, const Value& result) const;
     void pass_on_doubt(const List& arguments, const Value& result) const;
 
     const Function* row_;
@@ -59,6 +60,8 @@ private:
     std::size_t required_count_ = 0;
     /// The parameter `axis=0`, if there is one.
     std::optional<std::size_t> axis_;
+    /// For a row that reduces, its parameter `axis`. The last parameter is then `keepdims`.
+    std::optional<std::size_t> folded_;
 };
 
 /// Every function, by name. It never changes, so threads share it.

@@ -50,6 +50,8 @@ constexpr std::array operator_rows{
     function<unary<op::negate>>("neg", "a", "The negative.", subcommand),
     function<binary<op::minimum>>("binarymin", "a, b", "The lesser of each pair.", subcommand),
     function<binary<op::maximum>>("binarymax", "a, b", "The greater of each pair.", subcommand),
+    keeping_masks(function<binary<op::minimum>>("minimum", "a, b", "The lesser of each pair.")),
+    keeping_masks(function<binary<op::maximum>>("maximum", "a, b", "The greater of each pair.")),
     function<binary<op::floor_divide>>("floor_divide", "a, b",
                                        "The quotient rounded down, as in expr."),
     function<binary<op::modulo>>("mod", "a, b", "The remainder with the sign of b, as in expr."),

@@ -1,5 +1,7 @@
+#include "array/indexing/points.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/reduce.hpp"
+#include "array/shape/create.hpp"
 #include "array/shape/join.hpp"
 #include "array/shape/rearrange.hpp"
 #include "array/shape/views.hpp"
@@ -12,6 +14,40 @@
 
 namespace pinion {
 namespace {
+
+Array reshape_to(const Array& a, Shape shape) {
+    auto* const open = std::find(shape.begin(), shape.end(), -1);
+    if (open != shape.end()) {
+        const Shape given = shape;
+        *open = 1;
+        const bool has_second = std::find(open, shape.end(), -1) != shape.end();
+        const std::int64_t rest = has_second ? 0 : checked_size(shape);
+        if (rest == 0 || a.size() % rest != 0) {
+            throw Error({"VALUE", "SHAPE"}, "can't reshape {} elements to {}: {}", a.size(),
+                        describe(given),
+                        has_second ? "only one extent may be -1" : "no one extent fits for -1");
+        }
+        *open = a.size() / rest;
+    }
+    return reshape(a, shape);
+}
+
+template <const Operation& Keeps>
+Array triangle(const Array& a, std::int64_t k) {
+    if (a.rank() < 2) {
+        throw Error({"VALUE", "SHAPE"}, "expected a matrix but got shape {}", describe(a.shape()));
+    }
+    const Array above = grid(a.shape(), a.rank() - 1) - grid(a.shape(), a.rank() - 2);
+    return where(apply(Keeps, above, k), a, Array(Scalar(a.type())));
+}
+
+Array outer(const Array& a, const Array& b) {
+    return reshape(a, {a.size(), 1}) * reshape(b, {1, b.size()});
+}
+
+Value at(const Array& a, const std::vector<Array>& positions) {
+    return plain(select_points(a, positions));
+}
 
 Array slice(const Array& a, const Value& triples, const Dialect& dialect) {
     return selection(select(a, slices_from_triples(triples)), dialect);
@@ -49,8 +85,10 @@ Array pad_with(const Array& a, const Array& width, Border border, const Array& v
 }
 
 constexpr std::array rearranging_rows{
-    function<reshape>("reshape", "a, extent...",
-                      "The same elements, in row-major order, in another shape.", subcommand),
+    function<reshape_to>("reshape", "a, extent...",
+                         "The same elements, in row-major order, in another shape. An extent of -1 "
+                         "takes what is left.",
+                         subcommand),
     function<flat>("flat", "a", "The elements as one vector, in row-major order."),
     function<squeeze>("squeeze", "a", "The array without its axes of extent 1."),
     function<stretch>("stretch", "a, extent...",
@@ -62,6 +100,9 @@ constexpr std::array rearranging_rows{
     function<permute>("permute", "a, axis...", "The array with its axes in the given order."),
     function<slice>("slice", "a, triples",
                     "The part that a {start stop step} for each axis selects.", subcommand),
+    function<at>("at", "a, index...",
+                 "The values at points, given by an array of positions for each axis. It may also "
+                 "be assigned to."),
     function<flip>("flip", "a, axis=0", "The array reversed along one axis or several."),
     function<roll>(
         "roll", "a, shift, axis=0",
@@ -80,6 +121,11 @@ constexpr std::array rearranging_rows{
         "diag", "a, k=0",
         "A matrix's diagonal k above the main one; or a matrix with a vector k below it.",
         subcommand),
+    function<triangle<op::greater_equal>>("triu", "a, k=0",
+                                          "The matrix with zeros below its diagonal k."),
+    function<triangle<op::less_equal>>("tril", "a, k=0",
+                                       "The matrix with zeros above its diagonal k."),
+    function<outer>("outer", "a, b", "The matrix of each element of a times each of b."),
 };
 
 }  // namespace

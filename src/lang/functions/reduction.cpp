@@ -158,6 +158,7 @@ constexpr std::array reduction_rows{
 
 }  // namespace
 
-extern const FunctionGroup reduction_functions{"Reductions", reduction_rows};
+extern const FunctionGroup reduction_functions{
+    .title = "Reductions", .functions = reduction_rows, .reduces = true};
 
 }  // namespace pinion

@@ -46,12 +46,14 @@ constexpr std::array sorting_rows{
                            "Where each value would go in a sorted vector."),
     function<values_at>("interp", "x, xp, fp, left=, right=",
                         "The values at x of the straight lines through the points (xp, fp)."),
-    function<median_along<Nans::propagate>>("median", "a, axis=0", "The middle value along axes."),
-    function<quantile_along<Nans::propagate>>(
-        "quantile", "a, q, axis=0", "The value that the fraction q of the elements lie below."),
-    function<median_along<Nans::skip>>("nanmedian", "a, axis=0", "The median of what is not NaN."),
-    function<quantile_along<Nans::skip>>("nanquantile", "a, q, axis=0",
-                                         "The quantile of what is not NaN."),
+    reducing(function<median_along<Nans::propagate>>("median", "a, axis=0",
+                                                     "The middle value along axes.")),
+    reducing(function<quantile_along<Nans::propagate>>(
+        "quantile", "a, q, axis=0", "The value that the fraction q of the elements lie below.")),
+    reducing(function<median_along<Nans::skip>>("nanmedian", "a, axis=0",
+                                                "The median of what is not NaN.")),
+    reducing(function<quantile_along<Nans::skip>>("nanquantile", "a, q, axis=0",
+                                                  "The quantile of what is not NaN.")),
 };
 
 }  // namespace

@@ -100,6 +100,8 @@ private:
                 visit(target->variable);
             }
             visit_all(target->subscripts);
+            std::for_each(target->path.rbegin(), target->path.rend(),
+                          [this](std::vector<Subscript>& key) { visit_all(key); });
             script_.symbols[target->variable.symbol->slot]->is_written_in_part |=
                 !target->subscripts.empty();
         }

@@ -145,7 +145,12 @@ void ExpressionParser::fail_expecting(std::string_view what) const {
     if (peek().type == Token::Type::end || peek().type == Token::Type::newline) {
         found = peek().type == Token::Type::end ? "the end of the script" : "the end of the line";
     }
-    fail_at(peek(), fmt::format("expected {} but found {}", what, found));
+    std::string_view hint = translate_syntax({peek().text.data(), source_.data() + source_.size()});
+    if (next_ > 0 && tokens_[next_ - 1].text == "elif") {
+        hint = translate_syntax("elif");
+    }
+    fail_at(peek(), fmt::format("expected {} but found {}{}{}", what, found,
+                                hint.empty() ? "" : ": ", hint));
 }
 
 bool ExpressionParser::starts_expression(const Token& token) const {
@@ -241,8 +246,8 @@ Variable ExpressionParser::mention(std::string_view name) {
     const Symbol*& symbol = symbols_[name];
     if (symbol == nullptr) {
         const bool is_local = name.find("::") == std::string_view::npos;
-        script_.symbols.push_back(
-            std::make_unique<Symbol>(Symbol{make_text_(name), script_.symbols.size(), is_local}));
+        script_.symbols.push_back(std::make_unique<Symbol>(Symbol{
+            make_text_(name), script_.symbols.size(), is_local, false, find_known_name(name)}));
         symbol = script_.symbols.back().get();
     }
     return {symbol};
@@ -258,10 +263,12 @@ bool ExpressionParser::at_leading_minus() const {
 
 Subscript ExpressionParser::subscript() {
     const auto optional = [&] { return starts_expression(peek()) ? expression() : nullptr; };
-    Subscript result{.starts_from_back = at_leading_minus()};
+    Subscript result{.starts_from_back = at_leading_minus(),
+                     .is_quoted = peek().type == Token::Type::string};
     result.start = at(":") ? nullptr : expression();
     if (accept(":")) {
         result.is_slice = true;
+        result.is_quoted = false;
         result.stops_from_back = at_leading_minus();
         result.stop = optional();
         if (accept(":")) {

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <limits>
 
+#include "lang/parse/suggestion.hpp"
+
 namespace pinion {
 namespace {
 
@@ -95,15 +97,18 @@ private:
         if (is_one_of(peek(), "\n{}")) {
             return source_[position_++] == '\n' ? Token::Type::newline : Token::Type::symbol;
         }
+        const std::string_view rest = source_.substr(position_);
+        const bool is_foreign = is_one_of(peek(), "<>/") && peek(1) == peek();
         for (const std::string_view symbol : symbols) {
-            if (source_.substr(position_).starts_with(symbol)) {
+            if (rest.starts_with(symbol) && !is_foreign) {
                 position_ += symbol.size();
                 return Token::Type::symbol;
             }
         }
-        throw syntax_error(source_, source_.data() + position_,
-                           peek() == '$' ? "unexpected \"$\": write a variable's name without it"
-                                         : fmt::format("unexpected \"{}\"", peek()));
+        const std::string_view hint = translate_syntax(rest);
+        throw syntax_error(source_, rest.data(),
+                           fmt::format("unexpected \"{}\"{}{}", rest.substr(0, is_foreign ? 2 : 1),
+                                       hint.empty() ? "" : ": ", hint));
     }
 
     // In `v[::2]` and `v[a::2]` the colons belong to the slice.

@@ -171,25 +171,29 @@ private:
         return {ForRange{variable, std::move(range), block()}};
     }
 
-    bool accept_else() {
+    // Gives the condition of the next branch, which is null for `else`; or nothing if none follows.
+    std::optional<ExpressionPtr> next_branch() {
         std::size_t ahead = 0;
         while (peek(ahead).type == Token::Type::newline) {
             ++ahead;
         }
-        if (!at("else", ahead) || !(at("{", ahead + 1) || at("if", ahead + 1))) {
-            return false;
+        const bool is_else = at("else", ahead) && (at("{", ahead + 1) || at("if", ahead + 1));
+        if (!is_else && !(at("elseif", ahead) && starts_expression(peek(ahead + 1)))) {
+            return std::nullopt;
         }
         skip_newlines();
         advance();
-        return true;
+        return !is_else || accept("if") ? expression() : nullptr;
     }
 
     If conditional() {
+        advance();
         If result;
-        do {
-            ExpressionPtr condition = accept("if") ? expression() : nullptr;
-            result.branches.push_back({std::move(condition), block()});
-        } while (result.branches.back().condition && accept_else());
+        for (std::optional<ExpressionPtr> condition = expression(); condition;) {
+            const bool is_last = *condition == nullptr;
+            result.branches.push_back({std::move(*condition), block()});
+            condition = is_last ? std::nullopt : next_branch();
+        }
         return result;
     }
 
@@ -206,11 +210,35 @@ private:
         if (const auto* variable = std::get_if<Variable>(&parsed->form)) {
             return {*variable, {}};
         }
+        auto* call = std::get_if<FunctionCall>(&parsed->form);
+        if (call != nullptr && first.text == "at" && call->arguments.size() > 1 &&
+            call->named.empty()) {
+            std::vector<Subscript> positions(call->arguments.size() - 1);
+            for (std::size_t i = 0; i < positions.size(); ++i) {
+                positions[i].start = std::move(call->arguments[i + 1]);
+            }
+            Target points = part_of(first, std::move(call->arguments[0]), std::move(positions));
+            points.is_points = true;
+            return points;
+        }
         auto* indexing = std::get_if<Indexing>(&parsed->form);
-        if (indexing == nullptr || !std::holds_alternative<Variable>(indexing->base->form)) {
+        if (indexing == nullptr) {
             fail_at(first, "only a variable, or a slice of one, can be assigned to");
         }
-        return {std::get<Variable>(indexing->base->form), std::move(indexing->subscripts)};
+        return part_of(first, std::move(indexing->base), std::move(indexing->subscripts));
+    }
+
+    Target part_of(const Token& first, ExpressionPtr whole,
+                   std::vector<Subscript> subscripts) const {
+        Target result = target(first, std::move(whole));
+        if (result.is_points || std::ranges::any_of(result.subscripts, &Subscript::is_slice)) {
+            fail_at(first, "only a variable, or a slice of one, can be assigned to");
+        }
+        if (!result.subscripts.empty()) {
+            result.path.push_back(std::move(result.subscripts));
+        }
+        result.subscripts = std::move(subscripts);
+        return result;
     }
 
     Assignment assignment(const Token& first, ExpressionPtr first_target) {

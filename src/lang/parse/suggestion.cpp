@@ -31,6 +31,9 @@ bool has_words(std::string_view name, std::string_view known) {
 }  // namespace
 
 std::string suggest_function(const FunctionTable& functions, std::string_view name) {
+    if (const std::string_view hint = translate_function(name); !hint.empty()) {
+        return std::string(hint);
+    }
     // Any name of three letters is near some other.
     constexpr std::size_t shortest = 4;
     constexpr std::size_t longest = 64;

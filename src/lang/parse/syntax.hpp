@@ -9,6 +9,7 @@
 #include "array/operations/operation.hpp"
 #include "base/ref.hpp"
 #include "lang/functions/function_table.hpp"
+#include "lang/parse/suggestion.hpp"
 
 namespace pinion {
 
@@ -32,6 +33,8 @@ struct Symbol {
     bool is_local;
     /// Whether some statement assigns to a part of it.
     bool is_written_in_part = false;
+    /// What the name means while no variable has it, as `pi` does; or null.
+    const KnownName* known = nullptr;
 };
 
 /// One mention of a variable.
@@ -53,6 +56,8 @@ struct Subscript {
     /// Whether each end is written with a leading minus.
     bool starts_from_back = false;
     bool stops_from_back = false;
+    /// Whether it is text in quotes, and so a key even if it looks like a number.
+    bool is_quoted = false;
 };
 
 struct Indexing {
@@ -101,6 +106,10 @@ struct Expression {
 struct Target {
     Variable variable;
     std::vector<Subscript> subscripts;
+    /// The keys of `t["a"]["b"][i]` but for the last brackets, which are the subscripts.
+    std::vector<std::vector<Subscript>> path;
+    /// Whether it is `at(variable, subscripts...)`.
+    bool is_points = false;
 };
 
 struct Assignment {

@@ -4,6 +4,7 @@
 
 #include "array/core/storage_watcher.hpp"
 #include "array/indexing/assign.hpp"
+#include "array/indexing/points.hpp"
 #include "array/operations/elementwise.hpp"
 #include "base/error.hpp"
 #include "lang/run/evaluator.hpp"
@@ -60,19 +61,6 @@ void copy_if_small_view(Value& value) {
     value = own;
 }
 
-void write_part(Array& array, std::vector<Index> indices, const Operation* operation, Value value) {
-    const auto* selection = value.get_if<SelectionPtr>();
-    if (selection != nullptr && store_selection(array, indices, operation, **selection)) {
-        return;
-    }
-    Array elements = std::exchange(value, {}).array();
-    if (operation != nullptr) {
-        update(array, std::move(indices), *operation, std::move(elements));
-    } else {
-        assign(array, std::move(indices), std::move(elements));
-    }
-}
-
 // Storing a number where a symbolic counter says is storing it under a mask.
 Index index_for(SymbolicCounter& counter, const Value& subscript, const Value& target,
                 const Value& value) {
@@ -122,6 +110,31 @@ private:
 
 }  // namespace
 
+void write_part(Array& array, std::vector<Index> indices, const Operation* operation, Value value) {
+    const auto* selection = value.get_if<SelectionPtr>();
+    if (selection != nullptr && store_selection(array, indices, operation, **selection)) {
+        return;
+    }
+    Array elements = std::exchange(value, {}).array();
+    if (operation != nullptr) {
+        update(array, std::move(indices), *operation, std::move(elements));
+    } else {
+        assign(array, std::move(indices), std::move(elements));
+    }
+}
+
+void write_points(Array& array, const List& positions, const Operation* operation, Value value) {
+    if (slabs::Tracker::current() != nullptr) {
+        for (const Value& operand : {Value(array), value}) {
+            scale::check_untracked("at", operand.array());
+        }
+    }
+    change_points(array, from_value<std::vector<Array>>(positions),
+                  [&](Array& merged, Index index) {
+                      write_part(merged, {std::move(index)}, operation, std::move(value));
+                  });
+}
+
 Flow Evaluator::execute(const Assignment& assignment, Context context) {
     const bool has_several = assignment.targets.size() > 1;
     Value value = has_several ? evaluate_items(*assignment.value) : evaluate(*assignment.value);
@@ -162,12 +175,25 @@ Value Evaluator::store(const Target& target, const Operation* operation, Value v
         return frame_.write(variable, std::move(value));
     }
 
-    const bool may_follow = may_follow_counter(target.subscripts);
-    const Value subscript = may_follow ? evaluate(*target.subscripts[0].start) : Value();
-    std::vector<Index> indices = may_follow ? std::vector<Index>() : evaluate(target.subscripts);
-    Value current = frame_.read_target(*variable.symbol);
-    if (may_follow) {
-        indices.push_back(index_for(*run_.symbolic_counter, subscript, current, value));
+    if (!target.path.empty()) {
+        return store_in_item(target, operation, std::move(value));
+    }
+    std::optional<List> given = entries(target.subscripts);
+    const bool has_key = !target.is_points && is_key(target.subscripts, given);
+    std::vector<Index> indices = given ? std::vector<Index>() : evaluate(target.subscripts);
+    std::optional<Value> found = has_key ? std::nullopt : frame_.read_target(*variable.symbol);
+    if (!found) {
+        return store_item(*variable.symbol, {key_from(given)}, operation, std::move(value));
+    }
+    Value current = *std::exchange(found, std::nullopt);
+    if (given && !target.is_points) {
+        if (run_.symbolic_counter != nullptr && given->size() == 1) {
+            indices.push_back(index_for(*run_.symbolic_counter, given->front(), current, value));
+        } else {
+            indices = indices_from(given, target.subscripts);
+        }
+        // An index may hold the target's own storage.
+        given.reset();
     }
     slabs::Tracker* const tracker = slabs::Tracker::current();
     const std::optional<slabs::Cut> cut =
@@ -175,12 +201,16 @@ Value Evaluator::store(const Target& target, const Operation* operation, Value v
                            : std::nullopt;
     const std::optional<Scalar> left = plain_number(current);
     const std::optional<Scalar> right = plain_number(value);
-    if (indices.empty() && left && right) {
+    if (target.subscripts.empty() && left && right) {
         return frame_.write(variable, apply(*operation, *left, *right));
     }
     const auto change = [&](Array& array) {
         Original original(array, value);
-        write_part(array, std::move(indices), operation, std::move(value));
+        if (target.is_points) {
+            write_points(array, *given, operation, std::move(value));
+        } else {
+            write_part(array, std::move(indices), operation, std::move(value));
+        }
         if (cut) {
             tracker->note_change(slabs::assignment, array, *cut);
         }

@@ -6,7 +6,6 @@
 #include "lang/run/evaluator.hpp"
 
 namespace pinion {
-namespace {
 
 // Tcl's values are complete, so the work that is waiting is done first: all of it, by one plan.
 Foreign export_items(Run& run, const Value& value) {
@@ -20,8 +19,6 @@ Foreign export_items(Run& run, const Value& value) {
     }
     return run.environment.exported(value);
 }
-
-}  // namespace
 
 Value Evaluator::evaluate(const FunctionCall& call) {
     return this->call(call, false);

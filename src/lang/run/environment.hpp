@@ -61,17 +61,25 @@ public:
     virtual Value get(const Foreign& name) = 0;
     /// The same, but nothing for a variable that is not set.
     virtual std::optional<Value> find(const Foreign& name) = 0;
-    /// The value, to pass to `update`. Here a deferred array is a Foreign value too, so that the
+    /// The same, to pass to `update`. Here a deferred array is a Foreign value too, so that the
     /// variable's own value can change, and does not go on holding the old array.
-    virtual Value get_target(const Foreign& name) = 0;
+    virtual std::optional<Value> find_target(const Foreign& name) = 0;
     /// Gives the variable's new value.
     virtual Foreign set(const Foreign& name, const Value& value) = 0;
-    /// Changes the array that `get_target` has just given, in place if only the variable holds it.
+    /// Changes the array that `find_target` has just given, in place if only the variable holds it.
     /// `part` selects the elements that will change, and is read before `change` runs.
     virtual Foreign update(const Foreign& name, Value current, std::span<const Index> part,
                            const std::function<void(Array&)>& change) = 0;
     /// Whether a script watches the variable.
     virtual bool is_traced(const Foreign& name) = 0;
+
+    /// Whether the variable is one of Tcl's arrays, whose elements are variables themselves.
+    virtual bool is_tcl_array(const Foreign& name) = 0;
+    /// The item of a dict.
+    virtual Value item(const Foreign& dict, const std::string& key) = 0;
+    /// A copy of the dict with that item; nothing stands for an empty dict.
+    virtual Foreign with_item(const std::optional<Value>& dict, std::span<const std::string> keys,
+                              const Value& item) = 0;
 
     /// The value as a variable or a command would get it.
     virtual Foreign exported(const Value& value) = 0;

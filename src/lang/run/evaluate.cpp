@@ -112,8 +112,29 @@ std::vector<Index> Evaluator::evaluate(const std::vector<Subscript>& subscripts)
     return indices;
 }
 
-bool Evaluator::may_follow_counter(const std::vector<Subscript>& subscripts) const {
-    return run_.symbolic_counter != nullptr && subscripts.size() == 1 && !subscripts[0].is_slice;
+std::optional<List> Evaluator::entries(const std::vector<Subscript>& subscripts) {
+    if (std::ranges::any_of(subscripts, &Subscript::is_slice)) {
+        return std::nullopt;
+    }
+    List values;
+    values.reserve(subscripts.size());
+    for (const Subscript& subscript : subscripts) {
+        values.push_back(evaluate(*subscript.start));
+    }
+    return values;
+}
+
+std::vector<Index> Evaluator::indices_from(const std::optional<List>& entries,
+                                           const std::vector<Subscript>& subscripts) {
+    if (!entries) {
+        return evaluate(subscripts);
+    }
+    std::vector<Index> indices;
+    indices.reserve(entries->size());
+    for (const Value& entry : *entries) {
+        indices.push_back(index_from(entry));
+    }
+    return indices;
 }
 
 Value Evaluator::evaluate(const Indexing& indexing) {
@@ -125,21 +146,28 @@ Value Evaluator::evaluate(const Indexing& indexing) {
 }
 
 Value Evaluator::indexed_part(const Indexing& indexing) {
-    if (slabs::Tracker* tracker = slabs::Tracker::current()) {
-        const Value base = evaluate(*indexing.base);
-        return slabs::follow_selection(*tracker, base, evaluate(indexing.subscripts), dialect_);
+    const auto* variable = std::get_if<Variable>(&indexing.base->form);
+    std::optional<Value> base =
+        variable != nullptr ? frame_.read_unless_tcl_array(*variable) : evaluate(*indexing.base);
+    const std::optional<List> given = entries(indexing.subscripts);
+    if (!base) {
+        return tcl_array_element(*variable->symbol, given);
     }
-    const Array array = evaluate(*indexing.base).array();
-    std::vector<Index> indices;
-    if (may_follow_counter(indexing.subscripts)) {
-        const Value subscript = evaluate(*indexing.subscripts[0].start);
-        if (std::optional<Array> element = run_.symbolic_counter->element_at(array, subscript)) {
+    if (is_key(indexing.subscripts, given)) {
+        return run_.environment.item(export_items(run_, *base), key_from(given));
+    }
+    if (slabs::Tracker* tracker = slabs::Tracker::current()) {
+        return slabs::follow_selection(*tracker, *base, indices_from(given, indexing.subscripts),
+                                       dialect_);
+    }
+    const Array array = std::exchange(base, std::nullopt)->array();
+    if (run_.symbolic_counter != nullptr && given && given->size() == 1) {
+        if (std::optional<Array> element =
+                run_.symbolic_counter->element_at(array, given->front())) {
             return plain(*element);
         }
-        indices.push_back(index_from(subscript));
-    } else {
-        indices = evaluate(indexing.subscripts);
     }
+    const std::vector<Index> indices = indices_from(given, indexing.subscripts);
     if (std::optional<Value> lazy =
             dialect_.ignores_ones ? std::nullopt : select_lazily(array, indices)) {
         return std::move(*lazy);

@@ -55,7 +55,7 @@ private:
 Value run_script(const Script& script, Environment& environment, std::size_t& line);
 
 /// One run of a script, or of a vproc that it calls. Statements are in execute.cpp, assignments in
-/// assignments.cpp, expressions in evaluate.cpp and calls in calls.cpp.
+/// assignments.cpp, expressions in evaluate.cpp, keys in items.cpp and calls in calls.cpp.
 class Evaluator {
 public:
     /// With `linked`, the script is closed.
@@ -92,6 +92,13 @@ private:
     Value store(const Target& target, const Operation* operation, Value value, Context context);
     void share_out(const Assignment& assignment, const Value& value);
 
+    Value store_in_item(const Target& target, const Operation* operation, Value value);
+    Value tcl_array_element(const Symbol& symbol, const std::optional<List>& entries);
+    Value store_item(const Symbol& symbol, std::vector<std::string> keys,
+                     const Operation* operation, Value value);
+    Value change_item(const Symbol& symbol, std::vector<std::string> keys,
+                      const std::function<void(Array&)>& change);
+
     Value evaluate(const Expression& expression);
     Value evaluate(const Value& constant);
     Value evaluate(const Variable& variable);
@@ -101,8 +108,10 @@ private:
     Value evaluate(const Unary& unary);
     Value evaluate(const Chain& chain);
     std::vector<Index> evaluate(const std::vector<Subscript>& subscripts);
-    /// Whether the subscripts are one position, in a pass whose counter is symbolic.
-    bool may_follow_counter(const std::vector<Subscript>& subscripts) const;
+    /// The values of subscripts of which none is a range. They may be keys.
+    std::optional<List> entries(const std::vector<Subscript>& subscripts);
+    std::vector<Index> indices_from(const std::optional<List>& entries,
+                                    const std::vector<Subscript>& subscripts);
 
     /// As `evaluate`, but the result of `list` or of a vproc may be a List of deferred arrays.
     Value evaluate_items(const Expression& expression);
@@ -127,8 +136,21 @@ private:
 /// A subscript that is not a range.
 Index index_from(const Value& value);
 
+/// Whether subscripts that have these entries are the key of a dict.
+bool is_key(const std::vector<Subscript>& subscripts, const std::optional<List>& entries);
+std::string key_from(const std::optional<List>& entries);
+
+/// `array[indices] = value`, or with an operation, `+=` and its kin.
+void write_part(Array& array, std::vector<Index> indices, const Operation* operation, Value value);
+
 /// What a trace says of the kernels at the end of a loop's body or of a script.
 inline constexpr std::string_view at_block_end = "the block ends";
+
+/// The same for `at(array, positions...)`.
+void write_points(Array& array, const List& positions, const Operation* operation, Value value);
+
+/// The value as Tcl would get it.
+Foreign export_items(Run& run, const Value& value);
 
 /// Has the batch compute the deferred arrays in a value too, at its next flush.
 void add_to_batch(Batch& batch, const Value& value);

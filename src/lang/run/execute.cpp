@@ -89,7 +89,11 @@ Evaluator::Evaluator(Run& run, const Script& script, const Linked* linked, std::
       line_(line) {}
 
 Value Evaluator::run(bool is_outermost) {
-    execute(script_.body, {true, is_outermost ? &Batch::hand_over : nullptr});
+    try {
+        execute(script_.body, {true, is_outermost ? &Batch::hand_over : nullptr});
+    } catch (const Error& error) {
+        throw with_hint(error, script_.source, line_);
+    }
     return std::move(result_);
 }
 

@@ -16,6 +16,13 @@ bool is_known_number(const Value& value) {
     return array != nullptr && array->is_number() && array->storage().is_on_host();
 }
 
+Error unset_variable(const Symbol& symbol) {
+    const std::string hint = symbol.known != nullptr ? fmt::format(": {}", symbol.known->hint) : "";
+    return Error::with_code(
+        {"TCL", "READ", "VARNAME"},
+        fmt::format("can't read \"{}\": no such variable{}", Value(symbol.name).text(), hint));
+}
+
 }  // namespace
 
 Frame::Frame(const Script& script, Place place, Environment& environment, Batch& batch)
@@ -50,20 +57,24 @@ void Frame::note(const Variable& variable, const Array* array) {
     }
 }
 
+void Frame::forget_if_last(const Variable& variable) {
+    if (variable.is_last && !batch_.empty() &&
+        may_stay_deferred(deferred_array(*variable.symbol))) {
+        forget(*variable.symbol);
+    }
+}
+
 Value Frame::read(const Variable& variable) {
     const Symbol& symbol = *variable.symbol;
-    if (variable.is_last && !batch_.empty() && may_stay_deferred(deferred_array(symbol))) {
-        forget(symbol);
-    }
-    if (!has_slots()) {
+    forget_if_last(variable);
+    if (!has_slots() && symbol.known == nullptr) {
         return environment_.get(symbol.name);
     }
-    std::optional<Value>& slot = slots_[symbol.slot];
-    if (!slot) {
-        throw Error::with_code(
-            {"TCL", "READ", "VARNAME"},
-            fmt::format("can't read \"{}\": no such variable", Value(symbol.name).text()));
+    if (!has_slots() || !slots_[symbol.slot]) {
+        std::optional<Value> value = find(symbol);
+        return value ? std::move(*value) : throw unset_variable(symbol);
     }
+    std::optional<Value>& slot = slots_[symbol.slot];
     if (is_known_number(*slot)) {
         slot = slot->number();
     }
@@ -71,8 +82,32 @@ Value Frame::read(const Variable& variable) {
     return variable.is_last ? *std::exchange(slot, std::nullopt) : *slot;
 }
 
+// Asking first would slow every read of an element.
+std::optional<Value> Frame::read_unless_tcl_array(const Variable& variable) {
+    std::optional<Value> value =
+        has_slots() ? std::nullopt : environment_.find(variable.symbol->name);
+    if (value) {
+        forget_if_last(variable);
+        return value;
+    }
+    return is_tcl_array(*variable.symbol) ? std::nullopt : std::optional(read(variable));
+}
+
+std::optional<Value> Frame::read_target(const Symbol& symbol) {
+    std::optional<Value> value = has_slots() ? std::nullopt : environment_.find_target(symbol.name);
+    return value || is_tcl_array(symbol) ? std::move(value) : read({&symbol});
+}
+
 std::optional<Value> Frame::find(const Symbol& symbol) {
-    return has_slots() ? slots_[symbol.slot] : environment_.find(symbol.name);
+    std::optional<Value> value = has_slots() ? slots_[symbol.slot] : environment_.find(symbol.name);
+    if (!value && symbol.known != nullptr && symbol.known->value) {
+        return *symbol.known->value;
+    }
+    return value;
+}
+
+bool Frame::is_tcl_array(const Symbol& symbol) {
+    return !has_slots() && environment_.is_tcl_array(symbol.name);
 }
 
 Value Frame::write(const Variable& variable, Value value) {

@@ -23,12 +23,14 @@ public:
     bool has_slots() const { return place_ == Place::slots; }
 
     Value read(const Variable& variable);
-    /// The value of a variable that an assignment is about to change.
-    Value read_target(const Symbol& symbol) {
-        return has_slots() ? read({&symbol}) : environment_.get_target(symbol.name);
-    }
+    /// The same, but nothing for one of Tcl's arrays.
+    std::optional<Value> read_unless_tcl_array(const Variable& variable);
+    /// The same for a variable that an assignment is about to change.
+    std::optional<Value> read_target(const Symbol& symbol);
     /// The value, or nothing if the variable is not set.
     std::optional<Value> find(const Symbol& symbol);
+    /// This fires no trace.
+    bool is_tcl_array(const Symbol& symbol);
 
     /// Gives the variable's new value.
     Value write(const Variable& variable, Value value);
@@ -55,6 +57,7 @@ public:
 private:
     Batch::Owner owner_of(const Symbol& symbol) const;
     bool may_stay_deferred(const Array* dead) const;
+    void forget_if_last(const Variable& variable);
     void note(const Variable& variable, const Array* array);
 
     Place place_;

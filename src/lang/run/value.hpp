@@ -29,8 +29,8 @@ public:
         List (*parts)(void* object);
         std::string_view (*text)(void* object);
         List (*items)(void* object);
-        /// Whether it is text without spaces, and no number. This converts nothing.
-        bool (*is_word)(void* object);
+        /// Whether it is text that starts with a word, not a number. This converts nothing.
+        bool (*is_words)(void* object);
     };
 
     Foreign(const Methods& methods, void* object) : methods_(&methods), object_(object) {

@@ -92,7 +92,7 @@ Value reduce_axes(Call& call, Cut cut, std::size_t rank) {
         kept_from_cut += axes.contains(static_cast<std::int64_t>(axis)) ? 0 : 1;
     }
     const Array result = call.run().array();
-    cut.axis = result.rank() - kept_from_cut;
+    cut.axis = result.rank() - (call.get<bool>("keepdims") ? rank - cut.axis : kept_from_cut);
     return call.tracker().note(call.name(), result, cut);
 }
 
@@ -161,12 +161,12 @@ std::int64_t product_before(const Shape& shape, std::size_t axis) {
 Value reshaping(Call& call) {
     const Cut cut = call.take_part(first_of(call));
     const Call::Extents extents = call.take_extents(call["extent"]);
-    checked_size(extents.shape);
-    if (product_before(extents.shape, extents.cut_axis) !=
+    const Array result = call.run().array();
+    if (product_before(result.shape(), extents.cut_axis) !=
         product_before(first_of(call).array().shape(), cut.axis)) {
         call.refuse("moves elements between rows");
     }
-    return call.give({extents.cut_axis, cut.reach});
+    return call.tracker().note(call.name(), result, {extents.cut_axis, cut.reach});
 }
 
 Value squeezing(Call& call) {
@@ -249,11 +249,11 @@ constexpr Rule rules_of_arrays[] = {
      "floor_divide mod ipow add_sat sub_sat bitand bitor bitxor bitnot shift_left shift_right "
      "where clip abs sign real imag conj arg sqrt exp log log10 sin cos tan asin acos atan sinh "
      "cosh tanh asinh acosh atanh atan2 hypot root expm1 log1p log2 erf erfc lgamma floor ceil "
-     "round trunc isnan isinf isfinite complex"},
+     "round trunc isnan isinf isfinite complex minimum maximum"},
     {row_for_row<>,
      "create bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64 complex64 "
      "complex128 int double cast saturate copy to_device to_host with_channels reverse_bits pad "
-     "interp"},
+     "interp zeros_like ones_like"},
     {row_for_row<1>, "searchsorted"},
     {unaffected, "dtype dimensions channels"},
     {lengths, "shape rows cols size"},

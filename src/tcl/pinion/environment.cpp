@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "lang/parse/suggestion.hpp"
+#include "tcl/core/array_value.hpp"
 #include "tcl/core/guard.hpp"
 #include "tcl/core/variable_update.hpp"
 #include "tcl/kernel/array_kernels.hpp"
@@ -44,10 +45,17 @@ void add_place(Tcl_Interp* interp, std::string_view place) {
     Tcl_AppendObjToErrorInfo(interp, make_text(fmt::format("\n    ({})", place)).get());
 }
 
+void check_dict(Tcl_Obj* value, std::string_view key) {
+    if (find_array(value) != nullptr) {
+        throw Error({"VALUE", "INDEX"}, "can't look up {} in an array of numbers", quote(key));
+    }
+}
+
 // If the failure is Tcl's own for a missing command, adds the functions that may have been meant.
 void add_suggestion(Tcl_Interp* interp, std::string_view name) {
-    const std::string message = fmt::format("invalid command name \"{}\"", name);
-    if (!is_text(Tcl_GetObjResult(interp)) || text_of(Tcl_GetObjResult(interp)) != message) {
+    const std::string message(is_text(Tcl_GetObjResult(interp)) ? text_of(Tcl_GetObjResult(interp))
+                                                                : "");
+    if (message != fmt::format("invalid command name \"{}\"", name)) {
         return;
     }
     if (const std::string hint = suggest_function(function_table(), name); !hint.empty()) {
@@ -62,8 +70,11 @@ Value TclEnvironment::get(const Foreign& name) {
     return value_in_variable(interp_, object_in(name), value);
 }
 
-Value TclEnvironment::get_target(const Foreign& name) {
-    Tcl_Obj* object = checked(Tcl_ObjGetVar2(interp_, object_in(name), nullptr, TCL_LEAVE_ERR_MSG));
+std::optional<Value> TclEnvironment::find_target(const Foreign& name) {
+    Tcl_Obj* object = Tcl_ObjGetVar2(interp_, object_in(name), nullptr, 0);
+    if (object == nullptr) {
+        return std::nullopt;
+    }
     Value value = value_in_variable(interp_, object_in(name), object);
     const auto* deferred = value.get_if<Array>();
     return deferred != nullptr && !deferred->is_number() ? foreign_of(object) : std::move(value);
@@ -105,6 +116,38 @@ Obj TclEnvironment::ask(std::initializer_list<std::string_view> question, Tcl_Ob
 
 bool TclEnvironment::is_traced(const Foreign& name) {
     return !items_of(ask({"::trace", "info", "variable"}, object_in(name)).get()).empty();
+}
+
+bool TclEnvironment::is_tcl_array(const Foreign& name) {
+    return boolean_of(ask({"::tcl::array::exists"}, object_in(name)).get());
+}
+
+Value TclEnvironment::item(const Foreign& dict, const std::string& key) {
+    check_dict(object_in(dict), key);
+    Tcl_Obj* found = nullptr;
+    check_tcl(Tcl_DictObjGet(interp_, object_in(dict), make_text(key).get(), &found));
+    if (found == nullptr) {
+        const Obj keys = ask({"::tcl::dict::keys"}, object_in(dict));
+        throw Error::with_code({"TCL", "LOOKUP", "DICT", key},
+                               fmt::format("key {} not known in dictionary, whose keys are {}",
+                                           quote(key), quote(text_of(keys.get()))));
+    }
+    return value_of(found);
+}
+
+Foreign TclEnvironment::with_item(const std::optional<Value>& dict,
+                                  std::span<const std::string> keys, const Value& item) {
+    const Obj given = dict ? object_of(*dict) : Obj(Tcl_NewDictObj());
+    check_dict(given.get(), keys[0]);
+    const Obj key = make_text(keys[0]);
+    Tcl_Obj* inner = nullptr;
+    check_tcl(Tcl_DictObjGet(interp_, given.get(), key.get(), &inner));
+    const std::optional<Value> nested =
+        inner != nullptr ? std::optional(value_of(inner)) : std::nullopt;
+    const Obj value = object_of(keys.size() > 1 ? with_item(nested, keys.subspan(1), item) : item);
+    const Obj copy = Tcl_DuplicateObj(given.get());
+    check_tcl(Tcl_DictObjPut(interp_, copy.get(), key.get(), value.get()));
+    return foreign_of(copy.get());
 }
 
 Foreign TclEnvironment::exported(const Value& value) {
@@ -191,12 +234,22 @@ Value TclEnvironment::call(const Foreign& name, const List& arguments,
         words.push_back(make_text("-" + std::string(argument.name)));
         words.push_back(object_of(argument.value));
     }
+    // Tcl has a `trace` and an `append` of its own, which would take an array for a name.
+    const std::string_view called = text_of(words[0].get());
+    Tcl_Command command = called == "trace" || called == "append" || called == "array"
+                              ? Tcl_GetCommandFromObj(interp_, words[0].get())
+                              : nullptr;
+    const bool is_foreign = command != nullptr && !is_proc(command);
+    if (is_foreign && words.size() > 1 && !is_name(value_of(words[1].get()))) {
+        throw Error({"USAGE"}, "{} is Tcl's command: {}", quote(called),
+                    translate_function(called));
+    }
     const int code = run_words(interp_, words);
     if (code == TCL_BREAK || code == TCL_CONTINUE) {
         throw LoopExit{code == TCL_BREAK};
     }
     if (code == TCL_ERROR) {
-        add_suggestion(interp_, text_of(words[0].get()));
+        add_suggestion(interp_, called);
         add_place(interp_, fmt::format("calling {}", quote(text_of(words[0].get()))));
     }
     check_tcl(code);

@@ -11,12 +11,16 @@ public:
     explicit TclEnvironment(Tcl_Interp* interp) : interp_(interp) {}
 
     Value get(const Foreign& name) override;
-    Value get_target(const Foreign& name) override;
+    std::optional<Value> find_target(const Foreign& name) override;
     std::optional<Value> find(const Foreign& name) override;
     Foreign set(const Foreign& name, const Value& value) override;
     Foreign update(const Foreign& name, Value current, std::span<const Index> part,
                    const std::function<void(Array&)>& change) override;
     bool is_traced(const Foreign& name) override;
+    bool is_tcl_array(const Foreign& name) override;
+    Value item(const Foreign& dict, const std::string& key) override;
+    Foreign with_item(const std::optional<Value>& dict, std::span<const std::string> keys,
+                      const Value& item) override;
     Foreign exported(const Value& value) override;
     const Builtin* find_function(std::string_view name) override;
     Command find_command(const FunctionCall& call, Space space) override;

@@ -52,13 +52,16 @@ List parts(void* object) {
     return count > 0 && count <= Tcl_Size{max_rank} ? items(object) : List{};
 }
 
-bool is_word(void* object) {
+bool is_words(void* object) {
     Tcl_Obj* const value = as_object(object);
-    return is_text(value) && !text_of(value).empty() &&
-           text_of(value).find_first_of(" \t\n{") == std::string_view::npos && !is_number(value);
+    const std::string_view all = is_text(value) ? text_of(value) : "";
+    const std::size_t start = std::min(all.find_first_not_of(" \t\n{"), all.size());
+    const std::string_view first = all.substr(start, all.find_first_of(" \t\n}", start) - start);
+    return !first.empty() && !is_number(make_text(first).get());
 }
 
-constexpr Foreign::Methods methods{retain, release, numeric, array_in, parts, text, items, is_word};
+constexpr Foreign::Methods methods{retain, release, numeric, array_in,
+                                   parts,  text,    items,   is_words};
 
 // A list cannot change while it is held, so a mirror that was current then needs no second look.
 const Array* mirrored_numeric(void* object, Scalar& number, std::optional<Array>& copy) {
@@ -67,7 +70,7 @@ const Array* mirrored_numeric(void* object, Scalar& number, std::optional<Array>
 }
 
 constexpr Foreign::Methods mirrored_methods{retain, release, mirrored_numeric, array_in, parts,
-                                            text,   items,   is_word};
+                                            text,   items,   is_words};
 
 }  // namespace
 
