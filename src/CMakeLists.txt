@@ -9,10 +9,11 @@ find_package(JPEG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 find_library(CSV_LIBRARY csv REQUIRED)
-# Random123 and VkFFT are headers alone, and LAPACKE is loaded on first use.
+# Random123 and VkFFT are headers alone, and LAPACKE and OpenBLAS are loaded on first use.
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(VKFFT_INCLUDE_DIR vkFFT.h REQUIRED)
 find_path(LAPACKE_INCLUDE_DIR lapacke.h REQUIRED)
+find_path(CBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas REQUIRED)
 
 # Each layer uses only those above it.
 pinion_layer(base USES fmt::fmt Threads::Threads)
@@ -22,7 +23,8 @@ pinion_layer(runtime USES pinion_base OpenCL::OpenCL PkgConfig::xxhash)
 
 pinion_layer(array USES pinion_runtime ${CMAKE_DL_LIBS})
 target_include_directories(pinion_array SYSTEM PRIVATE
-    "${RANDOM123_INCLUDE_DIR}" "${VKFFT_INCLUDE_DIR}" "${LAPACKE_INCLUDE_DIR}")
+    "${RANDOM123_INCLUDE_DIR}" "${VKFFT_INCLUDE_DIR}" "${LAPACKE_INCLUDE_DIR}"
+    "${CBLAS_INCLUDE_DIR}")
 # VkFFT only writes source code, and optimising it would take longer than the rest of the layer.
 set_source_files_properties(array/fft/vkfft_plan.cpp PROPERTIES
     COMPILE_OPTIONS -O0)

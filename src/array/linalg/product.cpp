@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "array/core/placement.hpp"
-#include "array/linalg/tiled.hpp"
-#include "array/operations/complex.hpp"
+#include "array/indexing/write.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/product/multiplication.hpp"
 #include "array/reduce/reduce.hpp"
+#include "array/shape/broadcast.hpp"
 #include "array/shape/create.hpp"
 #include "array/shape/views.hpp"
 
@@ -22,104 +23,89 @@ constexpr double steps_per_element = 64;
 constexpr std::int64_t most_written_terms = 4;
 constexpr std::int64_t least_written_size = 1024;
 
-template <class T>
-T times(T a, T b) {
-    if constexpr (is_complex(dtype_of<T>())) {
-        return op::complexes::multiply(a, b);
-    } else {
-        return a * b;
-    }
+// Smaller or thinner products than these would leave most of each tile idle.
+constexpr double least_tiled_steps = 1 << 18;
+constexpr std::int64_t least_tiled_side = 3;
+constexpr std::int64_t least_tiled_area = 36;
+
+Shape batch_shape_of(const Array& matrices) {
+    Shape batch = matrices.shape();
+    batch.erase(batch.size() - 1);
+    batch.erase(batch.size() - 1);
+    return batch;
 }
 
-/// Fills `Width` columns of the product from `first` on. Their sums stay in registers.
-template <class T, class Sum, std::int64_t Width>
-void multiply_columns(const Array& a, const Array& b, std::int64_t first, T* product) {
-    const T* left = a.host_data<T>();
-    const T* right = b.host_data<T>() + first * b.strides()[1];
-    for (std::int64_t row = 0; row < a.extent(0); ++row) {
-        std::array<Sum, Width> sums{};
-        for (std::int64_t k = 0; k < a.extent(1); ++k) {
-            const Sum factor = left[row * a.strides()[0] + k * a.strides()[1]];
-#pragma GCC unroll 4
-            for (std::int64_t i = 0; i < Width; ++i) {
-                sums[i] += times(factor, Sum(right[k * b.strides()[0] + i * b.strides()[1]]));
-            }
-        }
-        for (std::int64_t i = 0; i < Width; ++i) {
-            product[row * b.extent(1) + first + i] = static_cast<T>(sums[i]);
-        }
-    }
+/// The operand with the batch axes of `out`.
+Array stretched_over(const Array& out, const Array& matrices) {
+    Shape shape = out.shape();
+    shape[shape.size() - 2] = matrices.extent(matrices.rank() - 2);
+    shape.back() = matrices.shape().back();
+    return stretch(matrices, shape);
 }
 
-template <class T, class Sum = T>
-void multiply_on_host(const Array& a, const Array& b, const Array& result) {
-    T* product = result.writable_host_data<T>();
-    std::int64_t column = 0;
-    for (; column + 4 <= b.extent(1); column += 4) {
-        multiply_columns<T, Sum, 4>(a, b, column, product);
-    }
-    for (; column < b.extent(1); ++column) {
-        multiply_columns<T, Sum, 1>(a, b, column, product);
-    }
+double step_count(const Multiplication& work) {
+    return static_cast<double>(work.out.size()) * static_cast<double>(work.terms());
 }
 
-// Narrow reals add up in float64, because a running float32 sum stalls at 2^24 terms.
-Array host_product(const Array& a, const Array& b, const Shape& shape) {
-    Array result(a.type(), shape);
-    switch (a.type()) {
-        case DType::float32:
-            multiply_on_host<float, double>(a, b, result);
-            break;
-        case DType::float64:
-            multiply_on_host<double>(a, b, result);
-            break;
-        case DType::complex64:
-            multiply_on_host<std::complex<float>, std::complex<double>>(a, b, result);
-            break;
-        case DType::complex128:
-            multiply_on_host<std::complex<double>>(a, b, result);
-            break;
-        default:
-            // Unsigned arithmetic wraps, and gives the bits of the signed result too.
-            multiply_on_host<std::uint64_t>(a, b, result);
-    }
-    return result;
+/// A reduction that reads each operand in place: the speed of memory when either is a vector.
+Array folded_product(const Multiplication& work) {
+    const std::size_t row_axis = work.batch_rank();
+    const Array terms = insert_axis(work.left, row_axis + 2) * insert_axis(work.right, row_axis);
+    return reduce(Reduction::sum, terms, {static_cast<std::int64_t>(row_axis) + 1});
 }
 
-/// A reduction that reads each operand in place: the speed of memory when either is thin.
-Array folded_product(const Array& a, const Array& b) {
-    const Shape all{a.extent(0), a.extent(1), b.extent(1)};
-    return reduce(Reduction::sum, stretch(insert_axis(a, 2), all) * stretch(b, all), {1});
-}
-
-Array written_out_product(const Array& a, const Array& b) {
-    const Shape shape{a.extent(0), b.extent(1)};
+Array written_out_product(const Multiplication& work) {
+    const std::size_t row_axis = work.batch_rank();
     const auto term = [&](std::int64_t k) {
-        return stretch(narrow(a, 1, k, 1), shape) * stretch(narrow(b, 0, k, 1), shape);
+        return stretch(narrow(work.left, row_axis + 1, k, 1), work.out.shape()) *
+               stretch(narrow(work.right, row_axis, k, 1), work.out.shape());
     };
     Array sum = term(0);
-    for (std::int64_t k = 1; k < a.extent(1); ++k) {
+    for (std::int64_t k = 1; k < work.terms(); ++k) {
         sum = sum + term(k);
     }
     return sum;
 }
 
-Array device_product(Device& device, const Array& a, const Array& b) {
-    if (a.extent(1) <= most_written_terms && a.extent(0) * b.extent(1) >= least_written_size) {
-        return written_out_product(a, b);
-    }
-    return suits_tiles(device, a, b) ? tiled_product(device, a, b) : folded_product(a, b);
+bool suits_tiles(const Multiplication& work) {
+    return std::min(work.rows(), work.columns()) >= least_tiled_side &&
+           work.rows() * work.columns() >= least_tiled_area &&
+           step_count(work) >= least_tiled_steps;
 }
 
-/// The product of two matrices of one type, with its elements in `shape`.
+bool is_host_cpu(const Device& device) {
+    return device.is_cpu() && device.info().shares_host_memory;
+}
+
+void run_multiplication(Device* device, const Multiplication& work) {
+    if ((device == nullptr || is_host_cpu(*device)) && suits_blas(work)) {
+        multiply_by_blas(device, work);
+    } else if (device != nullptr) {
+        multiply_in_tiles(*device, work);
+    } else {
+        multiply_on_host(work);
+    }
+}
+
+/// The products of matrices of one type, which are not empty. `shape` is the result's.
 Array multiply_matrices(const Array& a, const Array& b, const Shape& shape) {
     const std::int64_t size = checked_size(shape);
-    const double steps = static_cast<double>(size) * static_cast<double>(a.extent(1));
-    const auto weight = static_cast<std::int64_t>(std::min(steps / steps_per_element, 0x1p62));
+    const Array out(a.type(), shape);
+    const Multiplication work{out, stretched_over(out, a), stretched_over(out, b)};
+    const auto weight =
+        static_cast<std::int64_t>(std::min(step_count(work) / steps_per_element, 0x1p62));
     const std::int64_t elements = std::max({a.size(), b.size(), size, weight});
     Device* device = choose_device(elements, a.type(), {&a, &b}, HostCost{30});
-    return device != nullptr ? reshape(device_product(*device, a, b), shape)
-                             : host_product(a, b, shape);
+    if (device != nullptr && work.terms() <= most_written_terms && size >= least_written_size) {
+        return written_out_product(work);
+    }
+    if (device != nullptr && !suits_tiles(work)) {
+        return folded_product(work);
+    }
+    const bool stays = device != nullptr && is_host_cpu(*device) && a.storage().is_on_host() &&
+                       b.storage().is_on_host() && suits_blas(work);
+    run_multiplication(stays ? nullptr : device, work);
+    return out;
 }
 
 Array as_matrix(const Array& array, DType type, std::int64_t rows) {
@@ -167,8 +153,45 @@ Array matrix_product(const Array& a, const Array& b) {
         return full(Scalar(type), shape).with_mark(mark);
     }
     const std::int64_t terms = b.extent(0);
-    return multiply_matrices(as_matrix(a, type, a.size() / terms), as_matrix(b, type, terms), shape)
+    const Array left = as_matrix(a, type, a.size() / terms);
+    const Array right = as_matrix(b, type, terms);
+    return reshape(multiply_matrices(left, right, {left.extent(0), right.extent(1)}), shape)
         .with_mark(mark);
+}
+
+Array batched_product(const Array& a, const Array& b) {
+    const std::int64_t terms = b.extent(b.rank() - 2);
+    if (a.shape().back() != terms) {
+        throw Error({"VALUE", "SHAPE"}, "can't multiply shapes {} and {}: {} columns but {} rows",
+                    describe(a.shape()), describe(b.shape()), a.shape().back(), terms);
+    }
+    Shape shape = broadcast_shape(batch_shape_of(a), batch_shape_of(b));
+    shape.push_back(a.extent(a.rank() - 2));
+    shape.push_back(b.shape().back());
+    const DType type = total_type(promote(a.type(), b.type()));
+    if (a.size() == 0 || b.size() == 0) {
+        return full(Scalar(type), shape);
+    }
+    return multiply_matrices(cast(a, type).with_mark(Mark::none),
+                             cast(b, type).with_mark(Mark::none), shape);
+}
+
+void multiply_into(Device* device, const Array& c, const Array& a, const Array& b,
+                   const ProductOptions& options) {
+    if (c.size() == 0) {
+        return;
+    }
+    if (a.shape().back() == 0) {
+        const Array kept = options.beta == 0 ? full(Scalar(c.type()), c.shape())
+                                             : c * cast(options.beta, c.type());
+        evaluate(kept);
+        store(c, kept);
+        return;
+    }
+    const bool has_parts = is_complex(c.type());
+    run_multiplication(device, {c, stretched_over(c, a), stretched_over(c, b), options.alpha,
+                                options.beta, has_parts && options.conjugate_left,
+                                has_parts && options.conjugate_right, options.lower_only ? 1 : 0});
 }
 
 }  // namespace pinion
