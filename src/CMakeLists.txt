@@ -31,11 +31,13 @@ set_source_files_properties(array/fft/vkfft_plan.cpp PROPERTIES
 
 pinion_layer(image USES pinion_array)
 
+pinion_layer(signal USES pinion_array)
+
 pinion_layer(io USES pinion_array PNG::PNG JPEG::JPEG TIFF::TIFF PkgConfig::exif "${CSV_LIBRARY}")
 
 pinion_layer(scale USES pinion_io)
 
-pinion_layer(lang USES pinion_image pinion_scale)
+pinion_layer(lang USES pinion_image pinion_signal pinion_scale)
 
 pinion_layer(tcl USES pinion_lang "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
 target_include_directories(pinion_tcl SYSTEM PUBLIC "${TCL_INCLUDE_PATH}")

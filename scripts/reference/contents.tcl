@@ -10,6 +10,9 @@ namespace eval ::reference {
         arrays           {"Types, lists and bytes" {"Types and copies" "Lists and bytes"}}
         scan-and-sort    {"Scans and sorting" {"Running totals and counts" "Sorting and searching"}}
         linear-algebra   {"Linear algebra" {"Linear algebra" "Fourier transforms"}}
+        signals {"Signals" {
+            "Designing filters" "Filtering signals" "Spectra" "Peaks and trends"
+        }}
         random           {"Random numbers" {"Random numbers"}}
         files            {"Files" {"Files"}}
         image-intensity  {"Intensity and colour" {"Image intensity" "Colour"}}

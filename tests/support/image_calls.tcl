@@ -28,7 +28,7 @@ namespace eval ::support::image_calls {
         {method} {auto direct fft mean gaussian sum max min}
         {kind} {box cube cross disk ball diamond line mean gauss}
         {family} {standard drastic geometric dubois_prade hamacher}
-        {output} {same valid} {mode} {thick inner outer} {by} {dilation erosion}
+        {output} {same valid} {mode} {thick inner outer full valid} {by} {dilation erosion}
         {word} {8 32 64} {map} {grey viridis} {clip gamma opacity} {0.5 1}
     }
     variable image_names {img mask labels marker markers template coordinates table a b bits}

@@ -58,6 +58,16 @@ const Array* find_row(const Value& value) {
     return array != nullptr && array->is_row() ? array : nullptr;
 }
 
+// What `axis` is an axis of: the first argument, unless a signal `x` comes after its filter.
+const Value& operand_of_axis(std::span<const Builtin::Parameter> parameters, const List& values) {
+    for (std::size_t i = 1; i < parameters.size() && parameters[i].is_required; ++i) {
+        if (parameters[i].name == "x") {
+            return values[i];
+        }
+    }
+    return values.front();
+}
+
 // Work along the length of a transposed vector gives another.
 Value row_if_from_row(Value result, const Value& operand) {
     const auto* array = result.get_if<Array>();
@@ -155,7 +165,8 @@ std::optional<List> Builtin::bind(List positional, std::span<const NamedArgument
                 return std::nullopt;
             }
             values[i] = parameters_[i].default_value;
-            const Array* first = i == axis_ ? find_row(values.front()) : nullptr;
+            const Array* first =
+                i == axis_ ? find_row(operand_of_axis(parameters_, values)) : nullptr;
             if (first != nullptr && (!dialect.ignores_ones || row_->origin == Origin::pinion)) {
                 check_default_axis(row_->name, *first);
             }
@@ -182,7 +193,8 @@ Value Builtin::invoke(const List& arguments, Caller& caller) const {
         if (folded_ && from_value<bool>(arguments.back())) {
             return with_kept_axes(arguments, result);
         }
-        return axis_ ? row_if_from_row(std::move(result), arguments.front()) : result;
+        return axis_ ? row_if_from_row(std::move(result), operand_of_axis(parameters_, arguments))
+                     : result;
     } catch (const Error& error) {
         if (!converting.converting) {
             throw;

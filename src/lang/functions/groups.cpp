@@ -12,6 +12,10 @@ extern const FunctionGroup reduction_functions;
 extern const FunctionGroup scan_functions;
 extern const FunctionGroup sorting_functions;
 extern const FunctionGroup fourier_functions;
+extern const FunctionGroup filter_design_functions;
+extern const FunctionGroup signal_filter_functions;
+extern const FunctionGroup spectrum_functions;
+extern const FunctionGroup signal_measuring_functions;
 extern const FunctionGroup linear_algebra_functions;
 extern const FunctionGroup random_functions;
 extern const FunctionGroup linear_filter_functions;
@@ -37,6 +41,10 @@ std::vector<const FunctionGroup*> language_functions() {
         &scan_functions,
         &sorting_functions,
         &fourier_functions,
+        &filter_design_functions,
+        &signal_filter_functions,
+        &spectrum_functions,
+        &signal_measuring_functions,
         &linear_algebra_functions,
         &random_functions,
         &linear_filter_functions,

@@ -11,6 +11,21 @@
 namespace pinion {
 namespace {
 
+// For `f(x)[k]`, one of a function's several results, which need not have one shape or type.
+const Value* chosen_result(const Value& results, const std::optional<List>& entries) {
+    const auto* list = results.get_if<List>();
+    const auto* index = list != nullptr && entries && entries->size() == 1
+                            ? entries->front().get_if<Scalar>()
+                            : nullptr;
+    if (index == nullptr || index->type() != DType::int64) {
+        return nullptr;
+    }
+    const auto given = index->as<std::int64_t>();
+    const auto place = static_cast<std::size_t>(given < 0 ? given + std::ssize(*list) : given);
+    const bool is_one = place < list->size() && (*list)[place].get_if<Scalar>() == nullptr;
+    return is_one ? &(*list)[place] : nullptr;
+}
+
 // These are kept apart, so that they add nothing to the stack frames of ordinary work.
 [[gnu::noinline]] Value follow(const Unary& unary, const Value& operand, const Dialect& dialect) {
     return slabs::follow_call(*slabs::Tracker::current(), unary.name, {}, {operand},
@@ -159,6 +174,9 @@ Value Evaluator::indexed_part(const Indexing& indexing) {
     if (slabs::Tracker* tracker = slabs::Tracker::current()) {
         return slabs::follow_selection(*tracker, *base, indices_from(given, indexing.subscripts),
                                        dialect_);
+    }
+    if (const Value* result = variable == nullptr ? chosen_result(*base, given) : nullptr) {
+        return *result;
     }
     const Array array = std::exchange(base, std::nullopt)->array();
     if (run_.symbolic_counter != nullptr && given && given->size() == 1) {

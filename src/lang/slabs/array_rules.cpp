@@ -82,6 +82,21 @@ Value along_axes(Call& call) {
     return call.give(cut);
 }
 
+/// The signal is the argument at `Position`, after those of its filter.
+template <std::size_t Position = 0>
+Value along_signals(Call& call) {
+    if (!call["zi"].is_absent()) {
+        call.refuse("with zi= gives a state beside its rows");
+    }
+    const Value& signal = call.arguments()[Position];
+    const Cut cut = call.take_part(signal);
+    const Axes axes = check_across(call, cut, call["axis"].whole_numbers(), rank_of(signal));
+    if (axes.size() > 1) {
+        call.refuse("gives a result for each axis");
+    }
+    return call.give(cut);
+}
+
 // The axes that stay are the result's last: several quantiles come before them.
 Value reduce_axes(Call& call, Cut cut, std::size_t rank) {
     const Value& given = call["axis"];
@@ -260,6 +275,9 @@ constexpr Rule rules_of_arrays[] = {
     {filled, "zeros ones constfill"},
     {positions_across, "grid"},
     {along_axes, "cumsum cumprod diff sort argsort fft ifft flip roll"},
+    {along_signals<>, "rfft irfft hilbert unwrap detrend gradient savgol_filter resample_poly"},
+    {along_signals<1>, "sosfilt sosfiltfilt upfirdn"},
+    {along_signals<2>, "lfilter filtfilt"},
     {reduction,
      "sum prod axismin axismax argmin argmax mean var std std1 all any count norm nansum nanprod "
      "nanmin nanmax nanargmin nanargmax nanmean nanvar nanstd median nanmedian quantile "

@@ -45,7 +45,7 @@ struct CutImage {
         if (!(rows > 0)) {
             return;
         }
-        if (call.has("border") && call.get<Border>("border") == Border::wrap) {
+        if (call.get<std::optional<Border>>("border") == Border::wrap) {
             call.refuse("with border=\"wrap\" reads the far end of the array");
         }
         cut.reach.extend(call.name(), static_cast<std::int64_t>(std::min(rows, 0x1p60)));
@@ -99,6 +99,9 @@ double radius_of_cells(const CutImage& input, const Array& cells) {
 }
 
 double weights_radius(const CutImage& input) {
+    if (!input.call["mode"].is_absent()) {
+        input.call.refuse("with mode= needs the whole array");
+    }
     return radius_of_cells(input, input.call.arguments()[1].array()) * repeats(input);
 }
 

@@ -3,17 +3,22 @@
 #include <algorithm>
 
 #include "array/operations/elementwise.hpp"
+#include "base/error.hpp"
 #include "image/image.hpp"
 #include "image/linear/bilateral.hpp"
 #include "image/linear/features.hpp"
 #include "image/linear/restore.hpp"
 #include "image/samples.hpp"
 #include "lang/functions/image/row.hpp"
+#include "lang/functions/signal/arguments.hpp"
 
 namespace pinion {
 
 template <>
 Coverage from_value(const Value& value) {
+    if (value.text() == "full") {
+        throw Error({"VALUE", "CHOICE"}, R"(for the full convolution, write mode="full")");
+    }
     return static_cast<Coverage>(choose("output", value.text(), {"same", "valid"}));
 }
 
@@ -41,12 +46,26 @@ DType blur_type(const Array& image, Type type) {
     return result_type_for(image, type.value_or(averaged_type(image.type())));
 }
 
-template <auto Filter>
-Array weighted(const Array& image, const Array& weights, SpatialAxis axis, Coverage coverage,
-               Summation summation, Type type, Boundary boundary) {
+// With a mode, the operands are signals.
+template <auto Filter, auto SignalFilter>
+Array weighted(const Array& image, const Array& weights, std::optional<signals::Overlap> mode,
+               SpatialAxis axis, Coverage coverage, Summation summation, Type type,
+               std::optional<Border> border, double value) {
+    if (mode) {
+        if (coverage != Coverage::same || type || border || value != 0) {
+            throw Error({"USAGE"}, "mode= does not go with output=, type=, border= or value=");
+        }
+        return SignalFilter(image, weights, *mode, axis ? std::optional(Axes{*axis}) : std::nullopt,
+                            static_cast<signals::Method>(summation));
+    }
+    if (is_complex(image.type()) || is_complex(weights.type())) {
+        throw Error({"VALUE", "TYPE"},
+                    R"(complex operands need a mode: "full", "same" or "valid")");
+    }
     const Array window = weights_along(weights, image, axis);
     const DType result = type ? result_type_for(image, type) : correlation_type(image, window);
-    return Filter(image, window, boundary, result, coverage, summation);
+    return Filter(image, window, {border.value_or(Border::nearest), value}, result, coverage,
+                  summation);
 }
 
 Array blur_binomial(const Array& image, Type type, Boundary boundary) {
@@ -125,13 +144,18 @@ Array deconvolve(const Array& image, const Array& psf, std::int64_t repeat, Spat
 
 #define BORDER "border=\"nearest\", value=0, channels="
 
+constexpr std::string_view weighted_parameters =
+    R"(img, w, mode=, *, axis=, output="same", method="auto", type=, border=, value=0, channels=)";
+
 constexpr std::array linear_filter_rows{
-    image_function<weighted<correlate>>(
-        "correlate", "img, w, *, axis=, output=\"same\", method=\"auto\", type=, " BORDER,
-        "The sum of the weights times the pixels under them, around each pixel."),
-    image_function<weighted<convolve>>(
-        "convolve", "img, w, *, axis=, output=\"same\", method=\"auto\", type=, " BORDER,
-        "The correlation with the weights reflected about their centre."),
+    image_function<weighted<correlate, signals::correlate>>(
+        "correlate", weighted_parameters,
+        "The sum of the weights times the pixels under them, around each pixel; with a mode, the "
+        "correlation of signals."),
+    image_function<weighted<convolve, signals::convolve>>(
+        "convolve", weighted_parameters,
+        "The correlation with the weights reflected about their centre; with a mode, the "
+        "convolution of signals."),
     image_function<blur_binomial>("binomial", "img, *, type=, " BORDER,
                                   "A blur by (1 2 1) / 4 along each axis."),
     image_function<blur_box>("box_filter", "img, size, *, type=, " BORDER,
