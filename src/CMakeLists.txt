@@ -25,6 +25,9 @@ pinion_layer(array USES pinion_runtime ${CMAKE_DL_LIBS})
 target_include_directories(pinion_array SYSTEM PRIVATE
     "${RANDOM123_INCLUDE_DIR}" "${VKFFT_INCLUDE_DIR}" "${LAPACKE_INCLUDE_DIR}"
     "${CBLAS_INCLUDE_DIR}")
+# SuiteSparse is loaded on first use too.
+find_path(SUITESPARSE_INCLUDE_DIR umfpack.h PATH_SUFFIXES suitesparse REQUIRED)
+target_include_directories(pinion_array SYSTEM PRIVATE "${SUITESPARSE_INCLUDE_DIR}")
 # VkFFT only writes source code, and optimising it would take longer than the rest of the layer.
 set_source_files_properties(array/fft/vkfft_plan.cpp PROPERTIES
     COMPILE_OPTIONS -O0)

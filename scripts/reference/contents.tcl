@@ -13,6 +13,7 @@ namespace eval ::reference {
         signals {"Signals" {
             "Designing filters" "Filtering signals" "Spectra" "Peaks and trends"
         }}
+        sparse           {"Sparse matrices" {"Sparse matrices" "Solving by iteration" "Matrix Market files"}}
         random           {"Random numbers" {"Random numbers"}}
         files            {"Files" {"Files"}}
         image-intensity  {"Intensity and colour" {"Image intensity" "Colour"}}

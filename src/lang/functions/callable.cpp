@@ -21,9 +21,9 @@ template <>
 ValueOrCallable detail::next_argument(Arguments& arguments) {
     const auto value = next_argument<Value>(arguments);
     if (!is_name(value)) {
-        return {value, std::nullopt};
+        return {value, std::nullopt, &arguments.caller};
     }
-    return {value, Callable(value.text(), arguments.caller)};
+    return {value, Callable(value.text(), arguments.caller), &arguments.caller};
 }
 
 template <>

@@ -33,6 +33,8 @@ struct ValueOrCallable {
     Value value;
     /// Set if the value is one word that is not a number.
     std::optional<Callable> function;
+    /// Whoever gave it, so that long work on either can let Tcl interrupt.
+    Caller* caller;
 };
 
 /// Whether the value is one word that is not a number. It makes no text of an array or a list.

@@ -1,5 +1,6 @@
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/sparse/convert.hpp"
 #include "base/error.hpp"
 #include "lang/functions/function.hpp"
 #include "lang/run/operators.hpp"
@@ -8,12 +9,17 @@ namespace pinion {
 namespace {
 
 // Naming the type of integers that are in doubt says that they are not a mask.
-Array cast_as(const Array& a, DType type) {
-    return a.type() == type && a.storage().may_be_mask() ? copy(a) : cast(a, type);
+Value cast_as(const AnyMatrix& a, DType type) {
+    const auto* array = std::get_if<Array>(&a);
+    if (array == nullptr) {
+        return to_sparse(a, type);
+    }
+    return array->type() == type && array->storage().may_be_mask() ? copy(*array)
+                                                                   : cast(*array, type);
 }
 
 template <DType Type>
-Array cast_to(const Array& a) {
+Value cast_to(const AnyMatrix& a) {
     return cast_as(a, Type);
 }
 

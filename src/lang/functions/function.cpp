@@ -71,6 +71,15 @@ List from_value(const Value& value) {
 }
 
 template <>
+std::vector<AnyMatrix> from_value(const Value& value) {
+    std::vector<AnyMatrix> matrices;
+    for (const Value& item : value.items()) {
+        matrices.push_back(item.matrix());
+    }
+    return matrices;
+}
+
+template <>
 std::vector<Array> from_value(const Value& value) {
     std::vector<Array> arrays;
     for (const Value& item : value.items()) {

@@ -103,6 +103,10 @@ Value from_value(const Value& value);
 template <>
 Array from_value(const Value& value);
 template <>
+inline AnyMatrix from_value(const Value& value) {
+    return value.matrix();
+}
+template <>
 Scalar from_value(const Value& value);
 template <>
 std::int64_t from_value(const Value& value);
@@ -120,6 +124,8 @@ template <>
 List from_value(const Value& value);
 template <>
 std::vector<Array> from_value(const Value& value);
+template <>
+std::vector<AnyMatrix> from_value(const Value& value);
 
 /// What a word such as `true` or `off` means; nothing for any other value.
 std::optional<bool> boolean_word(const Value& value);

@@ -17,6 +17,8 @@ extern const FunctionGroup signal_filter_functions;
 extern const FunctionGroup spectrum_functions;
 extern const FunctionGroup signal_measuring_functions;
 extern const FunctionGroup linear_algebra_functions;
+extern const FunctionGroup sparse_functions;
+extern const FunctionGroup solver_functions;
 extern const FunctionGroup random_functions;
 extern const FunctionGroup linear_filter_functions;
 extern const FunctionGroup object_functions;
@@ -46,6 +48,8 @@ std::vector<const FunctionGroup*> language_functions() {
         &spectrum_functions,
         &signal_measuring_functions,
         &linear_algebra_functions,
+        &sparse_functions,
+        &solver_functions,
         &random_functions,
         &linear_filter_functions,
         &object_functions,

@@ -6,29 +6,44 @@
 namespace pinion {
 namespace {
 
+// What an array and a sparse matrix both have.
+struct Outline {
+    Shape shape;
+    DType type;
+};
+
+}  // namespace
+
+template <>
+Outline from_value(const Value& value) {
+    return std::visit([](const auto& a) { return Outline{a.shape(), a.type()}; }, value.matrix());
+}
+
+namespace {
+
 // A list, so that `rows, columns = shape(a)` may take it apart.
-Value shape(const Array& a) {
-    return a.rank() == 1 ? Value(a.size()) : List(a.shape().begin(), a.shape().end());
+Value shape(const Outline& a) {
+    return a.shape.size() == 1 ? Value(a.shape[0]) : List(a.shape.begin(), a.shape.end());
 }
 
-std::size_t dimensions(const Array& a) {
-    return a.rank();
+std::size_t dimensions(const Outline& a) {
+    return a.shape.size();
 }
 
-std::int64_t row_count(const Array& a) {
-    return a.extent(0);
+std::int64_t row_count(const Outline& a) {
+    return a.shape[0];
 }
 
-std::int64_t column_count(const Array& a) {
-    return a.rank() > 1 ? a.extent(1) : 1;
+std::int64_t column_count(const Outline& a) {
+    return a.shape.size() > 1 ? a.shape[1] : 1;
 }
 
-std::int64_t element_count(const Array& a) {
-    return a.size();
+std::int64_t element_count(const Outline& a) {
+    return a.shape.product();
 }
 
-std::string_view dtype(const Array& a) {
-    return name_of(a.type());
+std::string_view dtype(const Outline& a) {
+    return name_of(a.type);
 }
 
 Value channels(const Array& a) {

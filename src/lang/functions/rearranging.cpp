@@ -5,6 +5,9 @@
 #include "array/shape/join.hpp"
 #include "array/shape/rearrange.hpp"
 #include "array/shape/views.hpp"
+#include "array/sparse/algebra.hpp"
+#include "array/sparse/convert.hpp"
+#include "array/sparse/parts.hpp"
 #include "base/error.hpp"
 #include "lang/functions/function.hpp"
 #include "lang/functions/image/row.hpp"
@@ -53,15 +56,28 @@ Array slice(const Array& a, const Value& triples, const Dialect& dialect) {
     return selection(select(a, slices_from_triples(triples)), dialect);
 }
 
-Array diag(const Array& a, std::int64_t k, const Dialect& dialect) {
-    return diagonal(oriented(a, dialect), k);
+Array diag(const AnyMatrix& a, std::int64_t k, const Dialect& dialect) {
+    const auto* matrix = std::get_if<SparseMatrix>(&a);
+    return matrix != nullptr ? diagonal(*matrix, k)
+                             : diagonal(oriented(std::get<Array>(a), dialect), k);
 }
 
-template <std::int64_t Axis>
-Array concatenate_all(const std::vector<Array>& arrays) {
-    Array result = arrays.front();
-    for (std::size_t i = 1; i < arrays.size(); ++i) {
-        result = concatenate(result, arrays[i], Axis);
+// The result is sparse if any piece is.
+template <std::size_t Axis>
+Value concatenate_all(const std::vector<AnyMatrix>& pieces) {
+    const auto is_dense = [](const AnyMatrix& piece) {
+        return std::holds_alternative<Array>(piece);
+    };
+    if (std::ranges::all_of(pieces, is_dense)) {
+        Array result = to_dense(pieces.front());
+        for (std::size_t i = 1; i < pieces.size(); ++i) {
+            result = concatenate(result, to_dense(pieces[i]), Axis);
+        }
+        return result;
+    }
+    SparseMatrix result = to_sparse(pieces.front());
+    for (std::size_t i = 1; i < pieces.size(); ++i) {
+        result = sparse_join(result, to_sparse(pieces[i]), Axis);
     }
     return result;
 }

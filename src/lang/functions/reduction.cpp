@@ -5,6 +5,7 @@
 #include "array/reduce/reduce.hpp"
 #include "array/reduce/statistics.hpp"
 #include "array/shape/views.hpp"
+#include "array/sparse/multiply.hpp"
 #include "base/error.hpp"
 #include "lang/functions/function.hpp"
 #include "lang/functions/origins.hpp"
@@ -15,6 +16,12 @@ namespace {
 template <Reduction Which>
 Value reduced(const Array& a, const Axes& axes) {
     return plain(reduce(Which, a, axes));
+}
+
+Value sum_of(const AnyMatrix& a, const Axes& axes) {
+    const auto* matrix = std::get_if<SparseMatrix>(&a);
+    return matrix != nullptr ? plain(sum_along(*matrix, axes))
+                             : reduced<Reduction::sum>(std::get<Array>(a), axes);
 }
 
 // VecTcl refuses these two on an empty array.
@@ -109,8 +116,7 @@ Value are_equal(const Array& a, const Array& b) {
 }
 
 constexpr std::array reduction_rows{
-    function<reduced<Reduction::sum>>("sum", "a, axis=0", "The sum; 64-bit for integers.",
-                                      subcommand),
+    function<sum_of>("sum", "a, axis=0", "The sum; 64-bit for integers.", subcommand),
     function<along<product_of>>("prod", "a, axis=0", "The product; 64-bit for integers."),
     keeping_masks(function<extreme<Reduction::minimum, op::minimum>>(
         "min", "a..., axis=", "The least along axis 0 of one array, or elementwise of several.",

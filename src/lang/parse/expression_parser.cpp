@@ -76,7 +76,7 @@ Chain::Link make_link(const BinaryOperator& found, ExpressionPtr operand) {
 }
 
 Value conjugate_transpose(const Value& a, const Dialect& dialect) {
-    return adjoint(a.array(), 0, 1, dialect);
+    return adjoint(a.matrix(), 0, 1, dialect);
 }
 
 template <class Form>

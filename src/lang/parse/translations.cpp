@@ -58,7 +58,7 @@ constexpr Translation foreign_functions[] = {
     {"amax amin", "write max(a) or min(a)"},
     {"average", "write mean(a)"},
     {"percentile prctile", "write quantile(a, percent / 100.0)"},
-    {"count_nonzero nnz", "write count(a)"},
+    {"count_nonzero", "write count(a)"},
     {"nonzero flatnonzero argwhere", "write find(a)"},
     {"logical_and logical_or logical_not and or", "write a && b, a || b or !a"},
     {"array_equal isequal", "write equal(a, b)"},
@@ -68,6 +68,11 @@ constexpr Translation foreign_functions[] = {
     {"randi", "write randint(low, high, extent...)"},
     {"fftn", "give fft the axes, as in fft(a, {0 1 2})"},
     {"ifft2 ifftn", "give ifft the axes, as in ifft(a, {0 1}, normalize=1)"},
+    {"coo_matrix csr_matrix csc_matrix coo_array csr_array", "write sparse(i, j, values)"},
+    {"spdiags speye", "write diags(diagonals, offsets, rows)"},
+    {"toarray todense", "write dense(a)"},
+    {"spsolve", "write a \\ b"},
+    {"pcg", "write cg(a, b)"},
     {"print disp", "write puts(a)"},
 };
 

@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "lang/run/evaluator.hpp"
 #include "lang/run/selection.hpp"
+#include "lang/run/sparse_operators.hpp"
 #include "lang/run/symbolic_counter.hpp"
 #include "lang/slabs/follow.hpp"
 
@@ -203,6 +204,9 @@ Value Evaluator::store(const Target& target, const Operation* operation, Value v
     const std::optional<Scalar> right = plain_number(value);
     if (target.subscripts.empty() && left && right) {
         return frame_.write(variable, apply(*operation, *left, *right));
+    }
+    if (target.subscripts.empty() && either_is_sparse(current, value)) {
+        return frame_.write(variable, apply_sparse(*operation, current, value));
     }
     const auto change = [&](Array& array) {
         Original original(array, value);

@@ -68,11 +68,21 @@ List Evaluator::arguments_of(const FunctionCall& call) {
     return arguments;
 }
 
-std::vector<NamedArgument> Evaluator::named_arguments(const FunctionCall& call) {
+std::vector<NamedArgument> Evaluator::named_arguments(const FunctionCall& call,
+                                                      const Builtin* builtin) {
+    const auto value_of = [&](const FunctionCall::Named& argument) {
+        if (builtin == nullptr) {
+            return evaluate(*argument.value);
+        }
+        const auto& all = builtin->parameters();
+        const auto found = std::ranges::find(all, argument.name, &Builtin::Parameter::name);
+        return argument_for(builtin->row().names, static_cast<std::size_t>(found - all.begin()),
+                            *argument.value);
+    };
     std::vector<NamedArgument> named;
     named.reserve(call.named.size());
     for (const FunctionCall::Named& argument : call.named) {
-        named.push_back({argument.name, evaluate(*argument.value)});
+        named.push_back({argument.name, value_of(argument)});
     }
     return named;
 }
@@ -98,7 +108,7 @@ Value Evaluator::call_function(const FunctionCall& call) {
     for (const ExpressionPtr& argument : call.arguments) {
         positional.push_back(argument_for(builtin.row().names, positional.size(), *argument));
     }
-    return caller_.call_function(builtin, std::move(positional), named_arguments(call));
+    return caller_.call_function(builtin, std::move(positional), named_arguments(call, &builtin));
 }
 
 Value Evaluator::call_procedure(const FunctionCall& call, const Linked& callee) {
@@ -126,7 +136,7 @@ Value Evaluator::call_command(const FunctionCall& call, Environment::Command com
                                 ? std::get<Variable>(argument->form).symbol->name
                                 : evaluate(*argument));
     }
-    return caller_.call_command(call.name, arguments, named_arguments(call));
+    return caller_.call_command(call.name, arguments, named_arguments(call, nullptr));
 }
 
 }  // namespace pinion

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "lang/run/evaluator.hpp"
 #include "lang/run/selection.hpp"
+#include "lang/run/sparse_operators.hpp"
 #include "lang/run/symbolic_counter.hpp"
 #include "lang/slabs/follow.hpp"
 
@@ -170,6 +171,9 @@ Value Evaluator::indexed_part(const Indexing& indexing) {
     }
     if (is_key(indexing.subscripts, given)) {
         return run_.environment.item(export_items(run_, *base), key_from(given));
+    }
+    if (const SparseMatrix* matrix = base->find_sparse()) {
+        return select_sparse(*matrix, indices_from(given, indexing.subscripts));
     }
     if (slabs::Tracker* tracker = slabs::Tracker::current()) {
         return slabs::follow_selection(*tracker, *base, indices_from(given, indexing.subscripts),

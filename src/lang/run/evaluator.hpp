@@ -121,7 +121,7 @@ private:
     Value call_command(const FunctionCall& call, Environment::Command command);
     Value argument_for(const NameParameters& names, std::size_t place, const Expression& argument);
     List arguments_of(const FunctionCall& call);
-    std::vector<NamedArgument> named_arguments(const FunctionCall& call);
+    std::vector<NamedArgument> named_arguments(const FunctionCall& call, const Builtin* builtin);
 
     Run& run_;
     const Script& script_;

@@ -5,6 +5,10 @@
 #include "array/linalg/solve.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/shape/views.hpp"
+#include "array/sparse/convert.hpp"
+#include "array/sparse/parts.hpp"
+#include "array/sparse_solve/direct.hpp"
+#include "lang/run/sparse_operators.hpp"
 
 namespace pinion {
 namespace {
@@ -91,6 +95,9 @@ bool scales(Operand& a, Operand& b, const Dialect& dialect) {
 }  // namespace
 
 Value apply(const Operation& operation, const Value& a) {
+    if (const SparseMatrix* matrix = a.find_sparse()) {
+        return apply_sparse(operation, *matrix);
+    }
     Operand operand(a);
     if (operand.number() != nullptr) {
         return apply(operation, *operand.number());
@@ -99,12 +106,18 @@ Value apply(const Operation& operation, const Value& a) {
 }
 
 Value apply(const Operation& operation, const Value& a, const Value& b, const Dialect& dialect) {
+    if (either_is_sparse(a, b)) {
+        return apply_sparse(operation, a, b);
+    }
     Operand first(a);
     Operand second(b);
     return apply(operation, first, second, dialect);
 }
 
 Value multiply(const Value& a, const Value& b, const Dialect& dialect) {
+    if (either_is_sparse(a, b)) {
+        return multiply_sparse(a, b);
+    }
     Operand first(a);
     Operand second(b);
     if (scales(first, second, dialect)) {
@@ -114,6 +127,9 @@ Value multiply(const Value& a, const Value& b, const Dialect& dialect) {
 }
 
 Value raise_to_two(const Value& a, const Value& /*two*/, const Dialect& /*dialect*/) {
+    if (const SparseMatrix* matrix = a.find_sparse()) {
+        return with_values(*matrix, square(matrix->values()));
+    }
     Operand base(a);
     if (const Scalar* number = base.number()) {
         const Scalar inexact = number->cast(inexact_type(number->type()));
@@ -123,6 +139,9 @@ Value raise_to_two(const Value& a, const Value& /*two*/, const Dialect& /*dialec
 }
 
 Value divide_by_power_of_two(const Value& a, const Value& divisor, const Dialect& dialect) {
+    if (a.find_sparse() != nullptr) {
+        return apply_sparse(op::divide, a, divisor);
+    }
     Operand dividend(a);
     Operand second(divisor);
     if (dividend.is_scalar() || kind_of(dividend.array().type()) != Kind::real) {
@@ -132,17 +151,29 @@ Value divide_by_power_of_two(const Value& a, const Value& divisor, const Dialect
 }
 
 Value left_divide(const Value& a, const Value& b, const Dialect& dialect) {
+    if (const SparseMatrix* matrix = a.find_sparse()) {
+        return solve(*matrix, to_dense(b.matrix()));
+    }
     return solve(a.array(), b.array(),
                  dialect.inverts_singular ? IfSingular::least_norm : IfSingular::solve_or_refuse);
 }
 
-Array transposed(const Array& array, std::int64_t first, std::int64_t second,
+Value transposed(const AnyMatrix& a, std::int64_t first, std::int64_t second,
                  const Dialect& dialect) {
+    if (const auto* matrix = std::get_if<SparseMatrix>(&a)) {
+        return resolve_axis(first, 2) == resolve_axis(second, 2) ? *matrix : transpose(*matrix);
+    }
+    const auto& array = std::get<Array>(a);
     const Array swapped = transpose(oriented(array, dialect), first, second);
     return dialect.ignores_ones && array.rank() == 1 && array.size() <= 1 ? array : swapped;
 }
 
-Array adjoint(const Array& array, std::int64_t first, std::int64_t second, const Dialect& dialect) {
+Value adjoint(const AnyMatrix& a, std::int64_t first, std::int64_t second, const Dialect& dialect) {
+    if (const auto* matrix = std::get_if<SparseMatrix>(&a)) {
+        const Value swapped = transposed(a, first, second, dialect);
+        return is_complex(matrix->type()) ? apply(op::conj, swapped) : swapped;
+    }
+    const auto& array = std::get<Array>(a);
     return transposed(is_complex(array.type()) ? apply(op::conj, array) : array, first, second,
                       dialect);
 }

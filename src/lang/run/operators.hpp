@@ -34,8 +34,8 @@ Value divide_by_power_of_two(const Value& a, const Value& divisor, const Dialect
 Value left_divide(const Value& a, const Value& b, const Dialect& dialect);
 
 /// The array with two axes swapped, and the same of its conjugate.
-Array transposed(const Array& array, std::int64_t first, std::int64_t second,
+Value transposed(const AnyMatrix& a, std::int64_t first, std::int64_t second,
                  const Dialect& dialect);
-Array adjoint(const Array& array, std::int64_t first, std::int64_t second, const Dialect& dialect);
+Value adjoint(const AnyMatrix& a, std::int64_t first, std::int64_t second, const Dialect& dialect);
 
 }  // namespace pinion

@@ -25,6 +25,9 @@ bool is_same_value(const Value& a, const Value& b) {
         return first->type() == second->type() &&
                std::memcmp(first->data(), second->data(), size_of(first->type())) == 0;
     }
+    if (const auto* matrix = a.get_if<SparseMatrix>()) {
+        return b.get_if<SparseMatrix>() != nullptr && matrix->is(*b.get_if<SparseMatrix>());
+    }
     const auto* one = a.get_if<Foreign>();
     const auto* other = b.get_if<Foreign>();
     return one != nullptr && other != nullptr && one->object() == other->object();

@@ -79,6 +79,11 @@ const Array* Value::find_array() const {
     return get_if<Array>();
 }
 
+AnyMatrix Value::matrix() const {
+    const SparseMatrix* sparse = find_sparse();
+    return sparse != nullptr ? AnyMatrix(*sparse) : array();
+}
+
 Value Value::numeric() const {
     if (const auto* foreign = get_if<Foreign>()) {
         Scalar scalar(0);
@@ -94,6 +99,9 @@ Value Value::numeric() const {
     }
     if (is_absent()) {
         return array_from({});
+    }
+    if (const auto* matrix = get_if<SparseMatrix>()) {
+        throw dense_needed(*matrix);
     }
     if (const auto* words = get_if<std::string>()) {
         throw Error({"VALUE", "NUMBER"}, "expected a number but got {}", quote(*words));
@@ -178,7 +186,9 @@ std::string Value::text() const {
     if (is_absent()) {
         return {};
     }
-    throw Error({"VALUE", "TEXT"}, "expected text but got several values");
+    const auto* matrix = get_if<SparseMatrix>();
+    throw Error({"VALUE", "TEXT"}, "expected text but got {}",
+                matrix != nullptr ? describe(*matrix) : "several values");
 }
 
 List Value::items() const {
@@ -191,6 +201,9 @@ List Value::items() const {
             rows.push_back(item_at(*elements, i));
         }
         return rows;
+    }
+    if (const SparseMatrix* matrix = find_sparse()) {
+        throw dense_needed(*matrix);
     }
     if (const auto* foreign = get_if<Foreign>()) {
         return foreign->methods().items(foreign->object());

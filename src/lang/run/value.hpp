@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "array/indexing/selection.hpp"
+#include "array/sparse/matrix.hpp"
 
 namespace pinion {
 
@@ -25,6 +26,8 @@ public:
         const Array* (*numeric)(void* object, Scalar& number, std::optional<Array>& copy);
         /// Null unless the value was made as an array.
         const Array* (*find_array)(void* object);
+        /// Null unless the value is a sparse matrix.
+        const SparseMatrix* (*find_sparse)(void* object);
         /// The items of what is already a short list or dict; else none.
         List (*parts)(void* object);
         std::string_view (*text)(void* object);
@@ -71,6 +74,7 @@ public:
     requires std::is_arithmetic_v<T> Value(T number) : Value(Scalar(number)) {}
     Value(Array array) : content_(std::move(array)) {}
     Value(SelectionPtr selection) : content_(std::move(selection)) {}
+    Value(SparseMatrix matrix) : content_(std::move(matrix)) {}
     Value(std::string text) : content_(std::move(text)) {}
     Value(std::string_view text) : content_(std::string(text)) {}
     Value(const char* text) : content_(std::string(text)) {}
@@ -92,6 +96,16 @@ public:
     /// Null unless the value was made as an array. This compacts a Selection, as all that follow
     /// do.
     const Array* find_array() const;
+
+    /// Null unless the value is a sparse matrix.
+    const SparseMatrix* find_sparse() const {
+        const auto* foreign = get_if<Foreign>();
+        return foreign != nullptr ? foreign->methods().find_sparse(foreign->object())
+                                  : get_if<SparseMatrix>();
+    }
+
+    /// That, or else the array.
+    AnyMatrix matrix() const;
 
     /// The value as a Scalar or an Array. These throw `PINION VALUE ...` for anything else.
     Value numeric() const;
@@ -116,7 +130,9 @@ public:
     List parts() const;
 
 private:
-    std::variant<std::monostate, Scalar, Array, SelectionPtr, std::string, List, Foreign> content_;
+    std::variant<std::monostate, Scalar, Array, SelectionPtr, std::string, List, Foreign,
+                 SparseMatrix>
+        content_;
 };
 
 /// A scalar as a plain number, which may be pending, as reductions and indexing give it; else the

@@ -70,12 +70,6 @@ char* print_level(char* out, const char* limit, const Shape& shape, std::size_t 
     return out;
 }
 
-void set_short_text(Tcl_Obj* object, std::string_view text) {
-    object->bytes = static_cast<char*>(Tcl_Alloc(text.size() + 1));
-    object->length = static_cast<Tcl_Size>(text.size());
-    *std::copy(text.begin(), text.end(), object->bytes) = '\0';
-}
-
 // Gives false if the text is too long for Tcl. The part of its room that it leaves is never
 // touched, and so costs no memory.
 bool set_listed_text(Tcl_Obj* object, const Array& array) {
@@ -125,6 +119,12 @@ bool may_read_as_mask(const Array& array) {
 
 }  // namespace
 
+void set_text(Tcl_Obj* object, std::string_view text) {
+    object->bytes = static_cast<char*>(Tcl_Alloc(text.size() + 1));
+    object->length = static_cast<Tcl_Size>(text.size());
+    *std::copy(text.begin(), text.end(), object->bytes) = '\0';
+}
+
 bool text_is_faithful(const Array& array) {
     if (array.size() == 0) {
         return array.type() == DType::int64 && array.rank() == 1;
@@ -136,13 +136,13 @@ bool text_is_faithful(const Array& array) {
 void set_array_text(Tcl_Obj* object, const Array& array) noexcept {
     try {
         if (array.size() == 0) {
-            set_short_text(object, "");
+            set_text(object, "");
         } else if (array.size() > most_listed || !set_listed_text(object, array)) {
-            set_short_text(object, summary_of(array, "too large for text: use save or tobytes"));
+            set_text(object, summary_of(array, "too large for text: use save or tobytes"));
         }
     } catch (const std::exception&) {
         // Tcl gives no way to fail while making text. Any other use of the array will say why.
-        set_short_text(object, summary_of(array, "its text could not be made"));
+        set_text(object, summary_of(array, "its text could not be made"));
     }
 }
 

@@ -12,6 +12,7 @@
 #include "tcl/core/number_text.hpp"
 #include "tcl/core/real_vectcl.hpp"
 #include "tcl/core/registry.hpp"
+#include "tcl/core/sparse_text.hpp"
 #include "tcl/core/summary.hpp"
 #include "tcl/core/turns.hpp"
 
@@ -35,12 +36,17 @@ void free_array(Tcl_Obj* object) {
 void duplicate_array(Tcl_Obj* source, Tcl_Obj* copy) {
     copy->typePtr = nullptr;
     attach(copy, make_ref<HeldArray>(holder_of(source)->array));
+    holder_of(copy)->sparse = holder_of(source)->sparse;
     if (holder_of(source)->pending) {
         holder_of(copy)->pending.emplace();
     }
 }
 
 void print_array(Tcl_Obj* object) {
+    if (const std::optional<SparseMatrix>& matrix = holder_of(object)->sparse) {
+        set_sparse_text(object, *matrix);
+        return;
+    }
     if (scale::Tracker* tracker = scale::Tracker::current()) {
         tracker->object_to("Tcl code", holder_of(object)->array);
     }
@@ -92,9 +98,13 @@ void add_unprinted_parts(Tcl_Obj* object, std::vector<Tcl_Obj*>& parts) {
     }
 }
 
-const Array* as_large_array(Tcl_Obj* object) {
-    const Array* array = find_array(object);
-    return array != nullptr && is_large(*array) ? array : nullptr;
+HeldArray* find_holder(Tcl_Obj* object) {
+    return object->typePtr == &array_type ? holder_of(object).get() : find_registered(object);
+}
+
+const HeldArray* as_large_array(Tcl_Obj* object) {
+    const HeldArray* held = find_holder(object);
+    return held != nullptr && !held->is_list && is_large(held->array) ? held : nullptr;
 }
 
 }  // namespace
@@ -128,6 +138,32 @@ const Array* find_array(Tcl_Obj* object) {
     return held != nullptr && !held->is_list ? &held->array : nullptr;
 }
 
+// It is always registered: reading its text again would lose what it keeps, such as its factors.
+Obj make_sparse(const SparseMatrix& matrix) {
+    Obj object = Tcl_NewObj();
+    Tcl_InvalidateStringRep(object.get());
+    attach(object.get(), make_ref<HeldArray>(matrix));
+    register_array(object.get(), holder_of(object.get()));
+    return object;
+}
+
+const SparseMatrix* find_sparse(Tcl_Obj* object) {
+    if (object->typePtr != &array_type && !looks_sparse(object)) {
+        return nullptr;
+    }
+    if (const HeldArray* held = find_holder(object)) {
+        return held->sparse ? &*held->sparse : nullptr;
+    }
+    const std::optional<SparseMatrix> matrix = read_sparse_dict(object);
+    if (!matrix) {
+        return nullptr;
+    }
+    const Holder held = make_ref<HeldArray>(*matrix);
+    held->is_list = true;
+    register_array(object, held);
+    return &*held->sparse;
+}
+
 const Array* find_deferred_array(Tcl_Obj* object) {
     const HeldArray* held = object->typePtr == &array_type ? holder_of(object).get() : nullptr;
     return held != nullptr && (held->pending || held->array.is_deferred()) ? &held->array : nullptr;
@@ -144,7 +180,7 @@ const Array* array_or_number(Tcl_Obj* object, Scalar& number, std::optional<Arra
         return &copy.emplace(mirror->held()->array);
     }
     // A mirror that has long been idle has just been registered.
-    if (const HeldArray* held = find_registered(object)) {
+    if (const HeldArray* held = find_held(object)) {
         return &held->array;
     }
     // With the registry as a second holder, VecTcl could not change its array in place.
@@ -177,11 +213,9 @@ Array array_of(Tcl_Obj* object) {
 }
 
 HeldArray* find_held(Tcl_Obj* object) {
-    if (object->typePtr != &array_type) {
-        return find_registered(object);
-    }
+    HeldArray* const held = find_holder(object);
     // To all but the evaluator, a pending number is a number like any other.
-    return holder_of(object)->pending ? nullptr : holder_of(object).get();
+    return held == nullptr || held->pending || held->sparse ? nullptr : held;
 }
 
 void become_array(Tcl_Obj* object, HeldArray& held) {
@@ -195,7 +229,7 @@ void note_changed_array(Tcl_Obj* object) {
     register_if_needed(object);
 }
 
-const Array* find_large_array(Tcl_Obj* object) {
+const HeldArray* find_large_array(Tcl_Obj* object) {
     if (object->bytes != nullptr) {
         return nullptr;
     }
@@ -213,12 +247,15 @@ const Array* find_large_array(Tcl_Obj* object) {
     return as_large_array(object);
 }
 
+std::string describe_held(const HeldArray& held) {
+    return held.sparse ? describe(*held.sparse) : "an array, " + type_and_shape(held.array);
+}
+
 void refuse_large_array(Tcl_Obj* object, std::initializer_list<std::string_view> code,
                         std::string_view expected) {
-    if (const Array* array = find_large_array(object)) {
-        throw Error(code, "expected {} but got {}an array, {}", expected,
-                    find_array(object) != nullptr ? "" : "a list that holds ",
-                    type_and_shape(*array));
+    if (const HeldArray* held = find_large_array(object)) {
+        throw Error(code, "expected {} but got {}{}", expected,
+                    held == find_holder(object) ? "" : "a list that holds ", describe_held(*held));
     }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-// Arrays as Tcl values.
+// Arrays and sparse matrices as Tcl values.
 
-#include "array/core/array.hpp"
+#include "array/sparse/matrix.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {
@@ -28,6 +28,11 @@ const Array* find_deferred_array(Tcl_Obj* object);
 /// For a plain number, sets `number` and gives null.
 const Array* array_or_number(Tcl_Obj* object, Scalar& number, std::optional<Array>& copy);
 
+Obj make_sparse(const SparseMatrix& matrix);
+
+/// The sparse matrix that a value was made as, or that its text describes; or null.
+const SparseMatrix* find_sparse(Tcl_Obj* object);
+
 /// What `find_array` finds, or what a list was read as; or null.
 HeldArray* find_held(Tcl_Obj* object);
 
@@ -41,9 +46,12 @@ inline bool is_large(const Array& array) {
     return array.size() > 4096;
 }
 
-/// A large array whose text Tcl would make for that of the value, which is that array, or a list or
-/// a dict that holds it at some depth; or null.
-const Array* find_large_array(Tcl_Obj* object);
+/// A large array or sparse matrix whose text Tcl would make for that of the value, which is that
+/// array, or a list or a dict that holds it at some depth; or null.
+const HeldArray* find_large_array(Tcl_Obj* object);
+
+/// Such as "an array, float32 512x512".
+std::string describe_held(const HeldArray& held);
 
 /// If there is one, throws an error with that code, saying what was expected.
 void refuse_large_array(Tcl_Obj* object, std::initializer_list<std::string_view> code,

@@ -2,7 +2,6 @@
 
 #include "tcl/core/command.hpp"
 #include "tcl/core/conversions.hpp"
-#include "tcl/core/summary.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -18,8 +17,8 @@ Obj conversion_totals() {
 // The value itself, unless comparing or quoting it would make a large array's text. What stands
 // for it then is a name that nothing has.
 Obj word_for(Tcl_Obj* value) {
-    const Array* array = find_large_array(value);
-    return array != nullptr ? make_text("<an array, " + type_and_shape(*array) + ">") : Obj(value);
+    const HeldArray* held = find_large_array(value);
+    return held != nullptr ? make_text("<" + describe_held(*held) + ">") : Obj(value);
 }
 
 constexpr Subcommand internal_commands[] = {

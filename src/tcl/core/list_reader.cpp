@@ -68,6 +68,9 @@ bool quotes_item(Tcl_Obj* list, Tcl_Obj* item) {
 
 // The items of what is not a number, and so must be a list.
 Words sublist(Tcl_Obj* object) {
+    if (const SparseMatrix* matrix = find_sparse(object)) {
+        throw dense_needed(*matrix);
+    }
     if (!is_cached_list(object) && object->bytes != nullptr) {
         refuse_summary(text_of(object));
     }

@@ -7,7 +7,7 @@
 // its creation, so that it can be found again by its address. That reference also makes the value
 // shared, so Tcl never changes it in place. An entry goes once the registry is its last holder.
 
-#include "array/core/array.hpp"
+#include "array/sparse/matrix.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {
@@ -30,8 +30,11 @@ private:
 /// An array that a Tcl value and its entry share.
 struct HeldArray final : Counted {
     explicit HeldArray(Array value) : array(std::move(value)) {}
+    explicit HeldArray(const SparseMatrix& matrix) : array(matrix.values()), sparse(matrix) {}
 
     Array array;
+    /// Set if the value is a sparse matrix. Then `array` has its entries, and only tells its size.
+    std::optional<SparseMatrix> sparse;
     /// Whether the value was made as a list, and this is only what reading it gave.
     bool is_list = false;
     /// The elements that writes have also had to put in the value's list.

@@ -65,6 +65,13 @@ std::string summary_of(const Array& array, std::string_view remark) {
                        fingerprint_of(array), remark);
 }
 
+std::string summary_of(const SparseMatrix& matrix, std::string_view remark) {
+    const std::string parts = fingerprint_of(matrix.starts()) + fingerprint_of(matrix.columns()) +
+                              fingerprint_of(matrix.values());
+    return fmt::format("{}sparse {} {} {} {{{}}}>", summary_start, name_of(matrix.type()),
+                       describe(matrix.shape()), digest(parts), remark);
+}
+
 bool is_summary(std::string_view text) {
     return text.starts_with(summary_start);
 }

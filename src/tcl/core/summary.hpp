@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "array/core/array.hpp"
+#include "array/sparse/matrix.hpp"
 
 namespace pinion::tcl {
 
@@ -13,6 +13,7 @@ std::string type_and_shape(const Array& array);
 
 /// A text that no array with other contents has, and that is neither a list nor a number.
 std::string summary_of(const Array& array, std::string_view remark);
+std::string summary_of(const SparseMatrix& matrix, std::string_view remark);
 
 bool is_summary(std::string_view text);
 

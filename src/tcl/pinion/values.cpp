@@ -24,6 +24,10 @@ const Array* array_in(void* object) {
     return find_array(as_object(object));
 }
 
+const SparseMatrix* sparse_in(void* object) {
+    return find_sparse(as_object(object));
+}
+
 const Array* numeric(void* object, Scalar& number, std::optional<Array>& copy) {
     return array_or_number(as_object(object), number, copy);
 }
@@ -60,7 +64,7 @@ bool is_words(void* object) {
     return !first.empty() && !is_number(make_text(first).get());
 }
 
-constexpr Foreign::Methods methods{retain, release, numeric, array_in,
+constexpr Foreign::Methods methods{retain, release, numeric, array_in, sparse_in,
                                    parts,  text,    items,   is_words};
 
 // A list cannot change while it is held, so a mirror that was current then needs no second look.
@@ -69,8 +73,8 @@ const Array* mirrored_numeric(void* object, Scalar& number, std::optional<Array>
     return mirror != nullptr ? &copy.emplace(mirror->held()->array) : numeric(object, number, copy);
 }
 
-constexpr Foreign::Methods mirrored_methods{retain, release, mirrored_numeric, array_in, parts,
-                                            text,   items,   is_words};
+constexpr Foreign::Methods mirrored_methods{
+    retain, release, mirrored_numeric, array_in, sparse_in, parts, text, items, is_words};
 
 }  // namespace
 
@@ -108,6 +112,9 @@ Obj deferred_object_of(const Value& value) {
     }
     if (const auto* array = value.get_if<Array>()) {
         return make_deferred_array(*array);
+    }
+    if (const auto* matrix = value.get_if<SparseMatrix>()) {
+        return make_sparse(*matrix);
     }
     if (value.get_if<SelectionPtr>() != nullptr) {
         return make_array(value.array());
