@@ -24,6 +24,7 @@ apply {{folder} {
         pinion::gl 0.2 {}
         pinion::tk 0.2 {
             tk/layout.tcl tk/viewer.tcl tk/viewport.tcl tk/picture.tcl tk/plot.tcl tk/controls.tcl
+            tk/plot_window.tcl
         }
     } {
         package ifneeded $package $version [list apply $loader $library $package $version $files]

@@ -14,6 +14,8 @@ find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 find_path(VKFFT_INCLUDE_DIR vkFFT.h REQUIRED)
 find_path(LAPACKE_INCLUDE_DIR lapacke.h REQUIRED)
 find_path(CBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas REQUIRED)
+# Cairo and Pango are loaded on first use too.
+pkg_check_modules(pangocairo REQUIRED pangocairo)
 
 # Each layer uses only those above it.
 pinion_layer(base USES fmt::fmt Threads::Threads)
@@ -36,13 +38,16 @@ pinion_layer(image USES pinion_array)
 
 pinion_layer(signal USES pinion_array)
 
+pinion_layer(plot USES pinion_image)
+target_include_directories(pinion_plot SYSTEM PRIVATE ${pangocairo_INCLUDE_DIRS})
+
 pinion_layer(io USES pinion_array PNG::PNG JPEG::JPEG TIFF::TIFF PkgConfig::exif "${CSV_LIBRARY}")
 
 pinion_layer(scale USES pinion_io)
 
 pinion_layer(lang USES pinion_image pinion_signal pinion_scale)
 
-pinion_layer(tcl USES pinion_lang "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
+pinion_layer(tcl USES pinion_lang pinion_plot "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
 target_include_directories(pinion_tcl SYSTEM PUBLIC "${TCL_INCLUDE_PATH}")
 target_compile_definitions(pinion_tcl PUBLIC USE_TCL_STUBS)
 

@@ -30,3 +30,41 @@ if {![catch {exec [info nameofexecutable] << {package require pinion::tk; exit}}
             image delete $photo
         }
 }
+
+# Whether plots can be drawn here.
+proc has_cairo {} {
+    set plot [pinion::plot]
+    set is_drawn [expr {![catch {$plot pixels}]}]
+    $plot destroy
+    return $is_drawn
+}
+
+# Each run moves the plot by a pixel, with nearly all its points in sight, and draws the whole frame.
+foreach {name kind title program} {
+    plot-line line {a line of} {x = linspace(-5, 5, n)}
+    plot-points points {a scatter of} {x = randn(n, type="float32")}
+} {
+    if {![has_cairo]} {
+        break
+    }
+    row $name -title "pan $title \$n points, 800×500 pixels" \
+        -gpu {n 10000000 peers {}} \
+        -cpu {n 10000000 peers {}} \
+        -setup [string map [list @program $program @kind $kind] {
+            vexpr {@program; y = randn(n, type="float32"); x[n / 2] = 0; y[n / 2] = 20}
+            set plot [pinion::plot $x $y -kind @kind -colour red]
+            set step 1
+        }] \
+        -body {
+            $plot pan [set step [expr {-$step}]] 0
+            set pixels [$plot pixels]
+        } \
+        -check {
+            # The one high point is the first that is red, from the top.
+            lassign [dict get [$plot view] y] low high
+            lassign [dict get [$plot view] area] - top - bottom
+            set row [vexpr {argmax(any(int(pixels[:, :, 0]) - pixels[:, :, 1] > 60, 1))}]
+            expect 20 [expr {$high - ($high - $low) * ($row + 1 - $top) / ($bottom - $top)}] 0.01
+        } \
+        -cleanup {$plot destroy}
+}

@@ -3,8 +3,8 @@
 
 proc ::pinion::internal::view::Colour {role} {
     dict get {
-        canvas #17191d  grid #262a31  bar #24272d  raised #383d46  active #4a515d
-        text #e2e5ea  faint #969eab  accent #5fb2ff  second #ffb057
+        canvas #17191d  bar #24272d  raised #383d46  active #4a515d
+        text #e2e5ea  faint #969eab  accent #5fb2ff
     } $role
 }
 

@@ -1,13 +1,14 @@
 # What the axes of a viewer's array mean.
 
-# Gives a dict:
+# `form` is auto, image or plot. Gives a dict:
 #
 #   scene     the class that draws the array
-#   extent    its width and height, or a vector's length
+#   extent    its width and height, or a plot's number of samples
 #   stack     the extents of the axes before those, each of which gets a slider
-#   channels  the number of channels that make a pixel, or 0 if the last axis is not marked
+#   channels  the number of channels that make a pixel, or 0 if the last axis is not marked;
+#             for a plot, its number of lines
 #   shape, type
-proc ::pinion::internal::view::Layout {array} {
+proc ::pinion::internal::view::Layout {array form} {
     set shape [pinion::tolist [pinion::shape $array]]
     set channels [pinion::channels $array]
     set axes [expr {$channels > 0 ? [lrange $shape 0 end-1] : $shape}]
@@ -17,8 +18,16 @@ proc ::pinion::internal::view::Layout {array} {
     if {$size == 0} {
         return [dict replace $layout scene Nothing extent {1 1}]
     }
-    if {$channels <= 1 && [llength $axes] <= 2 && $size in $shape} {
-        return [dict replace $layout scene Plot extent $size]
+    if {$form ne "image" && $channels <= 1 && [llength $axes] <= 2 && $size in $shape} {
+        return [dict replace $layout scene Plot extent $size channels 1]
+    }
+    if {$form eq "plot" || ($form eq "auto" && [IsRecording $shape $channels])} {
+        if {[llength $shape] > 2 || [lindex $shape end] > 1024} {
+            throw {PINION VALUE SHAPE} "can't plot shape [join $shape x]: it must be samples by\
+                at most 1024 channels"
+        }
+        lassign [list {*}$shape 1] samples channels
+        return [dict replace $layout scene Plot extent $samples channels $channels]
     }
     # More channels than a pixel has are shown one at a time.
     if {$channels > 4 && [llength $axes] >= 2} {
@@ -30,6 +39,13 @@ proc ::pinion::internal::view::Layout {array} {
         dict set layout channels 0
     }
     dict replace $layout scene Picture extent [lreverse [lrange $axes end-1 end]]
+}
+
+# Whether a shape is likelier to be samples by channels than an image.
+proc ::pinion::internal::view::IsRecording {shape marked_channels} {
+    lassign $shape rows columns
+    expr {[llength $shape] == 2 &&
+        ($marked_channels > 0 ? $columns <= 64 : $columns <= 16 && $rows >= 25 * $columns)}
 }
 
 proc ::pinion::internal::view::CheckSlice {slice stack} {

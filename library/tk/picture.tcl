@@ -33,10 +33,11 @@ oo::class create ::pinion::internal::view::Nothing {
 
     # The part of the canvas in which the array is drawn: x, y, width and height.
     method area {} {
-        if {[winfo ismapped $canvas] || [winfo width $canvas] > 1} {
-            return [list 0 0 [winfo width $canvas] [winfo height $canvas]]
-        }
-        list 0 0 [winfo reqwidth $canvas] [winfo reqheight $canvas]
+        list 0 0 {*}[my CanvasSize]
+    }
+
+    method plot {args} {
+        throw {PINION USAGE} "the viewer does not show a plot"
     }
 
     # Gives the range of values that it used.
@@ -50,6 +51,13 @@ oo::class create ::pinion::internal::view::Nothing {
 
     # The words for the element at `point`, which may be empty.
     method describe {point} {}
+
+    method CanvasSize {} {
+        if {[winfo ismapped $canvas] || [winfo width $canvas] > 1} {
+            return [list [winfo width $canvas] [winfo height $canvas]]
+        }
+        list [winfo reqwidth $canvas] [winfo reqheight $canvas]
+    }
 
     # One element or a pixel's channels, without the digits that only distract.
     method Spell {elements} {

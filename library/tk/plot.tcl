@@ -1,154 +1,99 @@
-# The scene for a vector: a line plot. Where a column of pixels covers many elements, the line runs
-# between their least and their greatest, so that no spike is lost.
+# The scene for a vector, or for samples by channels: a `pinion::plot` with a line for each channel.
 
 oo::class create ::pinion::internal::view::Plot {
     superclass ::pinion::internal::view::Nothing
 
-    # Of the last drawing: the area, the place at its left, the pixels for each element, and the
-    # values at its bottom and top.
-    variable canvas layout array left top width height origin scale low high
+    # `series` has the plot's number for each part of the values. `area` is that of the last drawing,
+    # `origin` the place at its left, and `scale` its pixels for each sample.
+    variable canvas layout array photo series area origin scale
+
+    constructor {args} {
+        rename [pinion::plot] [self namespace]::Figure
+        # This fails without Cairo, before the canvas has lost anything.
+        Figure view
+        next {*}$args
+        lassign {} series area
+        set photo [image create photo]
+        $canvas create image 0 0 -image $photo -anchor nw -tags picture
+    }
+
+    destructor {
+        # Tk's commands fail once the application is destroyed.
+        catch {image delete $photo}
+    }
+
+    method plot {args} {
+        Figure {*}$args
+    }
+
+    method load {new_array} {
+        set channels [dict get $layout channels]
+        set array [pinion::with_channels [pinion::reshape $new_array [dict get $layout extent] $channels]]
+        set is_complex [string match complex* [dict get $layout type]]
+        foreach part [expr {$is_complex ? "real imag" : "all"}] {
+            set values [expr {$is_complex ? [pinion::with_channels [pinion::$part $array]] : $array}]
+            if {[dict exists $series $part]} {
+                Figure update [dict get $series $part] $values
+            } else {
+                dict set series $part [Figure line $values -marker auto -label [my Labels $part]]
+            }
+        }
+    }
 
     method area {} {
-        lassign [next] - - canvas_width canvas_height
-        set margin [font measure TkDefaultFont " -8.888e-88 "]
-        set line [font metrics TkDefaultFont -linespace]
-        list $margin $line [expr {max($canvas_width - $margin - 2 * $line, 1)}] \
-            [expr {max($canvas_height - 3 * $line, 1)}]
+        expr {$area ne "" ? $area : [next]}
     }
 
     method draw {viewport options} {
-        lassign [my area] left top width height
-        set origin [$viewport origin]
-        set scale [$viewport scale]
-
-        # Runs start at multiples of their length, so that the line keeps its shape in a pan.
-        set length [dict get $layout extent]
-        set run [Clamp [expr {entier(1 / $scale)}] 1 $length]
-        set first [expr {max(entier($origin) / $run - 1, 0) * $run}]
-        set count [expr {min(entier($origin + $width / $scale) + 2 * $run, $length) - $first}]
-        set curves [curves $array $first $count [expr {min($run, $count)}]]
-        set range [my Range [dict get $options -range] $curves]
-        lassign $range low high
-
-        $canvas delete all
-        foreach extremes $curves colour {accent second} {
-            my DrawCurve $extremes [expr {$first + $run / 2.0}] $run [Colour $colour]
+        lassign [my CanvasSize] width height
+        set range [dict get $options -range]
+        Figure configure -width [Clamp $width 1 16384] -height [Clamp $height 1 8192] -yrange [expr {
+            $range eq "auto" ? "" : $range eq "full" ? [range $array full] :
+                [pinion::tolist [pinion::flat $range]]
+        }]
+        # The area depends on the labels, and they on what is in sight.
+        foreach attempt {1 2 3} {
+            set placed [my area]
+            set view [my Follow $viewport]
+            if {$area eq $placed} {
+                break
+            }
         }
-        my DrawAxes
-        return $range
+        pinion::tk::put $photo [Figure pixels]
+        dict get $view y
     }
 
     method describe {point} {
         $canvas delete cursor
         if {$point ne ""} {
-            set x [my X [expr {$point + 0.5}]]
+            lassign $area left top - height
+            set x [expr {$left + ($point + 0.5 - $origin) * $scale}]
             $canvas create line $x $top $x [expr {$top + $height}] -fill [Colour faint] \
                 -dash {2 3} -tags cursor
-            return "i $point   =  [my Spell [part [pinion::flat $array] $point]]"
+            return "i $point   =  [join [my Spell [part $array $point]] {  }]"
         }
     }
 
-    method Range {wanted curves} {
-        if {$wanted eq "full"} {
-            return [range $array full]
-        }
-        if {$wanted ne "auto"} {
-            return [pinion::tolist [pinion::flat $wanted]]
-        }
-        set values [lsort -real [lsearch -all -inline -exact -not [concat {*}$curves] {}]]
-        set least [expr {$values eq "" ? 0.0 : [lindex $values 0]}]
-        set most [expr {$values eq "" ? 0.0 : [lindex $values end]}]
-        set margin [expr {$most / 20 - $least / 20}]
-        if {$least - $margin == $most + $margin} {
-            set margin [expr {max(abs($most) / 10, 1)}]
-        }
-        list [expr {max($least - $margin, -1.79e308)}] [expr {min($most + $margin, 1.79e308)}]
+    # Has the plot show what the viewport does, and gives its view.
+    method Follow {viewport} {
+        $viewport place [my area]
+        set origin [$viewport origin]
+        set scale [$viewport scale]
+        set first [expr {$origin - 0.5}]
+        Figure configure -xrange [list $first [expr {$first + [lindex [my area] 2] / $scale}]]
+        set view [Figure view]
+        lassign [dict get $view area] left top right bottom
+        set area [list $left $top [expr {$right - $left}] [expr {$bottom - $top}]]
+        return $view
     }
 
-    method X {place} {
-        expr {$left + ($place - $origin) * $scale}
-    }
-
-    # Halving keeps differences finite, and a window system's coordinates have 16 bits.
-    method Y {value} {
-        set fraction [expr {($value / 2.0 - $low / 2.0) / max(abs($high / 2.0 - $low / 2.0), 1e-320)
-            * ($high > $low ? 1 : -1)}]
-        expr {max(-30000, min($top + $height * (1 - $fraction), 30000))}
-    }
-
-    # The line breaks where nothing is finite.
-    method DrawCurve {extremes place run colour} {
-        set points {}
-        foreach {least greatest} [list {*}$extremes {} {}] {
-            if {$least eq ""} {
-                my DrawLine $points $colour
-                set points {}
-            } else {
-                set x [my X $place]
-                lappend points $x [my Y $least]
-                if {$greatest != $least} {
-                    lappend points $x [my Y $greatest]
-                }
-            }
-            set place [expr {$place + $run}]
+    method Labels {part} {
+        set name [dict get {all "" real real imag imaginary} $part]
+        if {[dict get $layout channels] == 1} {
+            return $name
         }
-    }
-
-    method DrawLine {points colour} {
-        if {[llength $points] > 2} {
-            set thickness [expr {$scale >= 2 ? 2 : 1}]
-            $canvas create line $points -fill $colour -width $thickness -tags curve
+        lmap channel [pinion::tolist [pinion::arange [dict get $layout channels]]] {
+            string trim "$channel $name"
         }
-        if {[llength $points] == 2 || $scale >= 12} {
-            foreach {x y} $points {
-                $canvas create oval [expr {$x - 3}] [expr {$y - 3}] \
-                    [expr {$x + 3}] [expr {$y + 3}] -fill $colour -outline $colour -tags dot
-            }
-        }
-    }
-
-    method DrawAxes {} {
-        set right [expr {$left + $width}]
-        set bottom [expr {$top + $height}]
-        # A canvas does not clip, so the margins are painted over the line.
-        foreach corners [list [list 0 0 $left 9999] [list $right 0 19999 9999] \
-                [list 0 0 19999 $top] [list 0 $bottom 19999 9999]] {
-            $canvas create rectangle $corners -fill [Colour canvas] -width 0
-        }
-        foreach value [my Ticks $low $high [expr {$height / 50}] 0] {
-            set y [my Y $value]
-            $canvas create line $left $y $right $y -fill [Colour grid] -tags grid
-            $canvas create text [expr {$left - 8}] $y -text [format %.6g $value] -anchor e \
-                -fill [Colour faint]
-        }
-        set start [expr {$origin - 0.5}]
-        foreach index [my Ticks $start [expr {$start + $width / $scale}] [expr {$width / 100}] 1] {
-            set x [my X [expr {$index + 0.5}]]
-            $canvas create line $x $top $x $bottom -fill [Colour grid] -tags grid
-            $canvas create text $x [expr {$bottom + 6}] -text [expr {round($index)}] -anchor n \
-                -fill [Colour faint]
-        }
-        $canvas create rectangle $left $top $right $bottom -outline [Colour raised]
-        $canvas lower grid
-    }
-
-    # Up to about `count` round numbers between two ends, at least `finest` apart.
-    method Ticks {from to count finest} {
-        lassign [lsort -real [list $from $to]] from to
-        set count [expr {max($count, 2)}]
-        set rough [expr {max($to / double($count) - $from / double($count), $finest, 1e-300)}]
-        set power [expr {10.0 ** floor(log10($rough))}]
-        foreach factor {1 2 5 10} {
-            set step [expr {min($factor * $power, 1e308)}]
-            if {$step >= $rough} break
-        }
-        set ticks {}
-        for {set i 0} {$i <= $count} {incr i} {
-            set tick [expr {(ceil($from / $step) + $i) * $step}]
-            if {$tick <= $to} {
-                lappend ticks $tick
-            }
-        }
-        return $ticks
     }
 }

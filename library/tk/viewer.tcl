@@ -66,7 +66,7 @@ oo::class create ::pinion::internal::view::Viewer {
         $hull $window -class PinionViewer
         rename ::$window [self namespace]::Hull
         set path $window
-        set options {-array {} -map grey -range {} -slice {} -title {}}
+        set options {-array {} -as auto -map grey -range {} -slice {} -title {}}
         lassign {} scene pointer drag pending
         set shown {0 1}
         set viewport [Viewport create Sight]
@@ -103,7 +103,11 @@ oo::class create ::pinion::internal::view::Viewer {
         $viewport check $view
         my CheckColours [dict filter $args key -map -range]
 
-        set layout [Layout [dict get $wanted -array]]
+        set form [dict get $wanted -as]
+        if {$form ni {auto image plot}} {
+            throw {PINION VALUE CHOICE} "bad -as \"$form\": must be auto, image, or plot"
+        }
+        set layout [Layout [dict get $wanted -array] $form]
         set is_new [expr {$scene eq "" || $layout ne [$scene layout]}]
         if {[dict exists $args -slice]} {
             CheckSlice [dict get $wanted -slice] [dict get $layout stack]
@@ -111,13 +115,13 @@ oo::class create ::pinion::internal::view::Viewer {
             dict set wanted -slice [NearestSlice [dict get $wanted -slice] [dict get $layout stack]]
         }
 
-        set options $wanted
         if {$is_new} {
             my ChangeScene $layout
         }
         if {$is_new || [dict exists $args -array]} {
-            $scene load [dict get $options -array]
+            $scene load [dict get $wanted -array]
         }
+        set options $wanted
         if {[dict exists $args -map] || $is_new} {
             $controls showMap [dict get $options -map]
         }
@@ -131,8 +135,16 @@ oo::class create ::pinion::internal::view::Viewer {
         return $shown
     }
 
+    # Calls a method of the plot that it shows.
+    method plot {args} {
+        my Flush
+        set result [$scene plot {*}$args]
+        my Schedule
+        return $result
+    }
+
     method CheckOption {option} {
-        set known {-array -centre -map -range -slice -title -zoom}
+        set known {-array -as -centre -map -range -slice -title -zoom}
         if {$option ni $known} {
             throw {PINION USAGE} "unknown option \"$option\": must be\
                 [join [lrange $known 0 end-1] {, }], or [lindex $known end]"
@@ -149,10 +161,12 @@ oo::class create ::pinion::internal::view::Viewer {
 
     method ChangeScene {layout} {
         set is_first [expr {$scene eq ""}]
+        set coming [[dict get $layout scene] create Coming $canvas $layout]
         if {!$is_first} {
             $scene destroy
         }
-        set scene [[dict get $layout scene] create Scene $canvas $layout]
+        set scene [self namespace]::Scene
+        rename $coming $scene
         $viewport cover [dict get $layout extent]
         $controls arrange $layout
         if {$is_first} {

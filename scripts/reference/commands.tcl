@@ -30,6 +30,8 @@ namespace eval ::reference {
                 "The time of each kernel and transfer of a script."
             {pinion::tiled command ?array? ?-option value ...?} scaling
                 "Applies a command to an array or a file, slab by slab."
+            {pinion::plot ?x? ?y? ?-option value ...?} plots
+                "Draws a plot in a file or a window, or gives a command that builds one."
             {pinion::context} opencl-memory
                 "The opencl handle of the context in which arrays live."
             {pinion::queue} opencl-memory

@@ -13,15 +13,22 @@
 namespace pinion::display {
 namespace {
 
-/// For each place along `axis`, the offsets of its first `channels` channels.
-Array offsets_of(const Array& picture, std::size_t axis, const Places& places,
-                 std::int64_t channels) {
-    Array offsets(DType::int64, {places.count * channels});
-    auto* next = offsets.writable_host_data<std::int64_t>();
-    const auto last = static_cast<double>(picture.extent(axis) - 1);
+std::vector<std::int64_t> indices_at(const Places& places, std::int64_t extent) {
+    std::vector<std::int64_t> indices;
+    const auto last = static_cast<double>(extent - 1);
     for (std::int64_t i = 0; i < places.count; ++i) {
         const double place = places.first + static_cast<double>(i) * places.step;
-        const auto index = static_cast<std::int64_t>(std::fmin(std::fmax(place, 0), last));
+        indices.push_back(static_cast<std::int64_t>(std::fmin(std::fmax(place, 0), last)));
+    }
+    return indices;
+}
+
+/// For each index along `axis`, the offsets of its first `channels` channels.
+Array offsets_of(const Array& picture, std::size_t axis, std::span<const std::int64_t> indices,
+                 std::int64_t channels) {
+    Array offsets(DType::int64, {std::ssize(indices) * channels});
+    auto* next = offsets.writable_host_data<std::int64_t>();
+    for (const std::int64_t index : indices) {
         for (std::int64_t channel = 0; channel < channels; ++channel) {
             *next++ = index * picture.strides()[axis] + channel * picture.strides().back();
         }
@@ -55,8 +62,9 @@ Array sample_on_device(const Array& picture, const Array& rows, const Array& col
 
 }  // namespace
 
-Array sample_picture(const Array& picture, const Places& rows, const Places& columns) {
-    const Shape shape{rows.count, columns.count, picture.shape().back()};
+Array pick_pixels(const Array& picture, std::span<const std::int64_t> rows,
+                  std::span<const std::int64_t> columns) {
+    const Shape shape{std::ssize(rows), std::ssize(columns), picture.shape().back()};
     checked_size(shape);
     const Array down = offsets_of(picture, 0, rows, 1);
     const Array across = offsets_of(picture, 1, columns, shape.back());
@@ -64,6 +72,11 @@ Array sample_picture(const Array& picture, const Places& rows, const Places& col
                               ? sample_on_device(picture, down, across)
                               : sample_on_host(picture, down, across);
     return reshape(samples, shape).with_channels(true);
+}
+
+Array sample_picture(const Array& picture, const Places& rows, const Places& columns) {
+    return pick_pixels(picture, indices_at(rows, picture.extent(0)),
+                       indices_at(columns, picture.extent(1)));
 }
 
 Array thinned(const Array& array, std::int64_t most) {

@@ -4,6 +4,7 @@
 #include "tcl/pinion/device_commands.hpp"
 #include "tcl/pinion/function_commands.hpp"
 #include "tcl/pinion/scripts.hpp"
+#include "tcl/plot/plot_command.hpp"
 #include "tcl/scale/tiled_command.hpp"
 
 namespace pinion::tcl {
@@ -17,6 +18,7 @@ void install_pinion(Tcl_Interp* interp) {
     install_device_commands(interp);
     install_trace_commands(interp);
     install_tiled_command(interp);
+    install_plot_command(interp);
     install_kernel_commands(interp);
     check_tcl(Tcl_Export(interp, Tcl_FindNamespace(interp, "::pinion", nullptr, 0), "kernel", 0));
 }

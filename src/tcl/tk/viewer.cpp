@@ -1,8 +1,6 @@
 #include "tcl/tk/viewer.hpp"
 
-#include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
-#include "array/reduce/statistics.hpp"
 #include "array/shape/views.hpp"
 #include "base/bounds.hpp"
 #include "base/error.hpp"
@@ -64,54 +62,10 @@ Obj range(const Array& array, std::string_view rule) {
     return make_list(std::array{make_real(found.low), make_real(found.high)});
 }
 
-/// Adds the least and the greatest finite value of each row, or two empty items.
-void add_extremes(ListBuilder& list, const Array& rows) {
-    if (rows.size() == 0) {
-        return;
-    }
-    const Extremes extremes = finite_extremes(rows, {1});
-    const Array least = dense_on_host(extremes.least);
-    const Array greatest = dense_on_host(extremes.greatest);
-    for (std::int64_t row = 0; row < rows.extent(0); ++row) {
-        const auto low = layer(least, 0, row).item().as<double>();
-        const auto high = layer(greatest, 0, row).item().as<double>();
-        for (const double value : {low, high}) {
-            list.add(low <= high ? make_real(value) : make_text(""));
-        }
-    }
-}
-
-Obj curve(const Array& vector, std::int64_t run) {
-    const std::int64_t whole = vector.size() / run;
-    const std::int64_t rest = vector.size() % run;
-    ListBuilder list;
-    add_extremes(list, reshape(narrow(vector, 0, 0, whole * run), {whole, run}));
-    add_extremes(list, reshape(narrow(vector, 0, whole * run, rest), {1, rest}));
-    return list.list();
-}
-
-/// The extremes of each `run` of `count` elements: one list, or two for the parts of complex ones.
-Obj curves(const Array& array, std::int64_t first, std::int64_t count, std::int64_t run) {
-    check_between("start", first, 0, array.size());
-    check_between("count", count, 0, array.size() - first);
-    check_between("run", run, 1 + (count - 1) / most_places, std::max<std::int64_t>(count, 1));
-    Array vector = narrow(flat(array), 0, first, count);
-    // A kernel that read a view of the host's elements would upload them all.
-    if (run == 1 || (vector.storage().device() == nullptr && count < array.storage().count() / 2)) {
-        vector = to_host(vector);
-    }
-    if (!is_complex(vector.type())) {
-        return make_list(std::array{curve(vector, run)});
-    }
-    return make_list(
-        std::array{curve(apply(op::real, vector), run), curve(apply(op::imag, vector), run)});
-}
-
 constexpr Subcommand viewer_command_rows[] = {
     subcommand<part>("part", "array indices"),
     subcommand<sample>("sample", "image x y step width height"),
     subcommand<range>("range", "array rule"),
-    subcommand<curves>("curves", "vector first count run"),
 };
 
 }  // namespace
