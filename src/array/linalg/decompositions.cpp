@@ -1,20 +1,35 @@
 #include "array/linalg/decompositions.hpp"
 
-#include "array/linalg/lapack.hpp"
-#include "array/linalg/matrix.hpp"
+#include "array/core/placement.hpp"
+#include "array/linalg/batch/teams.hpp"
+#include "array/linalg/blocked/blocked.hpp"
+#include "array/linalg/host_decompositions.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/products.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/shape/create.hpp"
 #include "array/shape/views.hpp"
 
 namespace pinion {
 namespace {
 
-using Parts = std::vector<Array>;
+using Decompose = std::function<Parts(const Array& matrix)>;
 
-/// LAPACK's iterations may never end on NaN, and its argument checks stop the process.
-template <class T>
-void require_finite(const Matrix<T>& matrix) {
-    if (!all_finite(matrix.elements())) {
-        throw Error({"VALUE", "RANGE"}, "can't decompose a matrix that holds NaN or Inf");
+/// Takes the members in turn, of which there may be none. Without elements to decompose, each
+/// result is a unit matrix or a vector of zeros, with one of the `shapes` for each member.
+Parts decompose_members(const Array& matrices, std::initializer_list<Shape> shapes,
+                        const Decompose& decompose) {
+    if (matrices.size() > 0) {
+        return member_by_member({matrices}, [&](const Parts& one) { return decompose(one[0]); });
     }
+    Parts parts;
+    for (const Shape& shape : shapes) {
+        const Array member = shape.size() == 2
+                                 ? eye(shape[0], shape[1], working_type(matrices.type()))
+                                 : full(Scalar(0.0), shape);
+        parts.push_back(stretch(member, shape_in_batch(batch_shape_of(matrices), shape)));
+    }
+    return parts;
 }
 
 Parts finished(const Array& operand, Parts parts, Vectors vectors = Vectors::compute) {
@@ -30,198 +45,182 @@ Parts finished(const Array& operand, Parts parts, Vectors vectors = Vectors::com
     return parts;
 }
 
-char job(Vectors vectors) {
-    return vectors == Vectors::compute ? 'V' : 'N';
+Array finite_matrices(const Array& matrices) {
+    require_finite(matrices);
+    return matrices;
 }
 
-/// The side of a square matrix of vectors, which is only a placeholder when they are omitted.
-int side(Vectors vectors, int n) {
-    return vectors == Vectors::compute ? n : 1;
+/// {L and U in one matrix, order}
+Parts packed_lu(const Array& matrix) {
+    Device* device = blocked::device_for(matrix);
+    return device != nullptr && matrix.extent(0) <= blocked::most_lu_rows
+               ? blocked::packed_lu(*device, matrix)
+               : lapack::packed_lu(matrix);
 }
 
-bool is_symmetric(const Matrix<double>& a) {
-    for (int j = 0; j < a.columns(); ++j) {
-        for (int i = 0; i < j; ++i) {
-            if (a(i, j) != a(j, i)) {
-                return false;
-            }
+bool is_odd_permutation(const Array& order) {
+    const Array places = to_host(order);
+    auto* place = places.writable_host_data<std::int32_t>();
+    bool is_odd = false;
+    for (std::int32_t i = 0; i < places.size(); ++i) {
+        for (; place[i] != i; is_odd = !is_odd) {
+            std::swap(place[i], place[place[i]]);
         }
     }
-    return true;
+    return is_odd;
 }
 
-// The general method could round repeated values into complex pairs, with skew vectors.
-Parts symmetric_eigen(const Matrix<double>& a, Vectors vectors) {
-    const int n = a.rows();
-    const Matrix<double> values(n, 1);
-    check_lapack(PINION_LAPACK(dsyevd, job(vectors), 'L', n, a.data(), n, values.data()),
-                 "the eigenvalues");
-    return {values.vector(), a.array()};
-}
-
-/// LAPACK packs the vectors of a conjugate pair as a column of real and one of imaginary parts.
-Array unpack_pairs(const Matrix<double>& packed, const Matrix<double>& imaginary_values) {
-    const Matrix<Complex> vectors(packed.array());
-    for (int j = 0; j + 1 < packed.columns(); ++j) {
-        if (imaginary_values(j, 0) > 0) {
-            for (int i = 0; i < packed.rows(); ++i) {
-                vectors(i, j) = {packed(i, j), packed(i, j + 1)};
-                vectors(i, j + 1) = std::conj(vectors(i, j));
-            }
-        }
+/// For each member, a vector whose product is its determinant.
+Array determinant_factors(const Array& a) {
+    const Array matrices = finite_matrices(as_square_matrices(a));
+    if (Device* device = teams::device_for(matrices, {&matrices})) {
+        return teams::signed_pivots(*device, matrices);
     }
-    return vectors.array();
+    const Array factors =
+        decompose_members(matrices, {{matrix_rows(matrices)}}, [](const Array& one) {
+            const Parts lu = packed_lu(one);
+            const Array pivots = diagonals_of(lu[0]);
+            return Parts{is_odd_permutation(lu[1])
+                             ? where(positions(pivots.size()) == 0, -pivots, pivots)
+                             : pivots};
+        })[0];
+    return cast(factors, working_type(a.type()));
 }
 
-Parts eigen(const Matrix<double>& a, Vectors vectors) {
-    require_finite(a);
-    if (is_symmetric(a)) {
-        return symmetric_eigen(a, vectors);
+Parts hermitian_eigen(const Array& matrices, Vectors vectors) {
+    const std::int64_t n = matrix_rows(matrices);
+    if (Device* device =
+            n <= teams::most_eigen_rows ? teams::device_for(matrices, {&matrices}) : nullptr) {
+        return teams::hermitian_eigen(*device, matrices, vectors);
     }
-    const int n = a.rows();
-    const Matrix<double> real(n, 1);
-    const Matrix<double> imaginary(n, 1);
-    const Matrix<double> right(side(vectors, n), side(vectors, n));
-    check_lapack(PINION_LAPACK(dgeev, 'N', job(vectors), n, a.data(), n, real.data(),
-                               imaginary.data(), nullptr, 1, right.data(), right.rows()),
-                 "the eigenvalues");
-
-    const Matrix<Complex> values(n, 1);
-    bool all_real = true;
-    for (int i = 0; i < n; ++i) {
-        values(i, 0) = {real(i, 0), imaginary(i, 0)};
-        all_real = all_real && imaginary(i, 0) == 0;
-    }
-    if (all_real) {
-        return {real.vector(), right.array()};
-    }
-    return {values.vector(), unpack_pairs(right, imaginary)};
+    return decompose_members(matrices, {{n}, {n, n}}, [&](const Array& one) {
+        Device* device = blocked::device_for(one);
+        const std::optional<Parts> parts =
+            device != nullptr ? blocked::hermitian_eigen(*device, one, vectors) : std::nullopt;
+        return parts ? *parts : lapack::hermitian_eigen(one, vectors);
+    });
 }
 
-Parts eigen(const Matrix<Complex>& a, Vectors vectors) {
-    require_finite(a);
-    const int n = a.rows();
-    const Matrix<Complex> values(n, 1);
-    const Matrix<Complex> right(side(vectors, n), side(vectors, n));
-    check_lapack(PINION_LAPACK(zgeev, 'N', job(vectors), n, a.data(), n, values.data(), nullptr, 1,
-                               right.data(), right.rows()),
-                 "the eigenvalues");
-    return {values.vector(), right.array()};
-}
-
-template <class T>
-Parts singular_values(const Matrix<T>& a, Vectors vectors) {
-    require_finite(a);
-    const int m = a.rows();
-    const int n = a.columns();
-    const Matrix<double> values(std::min(m, n), 1);
-    const Matrix<T> left(side(vectors, m), side(vectors, m));
-    const Matrix<T> right(side(vectors, n), side(vectors, n));
-    const char which = vectors == Vectors::compute ? 'A' : 'N';
-    check_lapack(PINION_LAPACK_FOR(T, gesdd, which, m, n, a.data(), m, values.data(), left.data(),
-                                   left.rows(), right.data(), right.rows()),
-                 "the singular values");
-    return {values.vector(), left.array(), right.array()};
-}
-
-template <class T>
-Parts schur(const Matrix<T>& a) {
-    require_finite(a);
-    const int n = a.rows();
-    const Matrix<T> z(n, n);
-    const Matrix<T> values(n, 2);
-    lapack_int selected = 0;
-    lapack_int status = 0;
-    if constexpr (std::is_same_v<T, double>) {
-        status = PINION_LAPACK(dgees, 'V', 'N', nullptr, n, a.data(), n, &selected, &values(0, 0),
-                               &values(0, 1), z.data(), n);
-    } else {
-        status = PINION_LAPACK(zgees, 'V', 'N', nullptr, n, a.data(), n, &selected, values.data(),
-                               z.data(), n);
-    }
-    check_lapack(status, "the Schur form");
-    return {z.array(), a.array()};
-}
-
-double conjugate(double value) {
-    return value;
-}
-
-Complex conjugate(Complex value) {
-    return std::conj(value);
-}
-
-/// Applies the reflection `I - v * v' / v[0]` to `x`.
-template <class T>
-void reflect(std::span<T> v, std::span<T> x) {
-    T projection{};
-    for (std::size_t i = 0; i < v.size(); ++i) {
-        projection += conjugate(v[i]) * x[i];
-    }
-    projection /= v[0];
-    for (std::size_t i = 0; i < v.size(); ++i) {
-        x[i] -= projection * v[i];
-    }
-}
-
-// Scripts apply these reflections themselves, and LAPACK's complex ones are of another form.
-template <class T>
-Parts packed_qr(const Matrix<T>& a) {
-    require_finite(a);
-    const Matrix<T> diagonal(a.columns(), 1);
-    for (int k = 0; k < a.columns(); ++k) {
-        const std::span<T> v = a.column(k).subspan(k);
-        const int length = a.rows() - k;
-        const double norm = PINION_LAPACK_FOR(T, lange, 'F', length, 1, v.data(), length);
-        if (norm <= 0) {
-            continue;
-        }
-        // With the phase of the first element, adding 1 to it below cancels no digits.
-        const T scale = v[0] == T{} ? T(norm) : v[0] / std::abs(v[0]) * norm;
-        for (T& element : v) {
-            element /= scale;
-        }
-        v[0] += 1;
-        for (int j = k + 1; j < a.columns(); ++j) {
-            reflect(v, a.column(j).subspan(k));
-        }
-        diagonal(k, 0) = -scale;
-    }
-    return {a.array(), diagonal.vector()};
-}
-
-/// Calls `decompose` with a working copy of `a`, real or complex as it is.
-template <class Decompose>
-Parts with_matrix(const Array& a, const Decompose& decompose) {
-    return is_complex(a.type()) ? decompose(Matrix<Complex>(a)) : decompose(Matrix<double>(a));
+/// The columns of a unitary factor for `rows` of the matrix's rows or columns.
+std::int64_t unitary_columns(const Array& matrices, std::int64_t rows, Span span) {
+    const std::int64_t columns = span == Span::full ? rows : shorter_side(matrices);
+    check_matrix_size(rows, columns);
+    return columns;
 }
 
 }  // namespace
 
-Parts eigen_decomposition(const Array& a, Vectors vectors) {
-    square_size(a);
-    const auto decompose = [&](const auto& matrix) { return eigen(matrix, vectors); };
-    return finished(a, with_matrix(a, decompose), vectors);
+Parts lu_decomposition(const Array& a) {
+    const Array matrices = finite_matrices(as_matrices(a));
+    const std::int64_t rows = matrix_rows(matrices);
+    const Parts lu =
+        decompose_members(matrices, {{rows, matrix_columns(matrices)}, {rows}}, packed_lu);
+    const Array left = narrow(lu[0], lu[0].rank() - 1, 0, shorter_side(matrices));
+    const Array top = narrow(lu[0], lu[0].rank() - 2, 0, shorter_side(matrices));
+    const Array beyond = beyond_diagonal(left);
+    Parts parts = finished(a, {where(beyond < 0, left, beyond == 0), upper_triangle(top)});
+    parts.push_back(matrices.size() > 0 ? cast(lu[1], DType::int64)
+                                        : grid(lu[1].shape(), lu[1].rank() - 1));
+    return parts;
 }
 
-Parts singular_value_decomposition(const Array& a, Vectors vectors) {
-    const auto decompose = [&](const auto& matrix) { return singular_values(matrix, vectors); };
-    return finished(a, with_matrix(a, decompose), vectors);
+Array determinant(const Array& a) {
+    // Adding 0 takes the sign off a zero.
+    return in_precision_of(a.type(), product_of(determinant_factors(a), {-1}) + 0);
 }
 
-Parts schur_decomposition(const Array& a) {
-    square_size(a);
-    return finished(a, with_matrix(a, [](const auto& matrix) { return schur(matrix); }));
+Parts log_determinant(const Array& a) {
+    const Array factors = determinant_factors(a);
+    const Array sign = reduce(Reduction::product, apply(op::sign, factors), {-1}) + 0;
+    const Array logarithm = reduce(Reduction::sum, apply(op::log, apply(op::abs, factors)), {-1});
+    return {in_precision_of(a.type(), sign), in_precision_of(a.type(), logarithm)};
+}
+
+Array cholesky_factor(const Array& a) {
+    const Array matrices = as_square_matrices(a);
+    require_hermitian(matrices);
+    const std::int64_t n = matrix_rows(matrices);
+    const auto factor_one = [](const Array& one) {
+        Device* device = blocked::device_for(one);
+        return Parts{device != nullptr ? blocked::cholesky(*device, one) : lapack::cholesky(one)};
+    };
+    Device* device = teams::device_for(matrices, {&matrices});
+    const Array factors = device != nullptr ? teams::cholesky(*device, matrices)
+                                            : decompose_members(matrices, {{n, n}}, factor_one)[0];
+    // Each of those ways marks a failure by NaN on the diagonal.
+    if (const Array failed = apply(op::is_nan, diagonals_of(factors)); any_of(failed)) {
+        throw in_member(Error({"ARITH", "INDEFINITE"}, "the matrix is not positive definite"),
+                        batch_shape_of(matrices), first_true(failed) / n);
+    }
+    return finished(a, {factors})[0];
+}
+
+Parts qr_decomposition(const Array& a, Span span) {
+    const Array matrices = as_matrices(a);
+    const std::int64_t m = matrix_rows(matrices);
+    const std::int64_t k = unitary_columns(matrices, m, span);
+    const auto factor_one = [&](const Array& one) {
+        Device* device = blocked::device_for(one);
+        return device != nullptr ? blocked::qr(*device, one, k) : lapack::qr(one, k);
+    };
+    return finished(a, decompose_members(finite_matrices(matrices),
+                                         {{m, k}, {k, matrix_columns(matrices)}}, factor_one));
 }
 
 Parts packed_qr_decomposition(const Array& a) {
-    if (const MatrixSize size = matrix_size(a); size.rows < size.columns) {
+    const Array matrices = as_matrices(a);
+    const Shape shape{matrix_rows(matrices), matrix_columns(matrices)};
+    if (shape[0] < shape[1]) {
         throw Error({"VALUE", "SHAPE"}, "expected no more columns than rows but got shape {}",
                     describe(a.shape()));
     }
-    Parts parts = with_matrix(a, [](const auto& matrix) { return packed_qr(matrix); });
+    Parts parts =
+        decompose_members(finite_matrices(matrices), {shape, {shape[1]}}, [](const Array& one) {
+            Device* device = blocked::device_for(one);
+            return device != nullptr ? blocked::packed_qr(*device, one) : lapack::packed_qr(one);
+        });
     parts[0] = reshape(parts[0], a.shape());
     return finished(a, std::move(parts));
+}
+
+Parts hermitian_eigen_decomposition(const Array& a, Vectors vectors) {
+    const Array matrices = as_square_matrices(a);
+    require_hermitian(matrices);
+    return finished(a, hermitian_eigen(matrices, vectors), vectors);
+}
+
+Parts eigen_decomposition(const Array& a, Vectors vectors) {
+    const Array matrices = finite_matrices(as_square_matrices(a));
+    // The general method could round repeated values into complex pairs, with skew vectors.
+    if (is_exactly_hermitian(matrices)) {
+        Parts parts = hermitian_eigen(matrices, vectors);
+        parts[0] = cast(parts[0], working_type(a.type()));
+        return finished(a, std::move(parts), vectors);
+    }
+    const auto decompose = [&](const Array& one) { return lapack::eigen(one, vectors); };
+    return finished(a, decompose_members(matrices, {}, decompose), vectors);
+}
+
+Parts singular_value_decomposition(const Array& a, Vectors vectors, Span span) {
+    const Array matrices = as_matrices(a);
+    const std::int64_t m = matrix_rows(matrices);
+    const std::int64_t n = matrix_columns(matrices);
+    const std::initializer_list<Shape> shapes{{shorter_side(matrices)},
+                                              {m, unitary_columns(matrices, m, span)},
+                                              {unitary_columns(matrices, n, span), n}};
+    const auto decompose = [&](const Array& one) {
+        Device* device = blocked::device_for(one);
+        const std::optional<Parts> parts =
+            device != nullptr ? blocked::svd(*device, one, vectors, span) : std::nullopt;
+        return parts ? *parts : lapack::svd(one, vectors, span);
+    };
+    return finished(a, decompose_members(finite_matrices(matrices), shapes, decompose), vectors);
+}
+
+Parts schur_decomposition(const Array& a) {
+    const Array matrices = finite_matrices(as_square_matrices(a));
+    const Shape square{matrix_rows(matrices), matrix_rows(matrices)};
+    return finished(a, decompose_members(matrices, {square, square}, lapack::schur));
 }
 
 }  // namespace pinion

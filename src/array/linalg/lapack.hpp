@@ -27,13 +27,16 @@ void check_lapack(lapack_int status, std::string_view what);
 #define PINION_LAPACK(name, ...) PINION_FROM(lapacke, LAPACKE_##name)(LAPACK_COL_MAJOR, __VA_ARGS__)
 
 /// The same for routines whose real and complex forms take like arguments, chosen by the type `T`.
-#define PINION_LAPACK_FOR(T, name, ...)                 \
+#define PINION_LAPACK_EITHER(T, real, complex, ...)     \
     [&] {                                               \
         if constexpr (std::is_same_v<T, double>) {      \
-            return PINION_LAPACK(d##name, __VA_ARGS__); \
+            return PINION_LAPACK(real, __VA_ARGS__);    \
         } else {                                        \
-            return PINION_LAPACK(z##name, __VA_ARGS__); \
+            return PINION_LAPACK(complex, __VA_ARGS__); \
         }                                               \
     }()
+
+/// And for those that have the same name too.
+#define PINION_LAPACK_FOR(T, name, ...) PINION_LAPACK_EITHER(T, d##name, z##name, __VA_ARGS__)
 
 }  // namespace pinion

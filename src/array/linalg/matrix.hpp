@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <optional>
 #include <span>
 
 #include "array/core/array.hpp"
@@ -12,21 +13,6 @@
 namespace pinion {
 
 using Complex = std::complex<double>;
-
-/// The rows and columns of an operand, where a vector is one column.
-struct MatrixSize {
-    int rows;
-    int columns;
-};
-
-/// Refuses empty arrays, and those of more than two axes.
-MatrixSize matrix_size(const Array& array);
-
-/// The number of rows of an operand that must be square. A scalar is.
-int square_size(const Array& array);
-
-/// A result in the precision of `operand`, the type that it was computed from.
-Array in_precision_of(DType operand, const Array& result);
 
 inline bool is_finite(Complex value) {
     return std::isfinite(value.real()) && std::isfinite(value.imag());
@@ -38,14 +24,14 @@ class Matrix {
 public:
     /// Zeros.
     Matrix(std::int64_t rows, std::int64_t columns);
-    /// A copy of a matrix or a vector.
+    /// A copy.
     explicit Matrix(const Array& array);
     Matrix(const Matrix&) = delete;
     Matrix& operator=(const Matrix&) = delete;
     ~Matrix() = default;
 
-    int rows() const { return size_.rows; }
-    int columns() const { return size_.columns; }
+    int rows() const { return rows_; }
+    int columns() const { return columns_; }
     T* data() const { return data_; }
     T& operator()(int row, int column) const { return data_[row + column * rows()]; }
     std::span<T> column(int index) const { return {data_ + index * rows(), size_of_column()}; }
@@ -58,7 +44,8 @@ public:
 private:
     std::size_t size_of_column() const { return static_cast<std::size_t>(rows()); }
 
-    MatrixSize size_;
+    int rows_;
+    int columns_;
     Array storage_;
     T* data_;
 };
@@ -66,6 +53,20 @@ private:
 template <class T>
 bool all_finite(std::span<T> values) {
     return std::all_of(values.begin(), values.end(), is_finite);
+}
+
+/// Whether the square matrix has only zeros on one side of its diagonal. If so it gives the side
+/// that counts, as LAPACK's 'L' or 'U'.
+template <class T>
+std::optional<char> triangle_of(const Matrix<T>& a) {
+    bool is_lower = true;
+    bool is_upper = true;
+    for (int j = 0; j < a.columns() && (is_lower || is_upper); ++j) {
+        const auto is_zero = [](const T& element) { return element == T{}; };
+        is_lower = is_lower && std::ranges::all_of(a.column(j).first(j), is_zero);
+        is_upper = is_upper && std::ranges::all_of(a.column(j).subspan(j + 1), is_zero);
+    }
+    return is_lower ? 'L' : is_upper ? std::optional('U') : std::nullopt;
 }
 
 extern template class Matrix<double>;

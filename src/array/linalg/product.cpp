@@ -4,6 +4,7 @@
 
 #include "array/core/placement.hpp"
 #include "array/indexing/write.hpp"
+#include "array/linalg/operands.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/product/multiplication.hpp"
 #include "array/reduce/reduce.hpp"
@@ -27,13 +28,6 @@ constexpr std::int64_t least_written_size = 1024;
 constexpr double least_tiled_steps = 1 << 18;
 constexpr std::int64_t least_tiled_side = 3;
 constexpr std::int64_t least_tiled_area = 36;
-
-Shape batch_shape_of(const Array& matrices) {
-    Shape batch = matrices.shape();
-    batch.erase(batch.size() - 1);
-    batch.erase(batch.size() - 1);
-    return batch;
-}
 
 /// The operand with the batch axes of `out`.
 Array stretched_over(const Array& out, const Array& matrices) {
@@ -124,8 +118,11 @@ Shape product_shape(const Shape& a, const Shape& b) {
                     describe(a), describe(b));
     }
     if (a.back() != b[0]) {
-        throw Error({"VALUE", "SHAPE"}, "can't multiply shapes {} and {}: {} columns but {} rows",
-                    describe(a), describe(b), a.back(), b[0]);
+        const bool may_be_vectors = a.size() == 3 && b == Shape{a[0], a[2]};
+        throw Error(
+            {"VALUE", "SHAPE"}, "can't multiply shapes {} and {}: {} columns but {} rows{}",
+            describe(a), describe(b), a.back(), b[0],
+            may_be_vectors ? "; for a batch of vectors, write einsum(\"bij,bj->bi\", a, b)" : "");
     }
     Shape shape = a;
     shape.erase(a.size() - 1);
@@ -174,6 +171,27 @@ Array batched_product(const Array& a, const Array& b) {
     }
     return multiply_matrices(cast(a, type).with_mark(Mark::none),
                              cast(b, type).with_mark(Mark::none), shape);
+}
+
+bool multiplies_batches(const Shape& a, const Shape& b) {
+    if (a.size() < 2 || b.size() < 3) {
+        return false;
+    }
+    bool fits_batches = a.back() == b[b.size() - 2];
+    for (std::size_t back = 3; back <= std::min(a.size(), b.size()); ++back) {
+        const std::int64_t left = a[a.size() - back];
+        const std::int64_t right = b[b.size() - back];
+        fits_batches = fits_batches && (left == right || left == 1 || right == 1);
+    }
+    const bool fits_first_axis = a.back() == b[0];
+    if (fits_batches && fits_first_axis && a.size() == 2) {
+        throw Error(
+            {"VALUE", "SHAPE"},
+            "can't tell how to multiply shapes {} and {}: write einsum(\"ij,...jk->...ik\", "
+            "a, b) for a batch, or einsum(\"ij,j...->i...\", a, b) for the first axis",
+            describe(a), describe(b));
+    }
+    return fits_batches || !fits_first_axis;
 }
 
 void multiply_into(Device* device, const Array& c, const Array& a, const Array& b,

@@ -12,6 +12,10 @@ Array matrix_product(const Array& a, const Array& b);
 /// The products over the last two axes of each. The axes before those broadcast.
 Array batched_product(const Array& a, const Array& b);
 
+/// Whether `a * b` means that. Only a `b` of more than two axes is a batch, unless the shapes fit
+/// `matrix_product` alone. A single matrix that fits both is an error.
+bool multiplies_batches(const Shape& a, const Shape& b);
+
 /// What `multiply_into` does besides multiplying.
 struct ProductOptions {
     double alpha = 1;

@@ -8,6 +8,12 @@ namespace {
 
 constexpr int no_exponent = std::numeric_limits<int>::min();
 
+/// As `ilogb`, without a call for a normal number.
+int exponent_of(double size) {
+    const auto biased = static_cast<int>(std::bit_cast<std::uint64_t>(size) >> mantissa_bits);
+    return biased != 0 ? biased - exponent_bias : std::ilogb(size);
+}
+
 /// Calls `visit` with the row, the column and the exponent of each element that is not zero.
 template <class T, class Visit>
 void for_each_exponent(const Matrix<T>& a, const Visit& visit) {
@@ -16,7 +22,7 @@ void for_each_exponent(const Matrix<T>& a, const Visit& visit) {
             if (const T element = a(i, j); element != T{}) {
                 const double size =
                     std::max(std::abs(std::real(element)), std::abs(std::imag(element)));
-                visit(i, j, std::ilogb(size));
+                visit(i, j, exponent_of(size));
             }
         }
     }
@@ -48,8 +54,6 @@ void normalise_lines(const Matrix<T>& a, MatrixScaling& scaling, Each lines) {
 /// zeros apart. A full matrix needs one sweep, and a sparse one more.
 template <class T>
 std::vector<int> geometric_exponents(const Matrix<T>& a) {
-    constexpr int most_sweeps = 64;
-    constexpr double settled = 0.125;
     std::vector<double> rows(a.rows());
     std::vector<double> columns(a.columns());
     const auto centre = [&](std::vector<double>& exponents, Each lines) {
@@ -68,9 +72,9 @@ std::vector<int> geometric_exponents(const Matrix<T>& a) {
         }
         return largest_move;
     };
-    for (int sweep = 0; sweep < most_sweeps; ++sweep) {
+    for (int sweep = 0; sweep < most_balancing_sweeps; ++sweep) {
         centre(rows, Each::row);
-        if (centre(columns, Each::column) < settled) {
+        if (centre(columns, Each::column) < settled_exponent) {
             break;
         }
     }
@@ -88,6 +92,22 @@ bool MatrixScaling::is_mild() const {
         return std::ranges::max(exponents) - std::ranges::min(exponents);
     };
     return span_of(rows) + span_of(columns) <= mild_span;
+}
+
+bool eliminate_in_best_scaling(double rounding,
+                               const std::function<Elimination(Balance, double needed)>& attempt) {
+    // Where the sizes differ much, a poor condition may be the scaling's fault.
+    constexpr double good_enough = 1e-3;
+    double best = 0;
+    for (const Balance balance : balances) {
+        const double needed = std::max(rounding * margin_for(balance), 2 * best);
+        const Elimination result = attempt(balance, needed);
+        best = result.reciprocal_condition >= needed ? result.reciprocal_condition : best;
+        if (best >= good_enough || (best > 0 && result.is_settled)) {
+            break;
+        }
+    }
+    return best > 0;
 }
 
 template <class T>

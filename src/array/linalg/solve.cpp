@@ -1,330 +1,154 @@
 #include "array/linalg/solve.hpp"
 
-#include <limits>
+#include <cmath>
 #include <optional>
-#include <vector>
 
-#include "array/linalg/lapack.hpp"
-#include "array/linalg/matrix.hpp"
-#include "array/linalg/scaling.hpp"
+#include "array/core/placement.hpp"
+#include "array/indexing/write.hpp"
+#include "array/linalg/batch/teams.hpp"
+#include "array/linalg/blocked/blocked.hpp"
+#include "array/linalg/equations.hpp"
+#include "array/linalg/operands.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/moments.hpp"
 #include "array/reduce/reduce.hpp"
+#include "array/scan/compact.hpp"
+#include "array/shape/broadcast.hpp"
+#include "array/shape/create.hpp"
 #include "array/shape/views.hpp"
 
 namespace pinion {
 namespace {
 
-constexpr double epsilon = std::numeric_limits<double>::epsilon();
+/// Equations with the same batch axes on both sides. Without `b`, the sides are those of `eye`.
+struct Systems {
+    Array a;
+    std::optional<Array> b;
+    IfSingular if_singular;
+    double least_negligible = 0;
 
-/// The relative error that elements of this type may have from being rounded to it.
-double rounding_of(DType type) {
-    return part_type(type) == DType::float32 ? std::numeric_limits<float>::epsilon() / 2 : epsilon;
-}
-
-/// Each further scaling is another chance for rounding errors to pass for rank, so it must show
-/// that rank more clearly.
-double margin_for(Balance balance) {
-    return balance == balances.front() ? 1 : 16;
-}
-
-/// The equations `a * x = b`, all finite. Each method that succeeds fills `x`.
-template <class T>
-class Equations {
-public:
-    Equations(const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x)
-        : a_(a),
-          b_(b),
-          x_(x),
-          factors_(a.rows(), a.columns()),
-          sides_(std::max(a.rows(), a.columns()), b.columns()) {}
-
-    /// For a square matrix. Fails if a relative change of `rounding` could make it singular.
-    bool eliminate(double rounding) const {
-        // Where the sizes differ much, a poor condition may be the scaling's fault.
-        constexpr double good_enough = 1e-3;
-        double best = 0;
-        for (const Balance balance : balances) {
-            const MatrixScaling scaling = balanced(a_, balance);
-            const double needed = std::max(rounding * margin_for(balance), 2 * best);
-            best = eliminate_scaled(scaling, needed).value_or(best);
-            if (best >= good_enough || (best > 0 && scaling.is_mild())) {
-                break;
-            }
-        }
-        return best > 0;
+    Array sides() const {
+        const Shape square{matrix_rows(a), matrix_rows(a)};
+        return b ? *b
+                 : stretch(eye(square[0], square[0], DType::float64),
+                           shape_in_batch(batch_shape_of(a), square));
     }
 
-    /// Fails unless one scaling shows the rank to be full. The threshold is as for `fit`.
-    bool fit_full_rank(Balance balance, double negligible) const {
-        return fit_scaled(harmless_part(balanced(a_, balance)), negligible) == full_rank();
+    Array solve_one(const Array& matrix, const Array& side) const {
+        Device* device = blocked::device_for(matrix, {&matrix, &side});
+        const std::optional<Array> x =
+            device != nullptr ? blocked::solve(*device, matrix, side, if_singular) : std::nullopt;
+        return x ? *x : solve_on_host(matrix, side, if_singular, least_negligible);
     }
-
-    /// Directions in which the matrix is smaller than the fraction `negligible` do not count.
-    void fit(double negligible) const {
-        if (fit_full_rank(balances.front(), negligible)) {
-            return;
-        }
-        MatrixScaling best = balanced(a_, balances.front());
-        int rank = 0;
-        for (const Balance balance : balances) {
-            const MatrixScaling scaling = balanced(a_, balance);
-            if (const int found = fit_scaled(scaling, negligible * margin_for(balance));
-                found > rank) {
-                rank = found;
-                best = scaling;
-            }
-        }
-        if (rank == full_rank() &&
-            fit_full_rank(Balance::geometric, std::numeric_limits<double>::min())) {
-            return;
-        }
-        // Scaling now changes which solution is the least, so use no more of it than the rank
-        // needs.
-        for (const MatrixScaling& scaling : {best.of_nothing(), best.of_columns_alone(), best}) {
-            if (fit_scaled(scaling, negligible) >= rank) {
-                return;
-            }
-        }
-    }
-
-private:
-    int full_rank() const { return std::min(a_.rows(), a_.columns()); }
-
-    /// What does not change the solution if the rank is full.
-    MatrixScaling harmless_part(const MatrixScaling& scaling) const {
-        return a_.rows() >= a_.columns() ? scaling.of_columns_alone() : scaling.of_rows_alone();
-    }
-
-    /// Gives the reciprocal of the condition number, unless that is below `needed`.
-    std::optional<double> eliminate_scaled(const MatrixScaling& scaling, double needed) const {
-        const int n = a_.rows();
-        load(scaling);
-        const double norm = PINION_LAPACK_FOR(T, lange, '1', n, n, factors_.data(), n);
-        std::vector<lapack_int> pivots(n);
-        double reciprocal_condition = 0;
-        if (PINION_LAPACK_FOR(T, getrf, n, n, factors_.data(), n, pivots.data()) != 0 ||
-            PINION_LAPACK_FOR(T, gecon, '1', n, factors_.data(), n, norm, &reciprocal_condition) !=
-                0 ||
-            reciprocal_condition < needed) {
-            return std::nullopt;
-        }
-        check_lapack(PINION_LAPACK_FOR(T, getrs, 'N', n, sides_.columns(), factors_.data(), n,
-                                       pivots.data(), sides_.data(), n),
-                     "the solution");
-        store(scaling);
-        return reciprocal_condition;
-    }
-
-    /// Gives the rank that it found.
-    int fit_scaled(const MatrixScaling& scaling, double negligible) const {
-        load(scaling);
-        std::vector<lapack_int> pivots(a_.columns());
-        lapack_int rank = 0;
-        check_lapack(PINION_LAPACK_FOR(T, gelsy, a_.rows(), a_.columns(), sides_.columns(),
-                                       factors_.data(), a_.rows(), sides_.data(), sides_.rows(),
-                                       pivots.data(), negligible, &rank),
-                     "the least-squares solution");
-        store(scaling);
-        return rank;
-    }
-
-    // Reflections keep the digits of small rows only if the large ones come first.
-    void load(const MatrixScaling& scaling) const {
-        const std::vector<int> order = rows_by_size(a_, scaling);
-        const auto load_column = [&](std::span<T> from, int exponent, std::span<T> to) {
-            std::transform(order.begin(), order.end(), to.begin(), [&](int i) {
-                return times_power_of_two(from[i], scaling.rows[i] + exponent);
-            });
-        };
-        for (int j = 0; j < a_.columns(); ++j) {
-            load_column(a_.column(j), scaling.columns[j], factors_.column(j));
-        }
-        std::ranges::fill(sides_.elements(), T{});
-        for (int j = 0; j < b_.columns(); ++j) {
-            load_column(b_.column(j), 0, sides_.column(j));
-        }
-    }
-
-    void store(const MatrixScaling& scaling) const {
-        for (int j = 0; j < x_.columns(); ++j) {
-            for (int i = 0; i < x_.rows(); ++i) {
-                x_(i, j) = times_power_of_two(sides_(i, j), scaling.columns[i]);
-            }
-        }
-    }
-
-    const Matrix<T>& a_;
-    const Matrix<T>& b_;
-    const Matrix<T>& x_;
-    // LAPACK overwrites these two, and puts each solution where its right-hand side was.
-    Matrix<T> factors_;
-    Matrix<T> sides_;
 };
 
-/// The farthest that an element lies from the first.
-template <class T>
-double reach_of(std::span<T> column) {
-    double reach = 0;
-    for (const T element : column) {
-        reach = std::max(reach, std::abs(element - column[0]));
+/// The host has more ways than the kernel to tell a singular member from a badly scaled one.
+void settle_members(const Systems& systems, const Array& x, const Array& unsure) {
+    constexpr std::int64_t most_fetched_alone = 32;
+    const Shape batch = batch_shape_of(systems.a);
+    const Array members = dense_on_host(find_nonzero(unsure));
+    const Array a = listed_members(systems.a, batch);
+    const Array b = listed_members(systems.sides(), batch);
+    if (members.size() > most_fetched_alone) {
+        a.host_bytes();
+        b.host_bytes();
+        x.writable_host_bytes();
     }
-    return reach;
+    for (const std::int64_t member : std::span(members.host_data<std::int64_t>(), members.size())) {
+        try {
+            store(layer(x, 0, member), systems.solve_one(layer(a, 0, member), layer(b, 0, member)));
+        } catch (const Error& error) {
+            throw in_member(error, batch, member);
+        }
+    }
 }
 
-/// A column far from zero, such as one of time stamps, is nearly a multiple of a constant column.
-/// Moving its offset to that one keeps its digits. Fails without such a pair, or without full rank.
-template <class T>
-bool fit_without_offsets(const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x,
-                         double negligible) {
-    // A column that varies by fewer roundings than this may be a constant that was computed.
-    constexpr double least_roundings = 16;
-    std::optional<int> constant;
-    std::vector<int> distant;
-    for (int j = 0; j < a.columns(); ++j) {
-        const double offset = std::abs(a(0, j));
-        const double reach = reach_of(a.column(j));
-        if (reach == 0 && offset > 0) {
-            constant = j;
-        } else if (reach < offset / 2 && reach > least_roundings * epsilon * offset) {
-            distant.push_back(j);
-            // Its elements were rounded at the size of the offset.
-            negligible = std::max(negligible, epsilon * offset / reach);
+/// In double precision.
+Array solve_systems(const Systems& systems) {
+    const Array& a = systems.a;
+    const Shape batch = batch_shape_of(a);
+    const Shape shape = shape_in_batch(
+        batch, {matrix_columns(a), systems.b ? matrix_columns(*systems.b) : matrix_rows(a)});
+    const Array& b = systems.b.value_or(a);
+    if (a.size() == 0 || b.size() == 0) {
+        return full(Scalar(working_type(promote(a.type(), b.type()))), shape);
+    }
+    if (Device* device = teams::device_for(a, {&a, &b})) {
+        const auto [x, unsure] = teams::solve(*device, a, systems.b);
+        if (any_of(unsure)) {
+            settle_members(systems, x, unsure);
         }
+        return reshape(x, shape);
     }
-    if (!constant || distant.empty()) {
-        return false;
-    }
-    const Matrix<T> moved(a.rows(), a.columns());
-    std::ranges::copy(a.elements(), moved.data());
-    for (const int j : distant) {
-        for (T& element : moved.column(j)) {
-            element -= a(0, j);
-        }
-    }
-    if (!Equations<T>(moved, b, x).fit_full_rank(Balance::columns_first, negligible)) {
-        return false;
-    }
-    for (int k = 0; k < x.columns(); ++k) {
-        for (const int j : distant) {
-            x(*constant, k) -= a(0, j) * x(j, k) / a(0, * constant);
-        }
-    }
-    return true;
+    const auto solve_member = [&](const Parts& member) {
+        return Parts{systems.solve_one(member[0], member[1])};
+    };
+    return member_by_member({a, systems.sides()}, solve_member)[0];
 }
 
-[[noreturn]] void refuse_singular(DType type) {
-    throw Error({"ARITH", "SINGULAR"},
-                "the matrix is singular to the precision of {}: pinv(a) gives its pseudo-inverse, "
-                "and pinv(a) * b the least-squares solution of least norm",
-                part_type(type) == DType::float32 ? "float32" : "float64");
+/// One matrix is factored once, for all the columns of a batch of sides.
+Array solve_for_all(const Array& a, const Array& b, IfSingular if_singular) {
+    const Array rows_first = swap_axes(b, 0, b.rank() - 2);
+    const std::int64_t columns = batch_shape_of(b).product() * matrix_columns(b);
+    const Array x = solve_systems({a, reshape(rows_first, {matrix_rows(b), columns}), if_singular});
+    Shape shape = rows_first.shape();
+    shape[0] = matrix_columns(a);
+    return swap_axes(reshape(x, shape), 0, b.rank() - 2);
 }
 
-/// Whether each equation holds to within `tolerance` of the size of its terms.
-template <class T>
-bool is_solution(const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x, double tolerance) {
-    for (int k = 0; k < b.columns(); ++k) {
-        double largest = 0;
-        for (const T& unknown : x.column(k)) {
-            largest = std::max(largest, std::abs(unknown));
-        }
-        for (int i = 0; i < a.rows(); ++i) {
-            T residual = b(i, k);
-            double size = std::abs(residual);
-            for (int j = 0; j < a.columns(); ++j) {
-                residual -= a(i, j) * x(j, k);
-                size += std::abs(a(i, j)) * (std::abs(x(j, k)) + tolerance * largest);
-            }
-            if (std::abs(residual) > tolerance * size) {
-                return false;
-            }
-        }
+Array solve_matrices(const Array& a, const Array& b, IfSingular if_singular) {
+    if (a.rank() == 2) {
+        return solve_for_all(a, b, if_singular);
     }
-    return true;
+    const Shape batch = broadcast_shape(batch_shape_of(a), batch_shape_of(b));
+    const auto stretched = [&](const Array& matrices) {
+        return stretch(matrices,
+                       shape_in_batch(batch, {matrix_rows(matrices), matrix_columns(matrices)}));
+    };
+    // Among many members, nobody would notice that one had a choice of solutions.
+    const bool refuses = if_singular == IfSingular::solve_or_refuse;
+    return solve_systems({stretched(a), stretched(b), refuses ? IfSingular::refuse : if_singular});
 }
 
-/// `least_negligible` raises the threshold of rank for least squares above that of float64.
-template <class T>
-Array solve_as(const Array& a, const Array& b, IfSingular if_singular, double least_negligible) {
-    const Matrix<T> coefficients(a);
-    const Matrix<T> sides(b);
-    const int rows = coefficients.rows();
-    const int unknowns = coefficients.columns();
-    const bool finite = all_finite(coefficients.elements());
-
-    // LAPACK never sees NaN or Inf.
-    std::vector<bool> defined(sides.columns());
-    for (int j = 0; j < sides.columns(); ++j) {
-        defined[j] = finite && all_finite(sides.column(j));
-        if (!defined[j]) {
-            std::ranges::fill(sides.column(j), T{});
-        }
-    }
-    const Matrix<T> x(unknowns, sides.columns());
-    const Equations<T> equations(coefficients, sides, x);
-    if (finite && (rows != unknowns || !equations.eliminate(rounding_of(a.type())))) {
-        if (rows == unknowns && if_singular == IfSingular::refuse) {
-            refuse_singular(a.type());
-        }
-        const double negligible = std::max(epsilon * std::max(rows, unknowns), least_negligible);
-        if (rows <= unknowns || !fit_without_offsets(coefficients, sides, x, negligible)) {
-            equations.fit(negligible);
-        }
-        if (rows == unknowns && if_singular == IfSingular::solve_or_refuse &&
-            !is_solution(coefficients, sides, x, std::sqrt(rounding_of(a.type())))) {
-            refuse_singular(a.type());
-        }
-    }
-
-    Array result(dtype_of<T>(), b.rank() == 1 ? Shape{unknowns} : Shape{unknowns, x.columns()});
-    T* solutions = result.writable_host_data<T>();
-    for (int j = 0; j < x.columns(); ++j) {
-        for (int i = 0; i < unknowns; ++i) {
-            solutions[i * x.columns() + j] = defined[j] ? x(i, j) : T(std::nan(""));
-        }
-    }
-    return result;
+/// `matrices \ eye(n)`, in their precision.
+Array right_inverse(const Array& matrices, IfSingular if_singular) {
+    const DType type = matrices.type();
+    return in_precision_of(type, solve_systems({matrices, {}, if_singular, 4 * rounding_of(type)}));
 }
 
-/// `a \ eye(n)`, in the precision of `a`.
-Array right_inverse(const Array& a, IfSingular if_singular) {
-    const int n = matrix_size(a).rows;
-    const Matrix<double> identity(n, n);
-    for (int i = 0; i < n; ++i) {
-        identity(i, i) = 1;
-    }
-    const Array sides = a.rank() == 1 ? identity.vector() : identity.array();
-    const double negligible = 4 * rounding_of(a.type());
-    const auto solve_in_type = is_complex(a.type()) ? solve_as<Complex> : solve_as<double>;
-    const Array result = solve_in_type(a, sides, if_singular, negligible);
-    return in_precision_of(a.type(), result).with_mark(a.is_scalar() ? Mark::scalar : Mark::none);
+/// The inverse of a number is a number.
+Array shaped_like(const Array& operand, const Array& inverse) {
+    return operand.shape() == Shape{1} ? flat(inverse).with_mark(operand.mark()) : inverse;
 }
 
 }  // namespace
 
 Array solve(const Array& a, const Array& b, IfSingular if_singular) {
-    const int equations = matrix_size(a).rows;
-    if (matrix_size(b).rows != equations) {
-        throw Error({"VALUE", "SHAPE"}, "can't solve with shapes {} and {}: {} rows but {}",
-                    describe(a.shape()), describe(b.shape()), equations, b.extent(0));
+    const Array matrices = as_matrices(a);
+    const bool has_vectors = b.rank() == 1 || (a.rank() > 2 && b.rank() + 1 == a.rank());
+    const Array sides = as_matrices(has_vectors ? insert_axis(b, b.rank()) : b);
+    if (matrix_rows(sides) != matrix_rows(matrices)) {
+        throw Error(
+            {"VALUE", "SHAPE"}, "can't solve with shapes {} and {}: {} rows but {}{}",
+            describe(a.shape()), describe(b.shape()), matrix_rows(matrices), matrix_rows(sides),
+            has_vectors && b.rank() > 1 ? ", as one axis fewer makes b a batch of vectors" : "");
     }
-    const DType type = common_type(a, b);
-    const auto solve_in_type = is_complex(type) ? solve_as<Complex> : solve_as<double>;
-    return in_precision_of(type, solve_in_type(a, b, if_singular, 0));
+    const Array x = solve_matrices(matrices, sides, if_singular);
+    return in_precision_of(common_type(a, b), has_vectors ? layer(x, x.rank() - 1, 0) : x);
 }
 
 Array inverse(const Array& a, IfSingular if_singular) {
-    square_size(a);
-    return right_inverse(a, if_singular);
+    return shaped_like(a, right_inverse(as_square_matrices(a), if_singular));
 }
 
 Array pseudo_inverse(const Array& a) {
+    const Array matrices = as_matrices(a);
     // By way of the transpose, a tall matrix needs no identity as large as its rows.
-    if (const MatrixSize size = matrix_size(a); size.rows > size.columns) {
-        const Array wide = swap_axes(reshape(a, {size.rows, size.columns}), 0, 1);
-        return swap_axes(right_inverse(wide, IfSingular::least_norm), 0, 1);
+    if (matrix_rows(matrices) > matrix_columns(matrices)) {
+        return transposed_matrices(
+            right_inverse(transposed_matrices(matrices), IfSingular::least_norm));
     }
-    return right_inverse(a, IfSingular::least_norm);
+    return shaped_like(a, right_inverse(matrices, IfSingular::least_norm));
 }
 
 Line fit_line(const Array& x, const Array& y) {

@@ -123,6 +123,11 @@ Value multiply(const Value& a, const Value& b, const Dialect& dialect) {
     if (scales(first, second, dialect)) {
         return apply(op::multiply, first, second, dialect);
     }
+    // A dialect in which an extent of 1 is no axis could not tell where a batch's axes end.
+    if (!dialect.ignores_ones &&
+        multiplies_batches(first.array().shape(), second.array().shape())) {
+        return batched_product(first.array(), second.array());
+    }
     return plain(matrix_product(oriented(first.array(), dialect), second.array()));
 }
 

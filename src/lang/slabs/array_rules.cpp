@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "array/linalg/product.hpp"
 #include "base/error.hpp"
 #include "lang/functions/triples.hpp"
 #include "lang/slabs/rules.hpp"
@@ -136,6 +137,9 @@ Value product(Call& call) {
     };
     if (scales(a) || (scales(b) && (b.is_scalar() || a.rank() == 1 || a.shape().back() != 1))) {
         return elementwise(call);
+    }
+    if (multiplies_batches(a.shape(), b.shape())) {
+        call.refuse("is a product of batches");
     }
     const std::optional<Cut> left = call.take_if_part(call.arguments()[0]);
     const std::optional<Cut> right = call.take_if_part(call.arguments()[1]);
