@@ -9,12 +9,20 @@
 //          RUN    results for each work-item
 //          TEAM   work-items for each result, a power of two up to GROUP
 //          GROUP  work-items in a group
+//          FLAT   1 if the rates are 1 and the channels are taken as one, in which the samples
+//                 under the taps lie `gap` apart. A run's samples then make up a vector
 // Launch:  1-D, TEAM work-items for each of `teams`
 // Memory:  `in` is outer x length x inner, and `out` is outer x count x inner
 
 kernel void polyphase(global T* restrict out, global const T* in, global const T* taps,
                       INDEX tap_count, INDEX length, INDEX inner, INDEX up, INDEX down, INDEX first,
-                      INDEX count, INDEX period, INDEX advance, INDEX blocks, INDEX teams) {
+                      INDEX count, INDEX period, INDEX advance, INDEX blocks, INDEX teams,
+                      INDEX gap) {
+#if FLAT
+    inner = up = down = period = advance = 1;
+#else
+    gap = 1;
+#endif
     const int member = get_local_id(0) % TEAM;
     const bool exists = get_global_id(0) / TEAM < teams;
     const INDEX team = exists ? get_global_id(0) / TEAM : 0;
@@ -31,8 +39,8 @@ kernel void polyphase(global T* restrict out, global const T* in, global const T
     T sums[RUN] = {0};
     INDEX tap = time % up + member * up;
     INDEX sample = newest - member;
-    if ((long)newest * up >= tap_count && newest + (RUN - 1) * advance < length) {
-        for (; tap < tap_count; tap += TEAM * up, sample -= TEAM) {
+    if ((long)newest * up >= tap_count * gap && newest + (RUN - 1) * advance < length) {
+        for (; tap < tap_count; tap += TEAM * up, sample -= TEAM * gap) {
             const T weight = taps[tap];
 #pragma unroll
             for (int k = 0; k < RUN; ++k) {
@@ -40,7 +48,7 @@ kernel void polyphase(global T* restrict out, global const T* in, global const T
             }
         }
     } else {
-        for (; tap < tap_count; tap += TEAM * up, sample -= TEAM) {
+        for (; tap < tap_count; tap += TEAM * up, sample -= TEAM * gap) {
             const T weight = taps[tap];
 #pragma unroll
             for (int k = 0; k < RUN; ++k) {

@@ -57,14 +57,20 @@ void polyphase_on_host(const Array& samples, const Array& taps, const Lines& lin
     }
 }
 
-void polyphase_on_device(Device& device, const Array& samples, const Array& taps,
-                         const Lines& lines, const Rates& rates, const Array& result) {
-    constexpr std::int64_t run = 8;
+void polyphase_on_device(Device& device, const Array& samples, const Array& taps, Lines lines,
+                         Rates rates, const Array& result) {
+    const bool is_flat = device.is_cpu() && rates.up == 1 && rates.down == 1;
+    const std::int64_t gap = is_flat ? std::exchange(lines.inner, 1) : 1;
+    lines.length *= gap;
+    rates.first *= gap;
+    rates.count *= gap;
+
+    const std::int64_t run = is_flat ? 32 : 8;
     constexpr std::int64_t warp = 32;
     const auto group = static_cast<std::int64_t>(device.group_size(device.is_cpu() ? 64 : 256));
-    const std::int64_t gap = device.is_cpu() || lines.inner >= 8 ? 1 : rates.down / rates.up;
+    const std::int64_t stride = device.is_cpu() || lines.inner >= 8 ? 1 : rates.down / rates.up;
     const auto team = static_cast<std::int64_t>(std::bit_floor(
-        static_cast<std::size_t>(std::clamp<std::int64_t>(gap, 1, std::min(warp, group)))));
+        static_cast<std::size_t>(std::clamp<std::int64_t>(stride, 1, std::min(warp, group)))));
     // Results that are a multiple of `up` apart have the same taps.
     const std::int64_t cycles =
         device.is_cpu() ? 1 : divide_up(warp, rates.up * lines.inner * team);
@@ -75,18 +81,20 @@ void polyphase_on_device(Device& device, const Array& samples, const Array& taps
 
     const std::int64_t farthest =
         std::max({lines.size(), teams * run, rates.first + period * rates.down,
-                  blocks * run * advance, taps.size() + team * rates.up});
+                  blocks * run * advance, taps.size() * gap + team * rates.up});
     const bool is_long = farthest > std::numeric_limits<cl_int>::max() / 2;
     Defines defines;
     defines.add("T", opencl_name(samples.type()))
         .add("INDEX", is_long ? "long" : "int")
         .add("RUN", run)
         .add("TEAM", team)
-        .add("GROUP", group);
+        .add("GROUP", group)
+        .add("FLAT", is_flat ? 1 : 0);
     std::vector<KernelArg> arguments{result.output(device), samples.input(device),
                                      taps.input(device)};
-    for (const std::int64_t number : {taps.size(), lines.length, lines.inner, rates.up, rates.down,
-                                      rates.first, rates.count, period, advance, blocks, teams}) {
+    for (const std::int64_t number :
+         {taps.size(), lines.length, lines.inner, rates.up, rates.down, rates.first, rates.count,
+          period, advance, blocks, teams, gap}) {
         arguments.push_back(is_long ? KernelArg(number) : KernelArg(static_cast<cl_int>(number)));
     }
     device.launch(device.kernel(polyphase_cl, "polyphase", defines),
