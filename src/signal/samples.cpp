@@ -89,6 +89,17 @@ Array with_length(const Array& samples, std::size_t axis, std::int64_t length) {
     return with_margins(narrow(samples, axis, 0, kept), axis, 0, length - kept);
 }
 
+Array in_segments(const Array& samples, std::size_t axis, std::int64_t width, std::int64_t hop) {
+    const Array whole = is_whole(samples) ? samples : copy(samples);
+    evaluate(whole);
+    Layout layout = Layout::row_major(whole.shape());
+    layout.shape.insert(axis, (whole.extent(axis) - width) / hop + 1);
+    layout.strides.insert(axis, hop * layout.strides[axis]);
+    layout.shape[axis + 1] = width;
+    checked_size(layout.shape);
+    return whole.view(layout);
+}
+
 Array joined(std::initializer_list<Array> pieces, std::size_t axis) {
     Array result = *pieces.begin();
     for (const Array& piece : std::span(pieces).subspan(1)) {

@@ -42,6 +42,10 @@ Array with_margins(const Array& samples, std::size_t axis, std::int64_t before, 
 /// Cut short, or with zeros after them.
 Array with_length(const Array& samples, std::size_t axis, std::int64_t length);
 
+/// As many segments of `width` samples as fit, `hop` apart; at least one must. They take the place
+/// of `axis`, and their samples are the next axis. It is a view of a dense array.
+Array in_segments(const Array& samples, std::size_t axis, std::int64_t width, std::int64_t hop);
+
 /// Arrays of one type, end to end.
 Array joined(std::initializer_list<Array> pieces, std::size_t axis);
 

@@ -19,6 +19,9 @@ namespace {
 constexpr std::int64_t most_direct_taps = 1024;
 constexpr std::int64_t most_direct_shifts = 32;
 
+// A signal that is several times as long as this many of its filters is transformed in blocks.
+constexpr std::int64_t filters_in_block = 8;
+
 /// The results that are wanted along one axis.
 struct Reach {
     std::size_t axis;
@@ -64,17 +67,19 @@ Array by_shifts(const Array& a, const Array& b, std::span<const Reach> reaches) 
     return sum;
 }
 
-Array by_transforms(Array a, Array b, std::span<const Reach> reaches) {
+std::int64_t power_of_two_from(std::int64_t least) {
+    return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::size_t>(least)));
+}
+
+Array by_whole_transforms(Array a, Array b, std::span<const Reach> reaches) {
     const bool is_real = !is_complex(a.type()) && !is_complex(b.type());
     Axes axes;
     double scale = 1;
     for (const auto& [axis, first, count] : reaches) {
         // What wraps round may spoil the results before `first`. Powers of two need few plans.
         const std::int64_t whole = a.extent(axis) + b.extent(axis) - 1;
-        const std::int64_t least =
-            std::max({first + count, whole - first, a.extent(axis), b.extent(axis)});
-        const auto length =
-            static_cast<std::int64_t>(std::bit_ceil(static_cast<std::size_t>(least)));
+        const std::int64_t length = power_of_two_from(
+            std::max({first + count, whole - first, a.extent(axis), b.extent(axis)}));
         a = with_length(a, axis, length);
         b = with_length(b, axis, length);
         axes.push_back(static_cast<std::int64_t>(axis));
@@ -87,6 +92,27 @@ Array by_transforms(Array a, Array b, std::span<const Reach> reaches) {
         sums = narrow(sums, axis, first, count);
     }
     return is_real ? apply(op::real, sums) : sums;
+}
+
+// Overlapping blocks take less time and memory, and keep each sample's rounding errors near it.
+Array by_transforms(const Array& a, const Array& b, std::span<const Reach> reaches) {
+    const auto [axis, first, count] = reaches.front();
+    const std::int64_t overlap = b.extent(axis) - 1;
+    const std::int64_t block = power_of_two_from(filters_in_block * b.extent(axis));
+    if (reaches.size() > 1 || count < 2 * block) {
+        return by_whole_transforms(a, b, reaches);
+    }
+    const std::int64_t hop = block - overlap;
+    const std::int64_t covered = round_up(count, hop);
+    const Array padded =
+        narrow(with_margins(a, axis, overlap, block), axis, first, covered + overlap);
+    const Array sums =
+        by_whole_transforms(in_segments(padded, axis, block, hop), insert_axis(b, axis),
+                            std::array{Reach{axis + 1, overlap, hop}});
+    Shape shape = sums.shape();
+    shape.erase(axis);
+    shape[axis] = covered;
+    return narrow(reshape(sums, shape), axis, 0, count);
 }
 
 // A transform would spread one NaN over every result. So such samples are left out, and a second

@@ -22,18 +22,9 @@ constexpr std::int64_t batch_size = std::int64_t{1} << 25;
 
 // A view with the channels first, and then an axis for the segments and one for their samples.
 Array segments_of(const Array& samples, std::size_t axis, const Segmenting& segmenting) {
-    Array rows = move_axis(inexact(samples), axis, samples.rank() - 1);
-    if (!is_whole(rows)) {
-        rows = copy(rows);
-    }
-    evaluate(rows);
-    Layout layout = Layout::row_major(rows.shape());
-    layout.shape.back() = segmenting.count_in(samples.extent(axis));
-    layout.strides.back() = segmenting.hop;
-    layout.shape.push_back(std::ssize(segmenting.window));
-    layout.strides.push_back(1);
-    checked_size(layout.shape);
-    return rows.view(layout);
+    const std::size_t last = samples.rank() - 1;
+    return in_segments(move_axis(inexact(samples), axis, last), last, std::ssize(segmenting.window),
+                       segmenting.hop);
 }
 
 // Scaling the window gives each bin its units, and keeps the squares within range.
