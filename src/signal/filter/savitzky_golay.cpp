@@ -84,7 +84,7 @@ Array savitzky_golay(const Array& samples, const SlidingFit& fit, std::int64_t a
                                 std::min(fit.window - 1, most_sliding_degree));
     check_at_least("deriv", fit.derivative, 0);
     check_positive("size of delta", std::abs(fit.step));
-    const Array signal = inexact(samples);
+    Array signal = inexact(samples);
     const std::int64_t length = signal.extent(along);
     const std::int64_t half = fit.window / 2;
     if (signal.size() == 0) {
