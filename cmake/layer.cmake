@@ -71,3 +71,19 @@ function(pinion_optional_package name)
     target_include_directories(pinion_tcl SYSTEM PRIVATE ${package_INCLUDES})
     target_link_libraries(pinion_tcl PUBLIC ${package_LIBRARIES})
 endfunction()
+
+# pinion_loaded_library(TARGET NAME HEADER file [FOLDERS folder...] NAMES library...)
+#
+# Gives the target the header of a library that it loads on first use. The macros PINION_NAME_FILE
+# and PINION_NAME_VERSION tell which file goes with that header.
+function(pinion_loaded_library target name)
+    cmake_parse_arguments(PARSE_ARGV 2 library "" "HEADER" "FOLDERS;NAMES")
+    find_path(${name}_INCLUDE_DIR ${library_HEADER} PATH_SUFFIXES ${library_FOLDERS} REQUIRED)
+    find_library(${name}_LIBRARY NAMES ${library_NAMES} REQUIRED)
+    file(REAL_PATH "${${name}_LIBRARY}" file)
+    string(REGEX MATCH "lib([^/.]+)(\\.so\\.([0-9]+))?[^/]*$" file "${file}")
+    math(EXPR version "0${CMAKE_MATCH_3}")
+    target_include_directories(${target} SYSTEM PRIVATE "${${name}_INCLUDE_DIR}")
+    target_compile_definitions(${target} PRIVATE
+        PINION_${name}_FILE="${CMAKE_MATCH_1}" PINION_${name}_VERSION=${version})
+endfunction()

@@ -5,6 +5,7 @@ find_package(fmt REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
+find_package(ZLIB REQUIRED)
 # Before 4.5, only handlers that the whole process shares hear of damaged pixels.
 find_package(TIFF 4.5 REQUIRED)
 pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
@@ -41,7 +42,12 @@ pinion_layer(signal USES pinion_array)
 pinion_layer(plot USES pinion_image)
 target_include_directories(pinion_plot SYSTEM PRIVATE ${pangocairo_INCLUDE_DIRS})
 
-pinion_layer(io USES pinion_array PNG::PNG JPEG::JPEG TIFF::TIFF PkgConfig::exif "${CSV_LIBRARY}")
+pinion_layer(io USES pinion_array
+    PNG::PNG JPEG::JPEG TIFF::TIFF ZLIB::ZLIB PkgConfig::exif "${CSV_LIBRARY}")
+pinion_loaded_library(pinion_io HDF5 HEADER hdf5.h FOLDERS hdf5/serial NAMES hdf5_serial hdf5)
+pinion_loaded_library(pinion_io MATIO HEADER matio.h NAMES matio)
+pinion_loaded_library(pinion_io MINIZIP HEADER minizip/zip.h NAMES minizip)
+pinion_loaded_library(pinion_io SNDFILE HEADER sndfile.h NAMES sndfile)
 
 pinion_layer(scale USES pinion_io)
 

@@ -15,6 +15,9 @@ namespace eval ::reference {
         }}
         sparse           {"Sparse matrices" {"Sparse matrices" "Solving by iteration" "Matrix Market files"}}
         random           {"Random numbers" {"Random numbers"}}
+        tables           {"Tables" {
+            "Reading and writing tables" "Tables" "Covariance and cross products"
+        }}
         files            {"Files" {"Files"}}
         image-intensity  {"Intensity and colour" {"Image intensity" "Colour"}}
         image-filters    {"Linear filters" {"Linear image filters"}}

@@ -60,22 +60,29 @@ std::string read_file(const std::string& path) {
     return bytes;
 }
 
-AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), target_(follow_links(path_)) {
+AtomicFile::AtomicFile(std::string path, Draft draft)
+    : path_(std::move(path)), target_(follow_links(path_)) {
     // Asking by the path as it was given lets the system refuse a link that it would not follow.
     check(may_write(path_));
     std::error_code ignored;
     const std::filesystem::file_status older =
         std::filesystem::status(system_path(target_), ignored);
-    is_beside_target_ = !std::filesystem::is_other(older) && start_draft(folder_of(target_));
+    is_beside_target_ = !std::filesystem::is_other(older) && start_draft(folder_of(target_), draft);
     if (is_beside_target_) {
         // A private file's successor is private from its first byte.
         prepare_successor(draft_.get(), target_);
-    } else {
-        // Writing to a file that exists takes no right to its folder.
-        check(std::filesystem::exists(older));
-        draft_.reset(create_scratch_file());
-        check(draft_ != nullptr);
+        return;
     }
+    // Writing to a file that exists takes no right to its folder.
+    check(std::filesystem::exists(older));
+    if (draft == Draft::nameless) {
+        draft_.reset(create_scratch_file());
+    } else if (start_draft(path_string(std::filesystem::temp_directory_path(ignored) / ""),
+                           draft)) {
+        std::filesystem::permissions(system_path(draft_path_), std::filesystem::perms::owner_all,
+                                     ignored);
+    }
+    check(draft_ != nullptr);
 }
 
 AtomicFile::~AtomicFile() {
@@ -105,8 +112,8 @@ void AtomicFile::check(bool succeeded) const {
     }
 }
 
-bool AtomicFile::start_draft(const std::string& folder) {
-    draft_.reset(create_nameless_file(folder));
+bool AtomicFile::start_draft(const std::string& folder, Draft draft) {
+    draft_.reset(draft == Draft::nameless ? create_nameless_file(folder) : nullptr);
     if (!draft_) {
         draft_path_ = take_free_name(folder, [this](const std::string& name) {
             draft_.reset(create_new_file(name));

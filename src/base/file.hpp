@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <string>
@@ -29,7 +30,11 @@ std::string read_file(const std::string& path);
 /// one step. Otherwise, as for a pipe or a file with two names, it is copied in.
 class AtomicFile {
 public:
-    explicit AtomicFile(std::string path);
+    /// A named draft is for a library that opens files by itself. A killed process leaves it
+    /// behind.
+    enum class Draft : std::uint8_t { nameless, named };
+
+    explicit AtomicFile(std::string path, Draft draft = Draft::nameless);
     AtomicFile(const AtomicFile&) = delete;
     AtomicFile& operator=(const AtomicFile&) = delete;
     /// Without a commit, removes what was written and leaves any older file as it was.
@@ -37,12 +42,14 @@ public:
 
     /// The draft, which can always seek and be read back.
     std::FILE* stream() const { return draft_.get(); }
+    /// Of a named draft. Whoever opens it must keep the same file, and close it before the commit.
+    const std::string& draft_path() const { return draft_path_; }
     void write(std::string_view bytes);
     void commit();
 
 private:
     void check(bool succeeded) const;
-    bool start_draft(const std::string& folder);
+    bool start_draft(const std::string& folder, Draft draft);
     bool put_draft_in_place();
     void copy_draft();
 

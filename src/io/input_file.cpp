@@ -34,10 +34,16 @@ InputFile::InputFile(const std::string& path)
     size_ = regular_file_size(file_.get());
 }
 
+InputFile::InputFile(Stream stream) : stream_(std::move(stream)), start_(head_size, 0) {
+    start_.resize(stream_(start_.data(), head_size));
+}
+
 std::size_t InputFile::read_some(void* destination, std::size_t count) noexcept {
     char* const bytes = static_cast<char*>(destination);
     std::size_t done = position_ < start_.size() ? start_.copy(bytes, count, position_) : 0;
-    if (done < count) {
+    if (done < count && !file_) {
+        done += stream_(bytes + done, count - done);
+    } else if (done < count) {
         done += std::fread(bytes + done, 1, count - done, file_.get());
         if (failure_ == 0 && std::ferror(file_.get()) != 0) {
             failure_ = errno;
@@ -132,6 +138,13 @@ std::size_t decoded_bytes(DType type, const Shape& shape) {
         }
     }
     return bytes;
+}
+
+void DecodedTotal::add(DType type, const Shape& shape) {
+    bytes_ += decoded_bytes(type, shape);
+    if (bytes_ > file_limit()) {
+        throw over_limit("all that the file holds");
+    }
 }
 
 std::int64_t resolve_page(std::int64_t page, std::int64_t count) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,12 @@ namespace pinion {
 class InputFile {
 public:
     explicit InputFile(const std::string& path);
+
+    /// Works as `read_some` does.
+    using Stream = std::function<std::size_t(void* destination, std::size_t count)>;
+
+    /// A pipe of the bytes that `stream` gives.
+    explicit InputFile(Stream stream);
 
     /// The first 256 bytes, or all of a shorter file. Looking at them reads nothing.
     std::string_view head() const { return std::string_view(start_).substr(0, head_size); }
@@ -46,7 +53,9 @@ public:
 private:
     static constexpr std::size_t head_size = 256;
 
+    /// Null if the bytes come from `stream_`.
     File file_;
+    Stream stream_;
     /// The first bytes. The stream stands after them, or at `position_` if that is further on.
     std::string start_;
     std::size_t position_ = 0;
@@ -60,6 +69,15 @@ Error damaged_file(std::string_view format, std::string_view cause);
 
 /// The bytes of an array that a file describes; an error if they pass the file limit.
 std::size_t decoded_bytes(DType type, const Shape& shape);
+
+/// Holds all the arrays of one file within that limit.
+class DecodedTotal {
+public:
+    void add(DType type, const Shape& shape);
+
+private:
+    std::size_t bytes_ = 0;
+};
 
 /// Checks a page from a user, for whom -1 is the last.
 std::int64_t resolve_page(std::int64_t page, std::int64_t count);
@@ -76,7 +94,7 @@ auto naming_file(const std::string& path, const Read& read) {
 
 /// Gives what `decode` makes of the file.
 template <class Decode>
-Array decode_file(const std::string& path, const Decode& decode) {
+auto decode_file(const std::string& path, const Decode& decode) {
     InputFile file(path);
     return naming_file(path, [&] { return decode(file); });
 }

@@ -7,6 +7,7 @@
 #include "array/core/placement.hpp"
 #include "array/shape/views.hpp"
 #include "io/samples.hpp"
+#include "io/unicode.hpp"
 
 namespace pinion {
 namespace {
@@ -26,22 +27,35 @@ std::string type_code(DType type) {
 
 /// The dict that describes an array. The format has no key for a channel axis and allows no other
 /// keys, so that axis is set apart by spaces, which mean nothing to other readers.
-std::string header_text(DType type, const Shape& shape, bool has_channels) {
+std::string header_text(std::string_view descriptor, const Shape& shape, bool has_channels) {
     std::string extents;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
         extents += axis > 0 ? ", " : "";
         extents += has_channels && axis + 1 == shape.size() ? "   " : "";
         extents += std::to_string(shape[axis]);
     }
-    return fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                       size_of(type) == 1 ? '|' : host_order, type_code(type), extents,
-                       shape.size() == 1 ? "," : "");
+    return fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", descriptor,
+                       extents, shape.size() == 1 ? "," : "");
+}
+
+std::string descriptor_of(DType type) {
+    return (size_of(type) == 1 ? '|' : host_order) + type_code(type);
 }
 
 struct Header {
     std::string descriptor;
     bool is_column_major = false;
     Shape shape;
+    bool has_channels = false;
+
+    bool is_swapped() const { return descriptor.starts_with(other_order); }
+
+    /// The descriptor without its byte order.
+    std::string_view code() const {
+        return std::string_view(descriptor).substr(descriptor.find_first_of("<>=|") == 0 ? 1 : 0);
+    }
+
+    bool is_text() const { return code().starts_with('U') || code().starts_with('S'); }
 };
 
 /// Reads a Python dict such as {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }.
@@ -152,7 +166,7 @@ private:
     std::string_view rest_;
 };
 
-std::string read_header(InputFile& file) {
+Header read_header(InputFile& file) {
     std::array<unsigned char, 8> start{};
     file.read(start.data(), start.size());
     const int version = start[magic.size()];
@@ -168,7 +182,10 @@ std::string read_header(InputFile& file) {
     }
     std::string text(length, 0);
     file.read(text.data(), length);
-    return text;
+    Header header = HeaderParser(text).parse();
+    header.has_channels = !header.shape.empty() &&
+                          text.starts_with(header_text(header.descriptor, header.shape, true));
+    return header;
 }
 
 DType type_with_code(std::string_view code) {
@@ -184,20 +201,15 @@ DType type_with_code(std::string_view code) {
 
 class NpySource final : public SlabSource {
 public:
-    explicit NpySource(InputFile& file) : file_(file) {
-        const std::string text = read_header(file);
-        const Header header = HeaderParser(text).parse();
-        std::string_view code = header.descriptor;
-        is_swapped_ = code.starts_with(other_order);
-        if (code.find_first_of("<>=|") == 0) {
-            code.remove_prefix(1);
-        }
+    NpySource(InputFile& file, const Header& header)
+        : file_(file), is_swapped_(header.is_swapped()) {
+        const std::string_view code = header.code();
         const bool is_half = code == "f2";
         stored_type_ = is_half ? DType::uint16 : type_with_code(code);
         form_ = {is_half ? DType::float32 : stored_type_,
                  header.shape.empty() ? Shape{1} : header.shape};
         is_scalar_ = header.shape.empty();
-        form_.has_channels = text.starts_with(header_text(form_.type, form_.shape, true));
+        form_.has_channels = header.has_channels;
         is_column_major_ = header.is_column_major && !form_.shape.contains(0);
         start_ = file.position();
         const std::size_t bytes = checked_size(form_.shape) * size_of(stored_type_);
@@ -257,9 +269,7 @@ private:
 
     Array converted(const Array& stored) const {
         if (stored_type_ == DType::boolean) {
-            auto* const first = stored.writable_host_data<std::uint8_t>();
-            std::transform(first, first + stored.size(), first,
-                           [](std::uint8_t byte) { return byte != 0; });
+            normalise_truths(stored);
         } else if (is_swapped_) {
             swap_byte_order(stored);
         }
@@ -276,7 +286,7 @@ private:
     InputFile& file_;
     ArrayForm form_{};
     DType stored_type_{};
-    bool is_swapped_ = false;
+    bool is_swapped_;
     bool is_column_major_ = false;
     bool is_scalar_ = false;
     std::size_t start_ = 0;
@@ -296,15 +306,61 @@ private:
     AtomicFile& file_;
 };
 
-void write_header(AtomicFile& file, std::string header) {
+/// Each string has room for the longest, and zeros fill the rest.
+Item read_strings(InputFile& file, const Header& header, DecodedTotal& total) {
+    const std::string_view digits = header.code().substr(1);
+    std::int64_t length = 0;
+    if (std::from_chars(digits.begin(), digits.end(), length).ptr != digits.end() || length < 0) {
+        throw damaged_file(".npy header", "expected the length of its strings");
+    }
+    if (header.shape.size() > 1) {
+        throw Error({"FILE", "FORMAT"}, "it holds strings along several axes: save them flat");
+    }
+    const std::int64_t count = header.shape.product();
+    const DType unit = header.code().starts_with('U') ? DType::uint32 : DType::uint8;
+    total.add(DType::uint8, {count, sizeof(std::string)});
+    total.add(unit, {count, length});
+    const Array characters(unit, {count, length});
+    file.expect(characters.bytes());
+    file.read(characters.writable_host_bytes(), characters.bytes());
+    if (header.is_swapped()) {
+        swap_byte_order(characters);
+    }
+    Texts texts;
+    for (std::int64_t i = 0; i < count; ++i) {
+        const auto size = static_cast<std::size_t>(length);
+        std::string text = unit == DType::uint8
+                               ? std::string(characters.host_data<char>() + i * length, size)
+                               : from_utf32({characters.host_data<char32_t>() + i * length, size});
+        text.erase(text.find_last_not_of('\0') + 1);
+        texts.push_back(std::move(text));
+    }
+    return header.shape.empty() ? Item(texts.front()) : Item(std::move(texts));
+}
+
+/// All that comes before the elements.
+std::string preamble(std::string_view descriptor, const Shape& shape, bool has_channels) {
+    std::string header = header_text(descriptor, shape, has_channels);
     // The elements start at a multiple of 64 bytes, after the version, the length and a newline.
     const std::size_t unpadded = magic.size() + 4 + header.size() + 1;
     header.append((64 - unpadded % 64) % 64, ' ').push_back('\n');
+    const std::string version_and_length{1, 0, static_cast<char>(header.size() % 256),
+                                         static_cast<char>(header.size() / 256)};
+    return std::string(magic) + version_and_length + header;
+}
 
-    file.write(magic);
-    file.write(std::string{1, 0, static_cast<char>(header.size() % 256),
-                           static_cast<char>(header.size() / 256)});
-    file.write(header);
+void write_strings(const std::function<void(std::string_view)>& write, const Texts& texts,
+                   const Shape& shape) {
+    std::vector<std::u32string> strings;
+    std::size_t length = 1;
+    for (const std::string& text : texts) {
+        length = std::max(length, strings.emplace_back(to_utf32(text)).size());
+    }
+    write(preamble(fmt::format("{}U{}", host_order, length), shape, false));
+    for (std::u32string string : strings) {
+        string.resize(length);
+        write({reinterpret_cast<const char*>(string.data()), length * sizeof(char32_t)});
+    }
 }
 
 }  // namespace
@@ -314,18 +370,44 @@ bool is_npy(std::string_view head) {
 }
 
 std::unique_ptr<SlabSource> open_npy(InputFile& file) {
-    return std::make_unique<NpySource>(file);
+    return std::make_unique<NpySource>(file, read_header(file));
 }
 
 std::unique_ptr<SlabSink> create_npy(AtomicFile& file, const ArrayForm& form) {
-    write_header(file, header_text(form.type, form.shape, form.has_channels));
+    file.write(preamble(descriptor_of(form.type), form.shape, form.has_channels));
     return std::make_unique<NpySink>(file);
 }
 
-void write_npy(AtomicFile& file, const Array& array) {
-    const Shape shape = array.is_scalar() ? Shape() : array.shape();
-    write_header(file, header_text(array.type(), shape, array.has_channels()));
-    NpySink(file).write(array);
+Item read_npy(InputFile& file, const Cutout& cutout, DecodedTotal& total) {
+    const Header header = read_header(file);
+    if (header.is_text()) {
+        return cutout_of(read_strings(file, header, total), cutout);
+    }
+    NpySource source(file, header);
+    total.add(source.form().type, cutout.within(source.form().shape).count);
+    return read_cutout(source, cutout);
+}
+
+Entry describe_npy(InputFile& file) {
+    const Header header = read_header(file);
+    const std::string_view type =
+        header.is_text() ? "text" : name_of(NpySource(file, header).form().type);
+    return {"", std::string(type), header.shape};
+}
+
+void write_npy(const std::function<void(std::string_view)>& write, const Item& item) {
+    if (const auto* array = std::get_if<Array>(&item)) {
+        const Array dense = dense_on_host(*array);
+        write(preamble(descriptor_of(array->type()), array->is_scalar() ? Shape() : array->shape(),
+                       array->has_channels()));
+        write({dense.host_data<char>(), dense.bytes()});
+    } else if (const auto* text = std::get_if<std::string>(&item)) {
+        write_strings(write, {*text}, {});
+    } else if (const auto* texts = std::get_if<Texts>(&item)) {
+        write_strings(write, *texts, {std::ssize(*texts)});
+    } else {
+        throw Error({"VALUE", "TYPE"}, "NumPy's files hold no dict or sparse matrix, as .mat does");
+    }
 }
 
 }  // namespace pinion

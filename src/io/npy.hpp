@@ -4,8 +4,8 @@
 
 #include <memory>
 
+#include "io/cutout.hpp"
 #include "io/input_file.hpp"
-#include "io/slabs.hpp"
 
 namespace pinion {
 
@@ -17,7 +17,13 @@ std::unique_ptr<SlabSource> open_npy(InputFile& file);
 
 std::unique_ptr<SlabSink> create_npy(AtomicFile& file, const ArrayForm& form);
 
-/// A scalar is written as an array without axes.
-void write_npy(AtomicFile& file, const Array& array);
+/// As `open_npy`, but it takes a string or a vector of them too.
+Item read_npy(InputFile& file, const Cutout& cutout, DecodedTotal& total);
+
+/// Reads only the header. The entry has no name.
+Entry describe_npy(InputFile& file);
+
+/// Gives `write` the file's bytes in pieces. A scalar or a string is an array without axes.
+void write_npy(const std::function<void(std::string_view)>& write, const Item& item);
 
 }  // namespace pinion

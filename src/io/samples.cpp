@@ -18,11 +18,17 @@ void swap_byte_order(const Array& array) {
     });
 }
 
+void normalise_truths(const Array& truths) {
+    auto* const first = truths.writable_host_data<std::uint8_t>();
+    std::transform(first, first + truths.size(), first,
+                   [](std::uint8_t byte) { return byte != 0; });
+}
+
 void convert_samples(DType from, const void* source, DType to, void* target, std::size_t count) {
     cast_loop(from, to)(target, &source, count);
 }
 
-void check_samples_fit(const Array& samples, DType type) {
+void check_samples_fit(const Array& samples, DType type, std::string_view advice) {
     const DType from = samples.type();
     if (kind_of(type) != Kind::integer || is_complex(from) || promote(from, type) == type) {
         return;
@@ -34,10 +40,8 @@ void check_samples_fit(const Array& samples, DType type) {
         const Scalar sample(from, at);
         const double whole = std::trunc(sample.as<double>());
         if (!(is_exact(from) ? sample.fits(type) : whole >= least && whole < least + span)) {
-            throw Error({"VALUE", "RANGE"},
-                        "it holds {}, which does not fit in {}: leave type= out, and then "
-                        "use rescale, saturate or a cast",
-                        sample.as<double>(), name_of(type));
+            throw Error({"VALUE", "RANGE"}, "it holds {}, which does not fit in {}: {}",
+                        sample.as<double>(), name_of(type), advice);
         }
     }
 }

@@ -66,12 +66,17 @@ void with_unsigned(std::size_t size, const Action& action) {
     }
 }
 
+/// Makes each element of a dense host array of `bool` 0 or 1, whatever byte a file had for true.
+void normalise_truths(const Array& truths);
+
 /// Converts dense samples on the host, as a cast does.
 void convert_samples(DType from, const void* source, DType to, void* target, std::size_t count);
 
 /// Refuses a dense host array with an element that a cast to `type` would wrap, clip or take from
-/// NaN to 0. Rounding passes, and so does any cast to `bool`.
-void check_samples_fit(const Array& samples, DType type);
+/// NaN to 0. Rounding passes, and so does any cast to `bool`. `advice` ends the message.
+void check_samples_fit(
+    const Array& samples, DType type,
+    std::string_view advice = "leave type= out, and then use rescale, saturate or a cast");
 
 /// The value of a float16.
 float from_half(std::uint16_t bits);

@@ -3,28 +3,39 @@
 #include "array/core/placement.hpp"
 #include "base/system_files.hpp"
 #include "io/extension.hpp"
+#include "io/hdf5/hdf5.hpp"
 #include "io/npy.hpp"
 #include "io/tiff/tiff.hpp"
 
 namespace pinion {
 namespace {
 
-std::unique_ptr<SlabSource> open_source(InputFile& file) {
-    if (!is_npy(file.head()) && !is_tiff(file.head())) {
-        throw Error({"FILE", "FORMAT"}, "only .npy and TIFF files can be read in slabs");
+void refuse_dataset(const SlabFile& place) {
+    if (place.dataset) {
+        throw Error({"USAGE"}, "only an HDF5 file has a dataset to name");
     }
-    file.allow_seeking();
-    auto source = is_npy(file.head()) ? open_npy(file) : open_tiff(file);
-    decoded_bytes(source->form().type, source->form().slab(1).shape);
-    return source;
+}
+
+std::unique_ptr<SlabSource> open_source(InputFile& file, const SlabFile& place) {
+    if (is_npy(file.head()) || is_tiff(file.head())) {
+        refuse_dataset(place);
+        file.allow_seeking();
+        return is_npy(file.head()) ? open_npy(file) : open_tiff(file);
+    }
+    if (!file.is_pipe() && (is_hdf5(file.head()) || has_hdf5_extension(place.path))) {
+        return open_hdf5_slabs(place.path, place.dataset);
+    }
+    throw Error({"FILE", "FORMAT"}, "only .npy, TIFF and HDF5 files can be read in slabs");
 }
 
 }  // namespace
 
-SlabReader::SlabReader(std::string path)
-    : path_(std::move(path)),
-      file_(path_),
-      source_(naming_file(path_, [this] { return open_source(file_); })) {}
+SlabReader::SlabReader(const SlabFile& place) : path_(place.path), file_(path_) {
+    naming_file(path_, [&] {
+        source_ = open_source(file_, place);
+        decoded_bytes(form().type, form().slab(1).shape);
+    });
+}
 
 Array SlabReader::read(std::int64_t first, std::int64_t count) {
     const std::int64_t extent = form().shape[0];
@@ -35,21 +46,30 @@ Array SlabReader::read(std::int64_t first, std::int64_t count) {
     return dense_on_host(naming_file(path_, [&] { return source_->read(first, count); }));
 }
 
-void SlabWriter::check_name(const std::string& path) {
-    if (!may_write(path)) {
-        throw file_error("write", path);
+void SlabWriter::check_name(const SlabFile& place) {
+    if (!may_write(place.path)) {
+        throw file_error("write", place.path);
     }
-    const std::string extension = extension_of(path);
+    if (has_hdf5_extension(place.path)) {
+        return;
+    }
+    const std::string extension = extension_of(place.path);
     if (extension != ".npy" && extension != ".tif" && extension != ".tiff") {
-        throw unknown_extension(path, {".npy", ".tif", ".tiff"});
+        throw unknown_extension(place.path, {".npy", ".tif", ".tiff", ".h5", ".hdf5"});
     }
+    refuse_dataset(place);
 }
 
-SlabWriter::SlabWriter(const std::string& path, const ArrayForm& form) : form_(form), file_(path) {
-    check_name(path);
+SlabWriter::SlabWriter(const SlabFile& place, const ArrayForm& form) : form_(form) {
+    check_name(place);
     checked_size(form.shape);
-    sink_ = extension_of(path) == ".npy" ? create_npy(file_, form)
-                                         : create_tiff(file_, form, TiffCompression::none);
+    if (has_hdf5_extension(place.path)) {
+        sink_ = create_hdf5_slabs(place.path, place.dataset.value_or(default_item_name), form);
+        return;
+    }
+    AtomicFile& file = file_.emplace(place.path);
+    sink_ = extension_of(place.path) == ".npy" ? create_npy(file, form)
+                                               : create_tiff(file, form, TiffCompression::none);
 }
 
 void SlabWriter::write(const Array& slab) {
@@ -69,8 +89,11 @@ void SlabWriter::commit() {
         throw Error({"VALUE", "SHAPE"}, "only {} of the file's {} positions were written", written_,
                     form_.shape[0]);
     }
+    sink_->finish();
     sink_.reset();
-    file_.commit();
+    if (file_) {
+        file_->commit();
+    }
 }
 
 }  // namespace pinion

@@ -1,8 +1,8 @@
 #pragma once
 
-// .npy and TIFF files that may be larger than memory, read and written in slabs along the first
-// axis: the rows of a TIFF of one page, or the pages of a stack. Beside the slab, each class holds
-// at most one strip or tile.
+// .npy, TIFF and HDF5 files that may be larger than memory, read and written in slabs along the
+// first axis: the rows of a TIFF of one page, or the pages of a stack. Beside the slab, each class
+// holds at most one strip or tile.
 
 #include <memory>
 
@@ -11,10 +11,16 @@
 
 namespace pinion {
 
+struct SlabFile {
+    std::string path;
+    /// For HDF5 alone. It defaults to the only one of an input.
+    std::optional<std::string> dataset;
+};
+
 class SlabReader {
 public:
     /// The content tells the format. The file limit applies to one position of the first axis.
-    explicit SlabReader(std::string path);
+    explicit SlabReader(const SlabFile& place);
 
     const ArrayForm& form() const { return source_->form(); }
 
@@ -30,12 +36,12 @@ private:
 /// Without a commit, what was written is removed, and any older file stays as it was.
 class SlabWriter {
 public:
-    /// Refuses what may not be written, and any name but .npy, .tif or .tiff, so that a long job
-    /// fails at once.
-    static void check_name(const std::string& path);
+    /// Refuses what may not be written, and any name of another format, so that a long job fails
+    /// at once.
+    static void check_name(const SlabFile& place);
 
     /// The extension tells the format. `form` is that of the whole array.
-    SlabWriter(const std::string& path, const ArrayForm& form);
+    SlabWriter(const SlabFile& place, const ArrayForm& form);
 
     /// Appends a slab, from wherever it lies. A full disk is `PINION FILE ACCESS`.
     void write(const Array& slab);
@@ -45,7 +51,8 @@ public:
 
 private:
     ArrayForm form_;
-    AtomicFile file_;
+    /// An HDF5 sink has its own.
+    std::optional<AtomicFile> file_;
     std::unique_ptr<SlabSink> sink_;
     std::int64_t written_ = 0;
 };

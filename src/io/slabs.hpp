@@ -56,8 +56,11 @@ class SlabSink {
 public:
     virtual ~SlabSink() = default;
 
-    /// The caller gives slabs of the agreed form, in order. The file is whole after the last.
+    /// The caller gives slabs of the agreed form, in order.
     virtual void write(const Array& slab) = 0;
+
+    /// Comes after the last slab.
+    virtual void finish() {}
 };
 
 }  // namespace pinion

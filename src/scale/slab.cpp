@@ -46,7 +46,7 @@ private:
 
 class FileSource final : public Source {
 public:
-    explicit FileSource(const std::string& path) : reader_(path) {}
+    explicit FileSource(const SlabFile& place) : reader_(place) {}
 
     ArrayForm form() const override { return reader_.form(); }
     Array read(Rows rows) override { return reader_.read(rows.first, rows.count()); }
@@ -58,8 +58,8 @@ private:
 /// A file is written in order, so a slab that comes early waits for those before it.
 class FileSink final : public Sink {
 public:
-    FileSink(const std::string& path, std::int64_t rows) : path_(path), total_(rows) {
-        SlabWriter::check_name(path);
+    FileSink(const SlabFile& place, std::int64_t rows) : place_(place), total_(rows) {
+        SlabWriter::check_name(place);
     }
 
     void accept(Rows rows, const Array& room) override {
@@ -80,12 +80,12 @@ public:
 private:
     Array make_room(Rows /*rows*/, const ArrayForm& form) override {
         if (!writer_) {
-            writer_.emplace(path_, form.slab(total_));
+            writer_.emplace(place_, form.slab(total_));
         }
         return host_array(form);
     }
 
-    std::string path_;
+    SlabFile place_;
     std::int64_t total_;
     std::optional<SlabWriter> writer_;
     std::map<std::int64_t, Array> early_;
@@ -132,12 +132,12 @@ std::unique_ptr<Sink> array_sink(Rows rows) {
     return std::make_unique<ArraySink>(rows);
 }
 
-std::unique_ptr<Source> file_source(const std::string& path) {
-    return std::make_unique<FileSource>(path);
+std::unique_ptr<Source> file_source(const SlabFile& place) {
+    return std::make_unique<FileSource>(place);
 }
 
-std::unique_ptr<Sink> file_sink(const std::string& path, std::int64_t rows) {
-    return std::make_unique<FileSink>(path, rows);
+std::unique_ptr<Sink> file_sink(const SlabFile& place, std::int64_t rows) {
+    return std::make_unique<FileSink>(place, rows);
 }
 
 }  // namespace pinion::scale

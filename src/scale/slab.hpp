@@ -8,6 +8,10 @@
 
 #include "io/slabs.hpp"
 
+namespace pinion {
+struct SlabFile;
+}
+
 namespace pinion::scale {
 
 /// The rows from `first` up to `end`, which is not among them.
@@ -78,8 +82,8 @@ std::unique_ptr<Source> array_source(const Array& part, std::int64_t first, std:
 /// Joins `rows` in an array on the host.
 std::unique_ptr<Sink> array_sink(Rows rows);
 
-/// These two are for .npy and TIFF. The file takes its name when the sink is finished.
-std::unique_ptr<Source> file_source(const std::string& path);
-std::unique_ptr<Sink> file_sink(const std::string& path, std::int64_t rows);
+/// The file takes its name when the sink is finished.
+std::unique_ptr<Source> file_source(const SlabFile& place);
+std::unique_ptr<Sink> file_sink(const SlabFile& place, std::int64_t rows);
 
 }  // namespace pinion::scale

@@ -36,7 +36,7 @@ void read_in_slabs(const std::string& path) {
     InputFile file(path);
     const Array whole =
         dense_on_host((is_npy(file.head()) ? open_npy(file) : open_tiff(file))->read_all());
-    SlabReader reader(path);
+    SlabReader reader({path});
     require(reader.form() == ArrayForm::of(whole), "the slabs have another form");
 
     // Backwards, and in thirds that seldom start where a strip does.

@@ -6,9 +6,30 @@
 
 namespace pinion {
 
+namespace {
+
+/// In OpenCL C, the value that leaves any other as the extreme.
+std::string farthest_value(Accumulation accumulation, DType type) {
+    const bool is_maximum = accumulation == Accumulation::maximum;
+    if (!is_exact(type)) {
+        return is_maximum ? "-INFINITY" : "INFINITY";
+    }
+    if (!is_signed(type)) {
+        return is_maximum ? "0" : "ULONG_MAX";
+    }
+    return std::string(type == DType::int64 ? "LONG" : "INT") + (is_maximum ? "_MIN" : "_MAX");
+}
+
+}  // namespace
+
 Defines combine_defines(Accumulation accumulation, DType type) {
     Defines defines;
-    defines.add("T", is_exact(type) ? bits_name(type) : opencl_name(type))
+    if (is_extreme(accumulation)) {
+        defines.add("BEATS", accumulation == Accumulation::maximum ? ">" : "<")
+            .add("FARTHEST", farthest_value(accumulation, type));
+    }
+    const bool wraps = is_exact(type) && !is_extreme(accumulation);
+    defines.add("T", wraps ? bits_name(type) : opencl_name(type))
         .add("IS_PRODUCT", accumulation == Accumulation::product ? 1 : 0)
         .add("IS_COMPLEX", is_complex(type) ? 1 : 0)
         .add(combine_cl);

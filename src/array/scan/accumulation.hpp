@@ -8,7 +8,20 @@
 
 namespace pinion {
 
-enum class Accumulation : std::uint8_t { sum, product };
+enum class Accumulation : std::uint8_t { sum, product, minimum, maximum };
+
+constexpr bool is_extreme(Accumulation accumulation) {
+    return accumulation == Accumulation::minimum || accumulation == Accumulation::maximum;
+}
+
+/// The type in which a device accumulates elements of `type`. Its kernels take none narrower than
+/// 32 bits.
+constexpr DType running_type(Accumulation accumulation, DType type) {
+    if (!is_extreme(accumulation)) {
+        return total_type(type);
+    }
+    return size_of(type) < size_of(DType::int32) ? DType::int32 : type;
+}
 
 /// The type in which the host adds up elements of type T. Integers wrap, whatever their sign.
 template <class T>

@@ -1,10 +1,14 @@
 // The operation of a scan.
 //
-// Defines: T           the type of a running total; integers are unsigned, so that they wrap
+// Defines: T           the type of a running total; integers that may wrap are unsigned
 //          IS_PRODUCT  1 to multiply, 0 to add
 //          IS_COMPLEX  1 if T is a complex number
+//          BEATS       for an extreme alone: > or <
+//          FARTHEST    with BEATS, the value that beats no other
 
-#if IS_PRODUCT && IS_COMPLEX
+#ifdef BEATS
+#define IDENTITY ((T)FARTHEST)
+#elif IS_PRODUCT && IS_COMPLEX
 #define IDENTITY ((T)(1, 0))
 #elif IS_PRODUCT
 #define IDENTITY ((T)1)
@@ -14,7 +18,9 @@
 #endif
 
 T combine(T a, T b) {
-#if IS_PRODUCT && IS_COMPLEX
+#ifdef BEATS
+    return a BEATS b || a != a ? a : b;
+#elif IS_PRODUCT && IS_COMPLEX
     return (T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 #elif IS_PRODUCT
     return a * b;

@@ -12,6 +12,7 @@
 #include "array/scan/accumulation.hpp"
 #include "array/scan/device_scan.hpp"
 #include "array/shape/views.hpp"
+#include "array/sort/key.hpp"
 #include "base/bounds.hpp"
 
 namespace pinion {
@@ -36,9 +37,33 @@ void scan_lines(Accumulation accumulation, const T* in, Result* out, const Lines
     }
 }
 
+template <class T>
+void scan_extremes(bool is_maximum, const T* in, T* out, const Lines& lines) {
+    for (std::int64_t outer = 0; outer < lines.outer; ++outer) {
+        out = std::copy_n(in, lines.inner, out);
+        in += lines.inner;
+        for (std::int64_t i = lines.inner; i < lines.length * lines.inner; ++i, ++in, ++out) {
+            const T before = out[-lines.inner];
+            const bool stays = (is_maximum ? before > *in : before < *in) || std::isnan(before);
+            *out = stays ? before : *in;
+        }
+    }
+}
+
+DType scanned_type(Accumulation accumulation, DType type) {
+    return is_extreme(accumulation) ? type : total_type(type);
+}
+
 Array scan_on_host(Accumulation accumulation, const Array& input, const Lines& lines) {
-    Array result(total_type(input.type()), input.shape());
+    Array result(scanned_type(accumulation, input.type()), input.shape());
     dispatch(input.type(), [&]<class T>() {
+        if constexpr (!ComplexElement<T>) {
+            if (is_extreme(accumulation)) {
+                scan_extremes(accumulation == Accumulation::maximum, input.host_data<T>(),
+                              result.writable_host_data<T>(), lines);
+                return;
+            }
+        }
         using Result = Element<total_type(dtype_of<T>())>;
         scan_lines(accumulation, input.host_data<T>(), result.writable_host_data<Result>(), lines);
     });
@@ -70,8 +95,9 @@ bool has_left_range(const Array& factors, const Array& products, std::size_t axi
 Array scan(Accumulation accumulation, const Array& array, std::int64_t axis) {
     const std::size_t along = resolve_axis(axis, array.rank());
     const Lines lines = Lines::along(array.shape(), along);
+    const DType type = scanned_type(accumulation, array.type());
     if (array.size() == 0) {
-        return cast(array, total_type(array.type()));
+        return cast(array, type);
     }
     Device* const device = choose_device(array);
     if (device != nullptr && !device->is_cpu() && are_few_columns(lines)) {
@@ -82,8 +108,8 @@ Array scan(Accumulation accumulation, const Array& array, std::int64_t axis) {
     if (device != nullptr) {
         const Array input = dense_on_device(array, *device);
         const Array result = scan_on_device(*device, accumulation, input, lines);
-        if (accumulation == Accumulation::sum || !has_left_range(input, result, along)) {
-            return result.with_channels(array.has_channels());
+        if (accumulation != Accumulation::product || !has_left_range(input, result, along)) {
+            return cast(result, type).with_channels(array.has_channels());
         }
     }
     return scan_on_host(accumulation, dense_on_host(array), lines)
@@ -98,6 +124,16 @@ Array cumulative_sum(const Array& array, std::int64_t axis) {
 
 Array cumulative_product(const Array& array, std::int64_t axis) {
     return scan(Accumulation::product, array, axis);
+}
+
+Array cumulative_minimum(const Array& array, std::int64_t axis) {
+    require_order(array.type(), "take the least of");
+    return scan(Accumulation::minimum, array, axis);
+}
+
+Array cumulative_maximum(const Array& array, std::int64_t axis) {
+    require_order(array.type(), "take the greatest of");
+    return scan(Accumulation::maximum, array, axis);
 }
 
 Array difference(const Array& array, std::int64_t order, std::int64_t axis) {

@@ -33,7 +33,7 @@ public:
           accumulation_(accumulation),
           input_(input),
           lines_(lines),
-          result_(total_type(input.type()), input.shape()),
+          result_(running_type(accumulation, input.type()), input.shape()),
           group_(tile_group_size(device)) {}
 
     Array run() const {

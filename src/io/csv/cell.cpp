@@ -1,6 +1,7 @@
 #include "io/csv/cell.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace pinion::csv {
 namespace {
@@ -113,6 +114,19 @@ bool is_formula_error(std::string_view cell) {
     return (cell.starts_with('#') && cell.ends_with('!')) || cell == "#NAME?";
 }
 
+bool is_accounting_negative(std::string_view cell) {
+    if (cell.starts_with('(') && cell.ends_with(')')) {
+        return is_number(cell.substr(1, cell.size() - 2));
+    }
+    return cell.ends_with('-') && is_number(cell.substr(0, cell.size() - 1));
+}
+
+bool names_a_total(std::string_view cell) {
+    static constexpr std::array<std::string_view, 9> words{
+        "total", "totals", "total:", "grand total", "sum", "mean", "average", "median", "stdev"};
+    return std::ranges::any_of(words, [&](std::string_view word) { return is_word(cell, word); });
+}
+
 bool is_spoilt_number(std::string_view cell) {
     const std::size_t start = cell.find_first_not_of("+-.,($");
     return (start != std::string_view::npos && cell[start] >= '0' && cell[start] <= '9') ||
@@ -121,6 +135,10 @@ bool is_spoilt_number(std::string_view cell) {
 
 std::string_view trim(std::string_view text) {
     constexpr std::string_view no_break_space = "\u00a0";
+    if (!text.empty() && text.front() > ' ' && text.back() > ' ' &&
+        text.front() != no_break_space.front() && text.back() != no_break_space.back()) {
+        return text;
+    }
     for (std::size_t before = 0; before != text.size();) {
         before = text.size();
         for (const std::string_view space : {std::string_view(" "), no_break_space}) {

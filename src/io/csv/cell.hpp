@@ -27,6 +27,12 @@ bool is_missing(std::string_view cell);
 /// Whether the cell is what a spreadsheet shows for a failed formula, such as #DIV/0! or #NAME?.
 bool is_formula_error(std::string_view cell);
 
+/// Whether the cell is a negative number as accounts have it: (5) or 5-.
+bool is_accounting_negative(std::string_view cell);
+
+/// Whether the cell is a word such as Total or Mean, which may head a row below the data.
+bool names_a_total(std::string_view cell);
+
 /// Whether the cell is text that could name a column.
 inline bool is_label(std::string_view cell) {
     return !is_missing(cell) && !is_number(cell);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "io/csv/cell.hpp"
+#include "io/csv/date.hpp"
 
 namespace pinion::csv {
 namespace {
@@ -117,15 +118,14 @@ private:
     std::vector<int> values_;
 };
 
-}  // namespace
-
-std::vector<std::size_t> numeric_columns(Rows table, std::size_t width) {
+std::vector<std::size_t> columns_mostly(bool (*is_wanted)(std::string_view), Rows table,
+                                        std::size_t width) {
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < width; ++column) {
         std::size_t numbers = 0;
         std::size_t labels = 0;
         for (const Row& row : table.subspan(table.size() / 2)) {
-            if (is_number(row.cell(column))) {
+            if (is_wanted(row.cell(column))) {
                 ++numbers;
             } else if (!is_missing(row.cell(column))) {
                 ++labels;
@@ -136,6 +136,100 @@ std::vector<std::size_t> numeric_columns(Rows table, std::size_t width) {
         }
     }
     return columns;
+}
+
+bool is_value(std::string_view cell) {
+    return is_number(cell) || is_date(cell);
+}
+
+/// What a row has in the columns of values.
+struct Census {
+    std::size_t values = 0;
+    std::size_t words = 0;
+
+    Census(const Row& row, const std::vector<std::size_t>& columns) {
+        for (const std::size_t column : columns) {
+            const std::string_view cell = row.cell(column);
+            if (is_value(cell)) {
+                ++values;
+            } else if (!is_missing(cell) && !is_formula_error(cell)) {
+                ++words;
+            }
+        }
+        // A first column that numbers the rows often has no name.
+        words += words > 0 && columns.front() == 0 && row.cell(0).empty() ? 1 : 0;
+    }
+};
+
+/// How many columns the row would name, or 0 for a title, which names half of them at most.
+std::size_t named_by(const Row& row, std::size_t width) {
+    const std::size_t named = row.filled() + (row.cell(0).empty() ? 1 : 0);
+    return row.cells.size() >= width && 2 * named > width ? named : 0;
+}
+
+// With nothing but text, only a gap can set a fuller row apart from the settings above it.
+const Row* header_above_text(Rows table, std::size_t width) {
+    const Row* header = nullptr;
+    for (const Row& row : table) {
+        const std::size_t named = named_by(row, width);
+        if (header == nullptr) {
+            header = named > 0 ? &row : nullptr;
+        } else if (named > named_by(*header, width)) {
+            return row.follows_blank ? &row : header;
+        }
+    }
+    return header;
+}
+
+}  // namespace
+
+std::vector<std::size_t> numeric_columns(Rows table, std::size_t width) {
+    return columns_mostly(is_number, table, width);
+}
+
+std::vector<std::size_t> value_columns(Rows table, std::size_t width) {
+    return columns_mostly(is_value, table, width);
+}
+
+const Row* find_typed_header(Rows table, std::size_t width) {
+    const std::vector<std::size_t> columns = value_columns(table, width);
+    if (columns.empty()) {
+        return header_above_text(table, width);
+    }
+    const auto has_words = [&](const Row& row) { return Census(row, columns).words > 0; };
+    const Row* header = nullptr;
+    std::pair<std::size_t, std::size_t> best_merit;
+    for (const Row& row : table) {
+        const Census census(row, columns);
+        const std::pair merit{census.words, named_by(row, width)};
+        const bool is_setting = width > 2 && row.filled() <= 2 && is_prose(row.cell(0));
+        if (census.values > census.words && row.cells.size() >= width && !is_setting) {
+            break;
+        }
+        if (census.words == 0 || merit.second == 0 || merit < best_merit) {
+            continue;
+        }
+        // A row as good as an earlier one is data, unless it stands apart and ends the words.
+        if (merit == best_merit &&
+            (!row.follows_blank ||
+             std::any_of(&row + 1, std::to_address(table.end()), has_words))) {
+            break;
+        }
+        header = &row;
+        best_merit = merit;
+    }
+    return header;
+}
+
+// A lone word above whole numbers is more likely an identifier among others.
+bool may_continue_header(Rows table, const std::vector<std::size_t>& columns) {
+    const Census census(table.front(), columns);
+    const auto is_word_above_measures = [&](std::size_t column) {
+        const std::string_view below = table.back().cell(column);
+        return is_prose(table.front().cell(column)) &&
+               (census.words > 1 || (is_value(below) && !is_whole(below)));
+    };
+    return census.values == 0 && std::ranges::any_of(columns, is_word_above_measures);
 }
 
 // A number with a separator in it needs its quotes, and some writers quote a missing value.

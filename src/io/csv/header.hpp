@@ -21,4 +21,14 @@ bool has_quoted_header(Rows table);
 /// Whether the row is as likely to be names as data, such as 0,1,2 or region,2023,2024.
 bool may_have_header(Rows table);
 
+/// The same as `numeric_columns`, where dates count too.
+std::vector<std::size_t> value_columns(Rows table, std::size_t width);
+
+/// The row that names the columns of a table that may hold text, below any titles and settings; or
+/// null if the data comes first.
+const Row* find_typed_header(Rows table, std::size_t width);
+
+/// Whether the first row has words, such as units, and no values in those of `value_columns`.
+bool may_continue_header(Rows table, const std::vector<std::size_t>& columns);
+
 }  // namespace pinion::csv

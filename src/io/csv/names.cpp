@@ -1,11 +1,11 @@
 #include "io/csv/names.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <numeric>
 
 #include "io/csv/cell.hpp"
+#include "io/csv/text.hpp"
 
 namespace pinion::csv {
 namespace {
@@ -59,13 +59,8 @@ private:
                          "no header has a column {}: give positions, from 0 to {}", quote(name),
                          width_ - 1);
         }
-        constexpr std::size_t most_listed = 20;
-        std::string known;
-        for (std::size_t i = 0; i < std::min(names_.size(), most_listed); ++i) {
-            known += (i > 0 ? ", " : "") + quote(names_[i]);
-        }
-        return Error({"FILE", "COLUMN"}, "there is no column {}: the header has {}{}", quote(name),
-                     known, names_.size() > most_listed ? ", ..." : "");
+        return Error({"FILE", "COLUMN"}, "there is no column {}: the header has {}", quote(name),
+                     list_names(names_));
     }
 
     const std::vector<std::string>& names_;
@@ -75,23 +70,18 @@ private:
 
 }  // namespace
 
-bool needs_text_mark(std::string_view name) {
-    // The last four are the wide forms of the first, which East Asian spreadsheets take too.
-    constexpr std::array<std::string_view, 12> starts{
-        "=", "+", "-", "@", "'", "\t", "\r", "\n", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
-    return std::any_of(starts.begin(), starts.end(),
-                       [&](std::string_view start) { return trim(name).starts_with(start); });
+std::string name_in(std::string_view cell) {
+    return std::string(trim(cell.substr(cell.starts_with(text_mark) ? 1 : 0)));
 }
 
 Names::Names(const std::vector<std::string>& cells, const CsvOptions& options) : options_(options) {
     for (std::size_t column = 0; column < cells.size(); ++column) {
         const std::string& cell = cells[column];
-        const bool is_marked = cell.starts_with(text_mark);
-        const std::string name(trim(std::string_view(cell).substr(is_marked ? 1 : 0)));
+        const std::string name = name_in(cell);
         exact_[name].push_back(column);
         loose_[options.lower_case(name)].push_back(column);
         // Another program may have meant the mark as part of the name.
-        if (is_marked) {
+        if (cell.starts_with(text_mark)) {
             loose_[options.lower_case(cell)].push_back(column);
         }
     }

@@ -8,11 +8,8 @@
 
 namespace pinion::csv {
 
-/// In front of a cell, this tells a spreadsheet and `Names` that the rest is text.
-inline constexpr char text_mark = '\'';
-
-/// Whether a spreadsheet would run the name as a formula, or drop the mark that it starts with.
-bool needs_text_mark(std::string_view name);
+/// The name that a header's cell holds, which is without any mark for text.
+std::string name_in(std::string_view cell);
 
 /// Finds a row's cells by name, each in constant time.
 class Names {

@@ -48,13 +48,16 @@ public:
         measure();
         const Row* header = header_by_names();
         if (header == nullptr && options_.has_header != false) {
-            header = header_by_form();
+            header = options_.is_typed ? header_of_typed_table() : header_by_form();
         }
         if (header == nullptr) {
             header = header_below_titles();
         }
         if (header != nullptr) {
             use_header(*header);
+        }
+        if (options_.is_typed) {
+            settle_typed_header(header);
         }
         outline_.columns = choose_columns(outline_.names, outline_.width, options_);
         return outline_;
@@ -144,8 +147,52 @@ private:
         return header;
     }
 
+    const Row* header_of_typed_table() const {
+        if (body_.front().cells.size() >= outline_.width && has_quoted_header(body_)) {
+            return &body_.front();
+        }
+        if (const Row* header = find_typed_header(body_, outline_.width)) {
+            return header;
+        }
+        // NumPy writes its header as a comment.
+        const auto above = std::ranges::find(sample_, body_.front().line - 1, &Row::line);
+        const bool has_names = above != sample_.end() && above->is_comment &&
+                               above->cells.size() == outline_.width && !options_.has_header &&
+                               std::ranges::all_of(above->cells, is_prose);
+        return has_names ? &*above : nullptr;
+    }
+
+    // Any cell can be text, so a row that is no data would not be an error further on.
+    void settle_typed_header(const Row* header) {
+        if (header == nullptr && options_.has_header != false && !body_.empty()) {
+            throw Error({"FILE", "AMBIGUOUS"},
+                        "line {}: {} does not look like a header: give header=1 if it is one, "
+                        "header=0 if there is none, or skip= if that is further down",
+                        body_.front().line, quote(text_of(body_.front())));
+        }
+        std::int64_t more = options_.more_header_rows;
+        for (; !body_.empty(); body_ = body_.subspan(1)) {
+            const std::int64_t line = body_.front().line;
+            const bool is_in_header = header != nullptr && line > header->line && more-- > 0;
+            if (line > outline_.last_header_line && !is_in_header) {
+                break;
+            }
+            outline_.last_header_line = std::max(outline_.last_header_line, line);
+        }
+        outline_.value_columns = value_columns(body_, outline_.width);
+        const bool is_settled = options_.has_header || header == nullptr || body_.empty() ||
+                                (header->is_quoted && !body_.front().is_quoted);
+        if (!is_settled && may_continue_header(body_, outline_.value_columns)) {
+            throw Error({"FILE", "AMBIGUOUS"},
+                        "line {}: {} may be a second line of header: give header=2 to leave it "
+                        "out, skip={} if it has the names, or header=1 if it is data",
+                        body_.front().line, quote(text_of(body_.front())), header->line);
+        }
+    }
+
     void use_header(const Row& header) {
         outline_.names = header.cells;
+        outline_.are_names_quoted = header.is_quoted;
         // Any line of prose would pass for the header of a table with no rows.
         outline_.may_be_empty =
             header.line >= outline_.skip && (header.cells.size() > 1 || header.is_quoted ||
@@ -168,12 +215,22 @@ private:
         }
         for (const Row& row : body_) {
             if (row.line > outline_.last_header_line) {
-                if (!is_units_row(row)) {
+                if (!is_units_row(row) || is_data_in_brackets(header, row)) {
                     break;
                 }
                 outline_.last_header_line = row.line;
             }
         }
+    }
+
+    /// Units are over numbers, where text such as "(none)" is not.
+    bool is_data_in_brackets(const Row& header, const Row& row) const {
+        if (!options_.is_typed) {
+            return false;
+        }
+        const auto has_unit = [&](std::size_t column) { return !row.cell(column).empty(); };
+        return (header.is_quoted && !row.is_quoted) ||
+               std::ranges::none_of(value_columns(body_, outline_.width), has_unit);
     }
 
     /// Whether the body starts with a title. A spreadsheet pads one with empty cells.
@@ -288,9 +345,9 @@ bool Outline::fits(const Row& row) const {
                        [](const std::string& cell) { return cell.empty(); });
 }
 
-std::string Outline::place(const Row& row, std::size_t column) const {
+std::string Outline::place(std::int64_t line, std::size_t column) const {
     const bool is_named = column < names.size() && !names[column].empty();
-    return fmt::format("line {}, column {}{}", row.line, column,
+    return fmt::format("line {}, column {}{}", line, column,
                        is_named ? " (" + quote(names[column]) + ")" : "");
 }
 

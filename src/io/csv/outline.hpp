@@ -17,16 +17,20 @@ struct Outline {
     std::size_t padded_width = 0;
     /// Empty without a header.
     std::vector<std::string> names;
+    bool are_names_quoted = false;
     /// Whether the header is sure enough to show a table without any rows.
     bool may_be_empty = false;
     /// The columns to read, in order.
     std::vector<std::size_t> columns;
+    /// In a typed table, those whose cells are mostly numbers or dates.
+    std::vector<std::size_t> value_columns;
 
     /// Whether the row has a cell for each column, and nothing beyond them.
     bool fits(const Row& row) const;
 
     /// As in `line 3, column 5 ("latitude")`, for messages.
-    std::string place(const Row& row, std::size_t column) const;
+    std::string place(std::int64_t line, std::size_t column) const;
+    std::string place(const Row& row, std::size_t column) const { return place(row.line, column); }
 };
 
 /// The whole text of a table that has no header and no elements.

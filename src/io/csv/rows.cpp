@@ -15,11 +15,26 @@ std::string_view without_line_end(std::string_view line) {
     return line.substr(0, line.find_last_not_of("\r\n") + 1);
 }
 
+std::string_view end_of(std::string_view line) {
+    return line.substr(without_line_end(line).size());
+}
+
 }  // namespace
+
+std::string_view Row::text(std::size_t column) const {
+    const auto found =
+        std::ranges::lower_bound(padded, column, {}, [](const auto& entry) { return entry.first; });
+    return found != padded.end() && found->first == column ? found->second : cell(column);
+}
 
 std::size_t Row::filled() const {
     return std::count_if(cells.begin(), cells.end(),
                          [](const std::string& text) { return !text.empty(); });
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view mark = "\ufeff";
+    return text.substr(text.starts_with(mark) ? mark.size() : 0);
 }
 
 std::string_view take_line(std::string_view& text) {
@@ -40,6 +55,7 @@ RowReader::RowReader(std::string_view text, char separator, std::int64_t loose_l
     csv_set_delim(&parser_, static_cast<unsigned char>(separator));
     // The buffer for a cell grows by this step, and an unclosed quote makes one cell of the rest.
     csv_set_blk_size(&parser_, 256 + text.size() / 64);
+    usual_line_end_ = end_of(take_line(text));
 }
 
 RowReader::~RowReader() {
@@ -58,10 +74,12 @@ const Row* RowReader::next() {
 
 void RowReader::read_row() {
     row_.cells.clear();
+    row_.padded.clear();
     row_.line = ++lines_read_;
     row_ended_ = false;
     quotes_in_row_ = 0;
-    std::string_view line = without_line_end(take_line(rest_));
+    std::string_view whole_line = take_line(rest_);
+    std::string_view line = without_line_end(whole_line);
     row_.is_comment = line == "#" || line.starts_with("# ");
     line.remove_prefix(row_.is_comment ? 1 : 0);
 
@@ -70,17 +88,27 @@ void RowReader::read_row() {
         csv_fini(&parser_, on_cell, on_row_end, this);
         return;
     }
-    feed("\n", false);
+    // Within quotes, a line's end is "\n", unless it differs from the file's and so was meant.
+    const auto feed_end = [&](bool is_strict) {
+        const std::string_view end = end_of(whole_line);
+        for (const char byte : end.empty() || end == usual_line_end_ ? "\n" : end) {
+            if (!row_ended_) {
+                feed({&byte, 1}, is_strict);
+            }
+        }
+    };
+    feed_end(false);
 
     // Within a line, a stray quote is only text, as in 5" disk. In a cell that runs over several
     // lines it means that the opening quote was a mistake, which would swallow rows.
     while (!row_ended_) {
         ++lines_read_;
-        if (rest_.empty() || !feed(without_line_end(take_line(rest_)), true)) {
+        whole_line = take_line(rest_);
+        if (whole_line.empty() || !feed(without_line_end(whole_line), true)) {
             throw Error({"FILE", "DAMAGED"}, "line {}, column {}: the opening quote is not closed",
                         row_.line, row_.cells.size());
         }
-        feed("\n", true);
+        feed_end(true);
     }
 }
 
@@ -108,7 +136,11 @@ void RowReader::on_cell(void* bytes, std::size_t size, void* reader) noexcept {
             throw Error({"LIMIT", "SIZE"}, "line {} has more than {} columns", self.row_.line,
                         max_columns);
         }
-        self.row_.cells.emplace_back(trim({static_cast<const char*>(bytes), size}));
+        const std::string_view text(static_cast<const char*>(bytes), size);
+        // libcsv has taken the spaces off a cell without quotes.
+        if (self.row_.cells.emplace_back(trim(text)).size() < size && self.quotes_in_row_ > 0) {
+            self.row_.padded.emplace_back(self.row_.cells.size() - 1, text);
+        }
     } catch (...) {
         self.failure_ = std::current_exception();
     }

@@ -24,11 +24,15 @@ struct Row {
     bool is_quoted = false;
     /// Known only in a sample.
     bool follows_blank = false;
+    /// The cells that have spaces at an end within their quotes, by rising column.
+    std::vector<std::pair<std::size_t, std::string>> padded;
 
     /// The cell, or nothing if the row is too short.
     std::string_view cell(std::size_t column) const {
         return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
     }
+    /// The same, with any such spaces.
+    std::string_view text(std::size_t column) const;
     /// How many cells are not empty.
     std::size_t filled() const;
     /// A line of just "" is not blank: that is how a table of one column holds an empty cell.
@@ -36,6 +40,8 @@ struct Row {
 };
 
 using Rows = std::span<const Row>;
+
+std::string_view without_byte_order_mark(std::string_view text);
 
 /// Takes one line off the front of `text`, with its end: LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);
@@ -58,6 +64,8 @@ private:
     static void on_row_end(int terminator, void* reader) noexcept;
 
     std::string_view rest_;
+    /// That of the text's first line.
+    std::string_view usual_line_end_;
     char separator_;
     std::int64_t loose_lines_;
     std::int64_t lines_read_ = 0;

@@ -15,7 +15,8 @@ std::vector<Row> sample_rows(std::string_view text, char separator, std::int64_t
 /// The separator that a first line such as "sep=;" declares.
 std::optional<char> declared_separator(std::string_view text);
 
-/// The separator under which most of the text reads as numbers.
+/// The separator under which most of the text reads as numbers; but for a typed table, first that
+/// which splits the most rows as it does a header.
 char find_separator(std::string_view text, const CsvOptions& options);
 
 }  // namespace pinion::csv

@@ -11,6 +11,7 @@ extern const FunctionGroup conversion_functions;
 extern const FunctionGroup reduction_functions;
 extern const FunctionGroup scan_functions;
 extern const FunctionGroup sorting_functions;
+extern const FunctionGroup pair_functions;
 extern const FunctionGroup fourier_functions;
 extern const FunctionGroup filter_design_functions;
 extern const FunctionGroup signal_filter_functions;
@@ -42,6 +43,7 @@ std::vector<const FunctionGroup*> language_functions() {
         &reduction_functions,
         &scan_functions,
         &sorting_functions,
+        &pair_functions,
         &fourier_functions,
         &filter_design_functions,
         &signal_filter_functions,

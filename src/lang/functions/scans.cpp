@@ -56,6 +56,10 @@ Array count_in_bins(const Array& array, const std::optional<BinsOrEdges>& bins,
 constexpr std::array scan_rows{
     function<cumulative_sum>("cumsum", "a, axis=0", "The running sums along an axis."),
     function<cumulative_product>("cumprod", "a, axis=0", "The running products along an axis."),
+    keeping_masks(function<cumulative_minimum>("cummin", "a, axis=0",
+                                               "The least element so far along an axis.")),
+    keeping_masks(function<cumulative_maximum>("cummax", "a, axis=0",
+                                               "The greatest element so far along an axis.")),
     function<difference>(
         "diff", "a, n=1, axis=0",
         "Each element less the one before it along an axis, n times over; int64 for integers."),

@@ -1,6 +1,7 @@
 #include "array/sort/quantile.hpp"
 #include "array/sort/search.hpp"
 #include "array/sort/sort.hpp"
+#include "array/table/order.hpp"
 #include "lang/functions/function.hpp"
 
 namespace pinion {
@@ -36,12 +37,18 @@ Value quantile_along(const Array& array, const Array& fractions, const Axes& axe
     return plain(quantile(array, fractions, axes, Treatment));
 }
 
+List top_along(const Array& array, std::int64_t count, std::int64_t axis, bool is_largest) {
+    const Array places = top_positions(array, count, axis, is_largest);
+    return {take_along(array, places, axis), places};
+}
+
 constexpr std::array sorting_rows{
     keeping_masks(function<sort>("sort", "a, axis=0",
                                  "The elements in rising order along an axis, NaN last.")),
     function<argsort>("argsort", "a, axis=0",
                       "The positions that sort an axis; equal elements keep their order."),
-    function<unique>("unique", "a", "A sorted vector with each value once."),
+    function<top_along>("topk", "a, k, axis=0, *, largest=1",
+                        "The k greatest or least elements along an axis, and their positions."),
     function<positions_in>("searchsorted", R"(sorted, values, side="left")",
                            "Where each value would go in a sorted vector."),
     function<values_at>("interp", "x, xp, fp, left=, right=",

@@ -272,13 +272,13 @@ constexpr Rule rules_of_arrays[] = {
     {row_for_row<>,
      "create bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float32 float64 complex64 "
      "complex128 int double cast saturate copy to_device to_host with_channels reverse_bits pad "
-     "interp zeros_like ones_like"},
+     "interp isin zeros_like ones_like"},
     {row_for_row<1>, "searchsorted"},
     {unaffected, "dtype dimensions channels"},
     {lengths, "shape rows cols size"},
     {filled, "zeros ones constfill"},
     {positions_across, "grid"},
-    {along_axes, "cumsum cumprod diff sort argsort fft ifft flip roll"},
+    {along_axes, "cumsum cumprod cummin cummax diff sort argsort fft ifft flip roll"},
     {along_signals<>, "rfft irfft hilbert unwrap detrend gradient savgol_filter resample_poly"},
     {along_signals<1>, "sosfilt sosfiltfilt upfirdn"},
     {along_signals<2>, "lfilter filtfilt"},

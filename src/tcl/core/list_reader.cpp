@@ -66,6 +66,18 @@ bool quotes_item(Tcl_Obj* list, Tcl_Obj* item) {
     return is_text(item) && text_of(item).find_first_of(blanks) != std::string_view::npos;
 }
 
+// A table's text is in quotes where it looks like numbers. Tcl 8.6 would take "010" there for 8.
+void refuse_quoted_codes(Tcl_Obj* list) {
+    const std::string_view text = list->bytes != nullptr ? text_of(list) : "";
+    for (std::size_t at = text.starts_with('"') ? text.find("\"0") : text.size(); at < text.size();
+         at = text.find("\"0", at + 1)) {
+        if (text.find_first_not_of("0123456789", at + 1) > at + 2) {
+            throw Error({"VALUE", "NUMBER"}, "expected numbers but got the text {}",
+                        text.substr(at, text.find('"', at + 1) - at + 1));
+        }
+    }
+}
+
 // The items of what is not a number, and so must be a list.
 Words sublist(Tcl_Obj* object) {
     if (const SparseMatrix* matrix = find_sparse(object)) {
@@ -74,6 +86,7 @@ Words sublist(Tcl_Obj* object) {
     if (!is_cached_list(object) && object->bytes != nullptr) {
         refuse_summary(text_of(object));
     }
+    refuse_quoted_codes(object);
     const Words items = items_of(object);
     if (items.size() == 1 && object->bytes != nullptr && text_of(items[0]) == text_of(object)) {
         throw Error({"VALUE", "NUMBER"}, "expected a number but got {}", quote(text_of(object)));

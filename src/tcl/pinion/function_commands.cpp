@@ -16,6 +16,8 @@ namespace pinion::tcl {
 extern const FunctionGroup exchange_functions;
 extern const FunctionGroup file_functions;
 extern const FunctionGroup sparse_file_functions;
+extern const FunctionGroup table_file_functions;
+extern const FunctionGroup table_functions;
 
 namespace {
 
@@ -102,6 +104,8 @@ const FunctionTable& function_table() {
         groups.push_back(&exchange_functions);
         groups.push_back(&file_functions);
         groups.push_back(&sparse_file_functions);
+        groups.push_back(&table_file_functions);
+        groups.push_back(&table_functions);
         return new FunctionTable(groups);
     }();
     return table;

@@ -8,11 +8,13 @@
 #include "array/core/placement.hpp"
 #include "base/bounds.hpp"
 #include "base/system_files.hpp"
+#include "io/slab_file.hpp"
 #include "runtime/current_device.hpp"
 #include "runtime/device_scope.hpp"
 #include "scale/rounds.hpp"
 #include "scale/tracker.hpp"
 #include "tcl/core/command.hpp"
+#include "tcl/core/encoding.hpp"
 #include "tcl/scale/progress_bar.hpp"
 #include "tcl/scale/ranks.hpp"
 
@@ -200,15 +202,29 @@ private:
     std::int64_t reach_ = 0;
 };
 
-std::unique_ptr<scale::Source> source_of(Tcl_Obj* array, Tcl_Obj* path) {
-    if (array != nullptr && path != nullptr) {
+/// `option` is -input or -output.
+std::optional<SlabFile> file_of(const Options& options, const std::string& option) {
+    Tcl_Obj* path = options.find(option);
+    Tcl_Obj* name = options.find(option + "name");
+    if (path == nullptr && name != nullptr) {
+        throw Error({"USAGE"}, "{0}name needs {0}", option);
+    }
+    if (path == nullptr) {
+        return std::nullopt;
+    }
+    return SlabFile{native_path_of(path),
+                    name != nullptr ? std::optional(utf8_of(text_of(name))) : std::nullopt};
+}
+
+std::unique_ptr<scale::Source> source_of(Tcl_Obj* array, const std::optional<SlabFile>& file) {
+    if (array != nullptr && file) {
         throw Error({"USAGE"}, "give an array or -input, not both");
     }
     if (array != nullptr) {
         const Array whole = array_in(array);
         return scale::array_source(whole, 0, whole.extent(0));
     }
-    return path != nullptr ? scale::file_source(native_path_of(path)) : nullptr;
+    return file ? scale::file_source(*file) : nullptr;
 }
 
 Obj run(Tcl_Interp* interp, Tcl_Obj* command, Tcl_Obj* array, const Options& options,
@@ -225,15 +241,15 @@ Obj run(Tcl_Interp* interp, Tcl_Obj* command, Tcl_Obj* array, const Options& opt
     }
     // Arrays of one shape may yet differ between ranks, so only that of rank 0 counts.
     const bool reads_array = ranks == nullptr || ranks->rank() == 0;
-    const auto source = source_of(reads_array ? array : nullptr, options.find("-input"));
+    const auto source = source_of(reads_array ? array : nullptr, file_of(options, "-input"));
     const auto open_sink = [&](std::int64_t rows) {
-        Tcl_Obj* path = options.find("-output");
-        if (path == nullptr) {
+        std::optional<SlabFile> file = file_of(options, "-output");
+        if (!file) {
             return scale::array_sink({0, rows});
         }
         // The script may change its directory before the file is whole.
-        const auto whole_path = std::filesystem::absolute(system_path(native_path_of(path)));
-        return scale::file_sink(path_string(whole_path), rows);
+        file->path = path_string(std::filesystem::absolute(system_path(file->path)));
+        return scale::file_sink(*file, rows);
     };
     if (ranks == nullptr && !source) {
         throw Error({"USAGE"}, "give an array or -input");
@@ -262,7 +278,7 @@ void install_tiled_command(Tcl_Interp* interp) {
     create_command<tiled>(interp, "::pinion::tiled",
                           "command ?array? ?-halo rows? ?-devices list? ?-tile rows? "
                           "?-input file? ?-output file? ?-progress command? ?-mpi boolean? "
-                          "?-perslab boolean?");
+                          "?-perslab boolean? ?-inputname dataset? ?-outputname dataset?");
 }
 
 }  // namespace pinion::tcl

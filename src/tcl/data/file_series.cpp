@@ -1,4 +1,4 @@
-#include "tcl/pinion/file_series.hpp"
+#include "tcl/data/file_series.hpp"
 
 #include <algorithm>
 #include <charconv>

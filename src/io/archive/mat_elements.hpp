@@ -1,0 +1,31 @@
+#pragma once
+
+// The top level of a MATLAB file of version 5, which has an element for each variable. matio takes
+// a file that is cut short for one with fewer variables, and looks at no checksum.
+
+#include "io/input_file.hpp"
+
+namespace pinion::mat {
+
+class Elements {
+public:
+    /// Fails unless the elements fill the file.
+    explicit Elements(const std::string& path);
+
+    std::size_t count() const { return elements_.size(); }
+
+    /// Fails if the element is compressed, and has changed since.
+    void verify(std::size_t index);
+
+private:
+    struct Element {
+        std::size_t start;
+        std::size_t bytes;
+        bool is_compressed;
+    };
+
+    InputFile file_;
+    std::vector<Element> elements_;
+};
+
+}  // namespace pinion::mat
