@@ -49,9 +49,13 @@ oo::class create ::pinion::internal::view::PlotWindow {
 
     # Every method is the plot's. It is drawn when Tk is next idle, however many changes came.
     method unknown {args} {
+        set name [::pinion::internal::word [lindex $args 0]]
+        if {[string first $name destroy] == 0} {
+            return [my destroy]
+        }
         set size [my Size]
         set result [$path {*}$args]
-        if {[lindex $args 0] ni {at cget pixels save view}} {
+        if {$name ni {at cget pixels save view}} {
             if {[my Size] ne $size} {
                 my Request
             }

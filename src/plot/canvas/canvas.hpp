@@ -90,7 +90,6 @@ public:
 
     /// The dots along a pixel. In a vector file, only bitmaps are made of them.
     double resolution() const { return resolution_; }
-    bool is_vector() const { return is_vector_; }
 
     virtual void stroke(const Path& path, const Pen& pen) = 0;
     /// The same for a solid line that never turns back along x, which a bitmap draws much faster.

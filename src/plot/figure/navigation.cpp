@@ -28,22 +28,23 @@ Move move_from(Point pointer, const Figure& figure, const Layout& layout, const 
     return move_to(layout, index, box, !is_on_y_ruler, is_on_y_ruler || !y_stays);
 }
 
-/// With the digits that tell it from a value `pixels` away.
-std::string spelled_on(const Mapping& mapping, double value, double pixels) {
-    const double beside = mapping.value(mapping.place_of(value) + pixels);
-    return spelled(value, mapping.scale(), std::abs(beside - value));
+/// With the digits that tell it from a value a pixel away; for a sample, six digits or more.
+std::string spelled_on(const Mapping& mapping, double value, bool is_sample) {
+    const double pixel = std::abs(mapping.value(mapping.place_of(value) + 1) - value);
+    const double fine = std::min(pixel / 10, 1e-5 * std::abs(value));
+    return spelled(value, mapping.scale(), is_sample ? fine : pixel);
 }
 
 std::string text_for(const Readout& readout, const PanelLayout& panel, const std::string& label) {
-    const double pixels = readout.sample ? 0.1 : 1;
+    const bool is_sample = readout.sample.has_value();
     const std::span<const std::string> names = panel.x().names;
     const double name = std::round(readout.values.x);
     const std::string x = name >= 0 && name < static_cast<double>(names.size())
                               ? names[static_cast<std::size_t>(name)]
-                              : spelled_on(panel.frame().x, readout.values.x, pixels);
+                              : spelled_on(panel.frame().x, readout.values.x, is_sample);
     std::string text = fmt::format("{}{}x {}   y {}", label, label.empty() ? "" : "   ", x,
-                                   spelled_on(panel.frame().y, readout.values.y, pixels));
-    if (readout.sample && !readout.sample->values.empty()) {
+                                   spelled_on(panel.frame().y, readout.values.y, is_sample));
+    if (is_sample && !readout.sample->values.empty()) {
         text += "   =";
         for (const double value : readout.sample->values) {
             text += "  " + spelled(value, Scale::linear, 1e-5 * std::abs(value));

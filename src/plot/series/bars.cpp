@@ -184,8 +184,11 @@ Bins bins_for(const Binning& binning, Scale scale) {
     Axis axis{.scale = scale};
     if (binning.range) {
         const auto [low, high] = std::minmax(binning.range->low, binning.range->high);
-        axis.limits = {low, high};
-        axis.limits.check(scale);
+        // An end that the scale lacks follows the data.
+        const auto limit = [&](double end) {
+            return std::isnan(level_of(end, scale)) ? std::nullopt : std::optional(end);
+        };
+        axis.limits = {limit(low), limit(high)};
     }
     return {axis.span_for(extent, 0), binning.bins.value_or(usual)};
 }

@@ -7,6 +7,7 @@
 #include "plot/series/kinds.hpp"
 #include "tcl/core/array_value.hpp"
 #include "tcl/core/encoding.hpp"
+#include "tcl/core/list_reader.hpp"
 #include "tcl/pinion/values.hpp"
 
 namespace pinion::tcl {
@@ -18,7 +19,11 @@ OptionValues defaults_for(SeriesKind kind) {
     const bool is_line = kind == SeriesKind::line;
     switch (kind) {
         case SeriesKind::bars:
-            return {{"-label", ""}, {"-colour", ""}, {"-opacity", ""}, {"-yerror", ""}};
+            return {{"-label", ""},
+                    {"-colour", ""},
+                    {"-opacity", ""},
+                    {"-names", "0"},
+                    {"-yerror", ""}};
         case SeriesKind::histogram:
             return {{"-label", ""}, {"-colour", ""}, {"-opacity", "0.7"},
                     {"-bins", ""},  {"-range", ""},  {"-density", "0"}};
@@ -29,8 +34,8 @@ OptionValues defaults_for(SeriesKind kind) {
             return {{"-label", ""},      {"-colour", ""},
                     {"-opacity", ""},    {"-linewidth", is_line ? "1.5" : "0"},
                     {"-dash", "solid"},  {"-marker", is_line ? "none" : "circle"},
-                    {"-markersize", ""}, {"-xerror", ""},
-                    {"-yerror", ""}};
+                    {"-markersize", ""}, {"-names", "0"},
+                    {"-xerror", ""},     {"-yerror", ""}};
     }
 }
 
@@ -97,19 +102,31 @@ std::vector<plot::Style> styles_of(const OptionValues& options, std::int64_t ser
     return styles;
 }
 
-plot::Abscissa abscissa_of(Tcl_Obj* word) {
-    std::optional<Array> numbers;
+/// Nothing if the word is a list of names. Where a few words are among many numbers, they are
+/// likelier to be faults, unless they are to name bars.
+std::optional<Array> numbers_for_x(Tcl_Obj* word, SeriesKind kind) {
     try {
-        numbers = array_of(word);
+        return array_of(word);
     } catch (const Error& error) {
         if (error.code().at(1) != "VALUE") {
             throw;
         }
+        const Words items = items_of(word);
+        if (kind != SeriesKind::bars &&
+            2 * std::ranges::count_if(items, is_number) > std::ssize(items)) {
+            throw error.within("x is mostly numbers, and needs -names 1 to be taken as names");
+        }
+        return std::nullopt;
     }
-    if (numbers) {
-        return plot::Abscissa(plot::Numbers(as_vector(*numbers, "x")));
+}
+
+plot::Abscissa abscissa_of(const SeriesWords& words) {
+    if (!boolean_of(words.options["-names"])) {
+        if (const std::optional<Array> numbers = numbers_for_x(words.x.get(), words.kind)) {
+            return plot::Abscissa(plot::Numbers(as_vector(*numbers, "x")));
+        }
     }
-    const Words items = items_of(word);
+    const Words items = items_of(words.x.get());
     check_plot_count(std::ssize(items), 10 * plot::most_bars, "names");
     std::vector<std::string> names;
     for (Tcl_Obj* item : items) {
@@ -173,8 +190,8 @@ plot::Group group_of_samples(const SeriesWords& words, std::size_t first_colour)
     plot::Group group;
     std::optional<std::int64_t> length;
     const Array y = array_of(words.y.get());
-    if (words.x && !is_empty_word(words.x.get())) {
-        group.x = std::make_shared<plot::Abscissa>(abscissa_of(words.x.get()));
+    if (words.x) {
+        group.x = std::make_shared<plot::Abscissa>(abscissa_of(words));
         length = group.x->numbers().size();
     }
     const Array columns = series_in_columns(y, length);

@@ -20,7 +20,7 @@ struct SeriesWords {
 
     SeriesKind kind;
     OptionValues options;
-    /// Null or empty for the indices.
+    /// Null for the indices.
     Obj x;
     Obj y;
 };
