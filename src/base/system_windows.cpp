@@ -199,7 +199,11 @@ FolderAlias::FolderAlias(const std::string& folder)
 
 FolderAlias::~FolderAlias() = default;
 
-void* load_library(std::string_view name, int /*version*/) {
+void* load_library(std::string_view name, int version) {
+    // Some projects put the version in the name, and some do not.
+    if (HMODULE library = LoadLibraryW(wide(fmt::format("lib{}-{}.dll", name, version)).c_str())) {
+        return library;
+    }
     return noting_failure(LoadLibraryW(wide(fmt::format("lib{}.dll", name)).c_str()));
 }
 

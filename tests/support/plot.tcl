@@ -14,9 +14,9 @@ try {
     $probe destroy
 }
 
-# Makes the plot in the global `plot`.
+# Makes the plot in the global `plot`. The font decides how many labels fit.
 proc open_plot {args} {
-    set ::plot [pinion::plot {*}$args]
+    set ::plot [pinion::plot {*}$args -font "DejaVu Sans"]
 }
 
 proc plot_test {name description body result {match exact}} {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "plot/canvas/libraries.hpp"
 
 namespace pinion::plot {
@@ -60,7 +61,13 @@ Owned<PangoLayout> shaped(const std::string& text, const Font& font) {
     PINION_PANGO(font_description_set_weight)(description, weight);
     PINION_PANGO(font_description_set_absolute_size)(description, font.size * PANGO_SCALE);
     PINION_PANGO(layout_set_font_description)(layout.get(), description);
+    const Owned<PangoFont> found(PINION_PANGO(context_load_font)(context.get(), description));
     PINION_PANGO(font_description_free)(description);
+    // Pango would go on, and give sizes at random.
+    if (!found) {
+        throw Error({"LIBRARY", libpango.title},
+                    "couldn't find any font for a plot (Debian: fonts-dejavu-core)");
+    }
     PINION_PANGO(layout_set_text)(layout.get(), text.c_str(), -1);
     return layout;
 }

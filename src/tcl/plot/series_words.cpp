@@ -141,7 +141,7 @@ Array series_in_columns(const Array& y, std::optional<std::int64_t> length) {
         throw Error({"VALUE", "SHAPE"}, "y must be a vector or a matrix, but has shape {}",
                     describe(y.shape()));
     }
-    const Array matrix = (y.rank() == 1 ? insert_axis(y, 1) : y).with_mark(Mark::none);
+    Array matrix = (y.rank() == 1 ? insert_axis(y, 1) : y).with_mark(Mark::none);
     if (length ? matrix.extent(0) == *length : matrix.extent(0) != 1 || y.has_channels()) {
         return matrix;
     }
