@@ -27,8 +27,9 @@ void patch_file(const std::string& path, std::int64_t offset, std::string_view b
     if (!may_write(path)) {
         throw file_error("write", path);
     }
+    std::error_code ignored;
     const std::ios::openmode keeping =
-        std::filesystem::exists(system_path(path)) ? std::ios::in : std::ios::openmode();
+        std::filesystem::exists(system_path(path), ignored) ? std::ios::in : std::ios::openmode();
     std::fstream file(system_path(path), std::ios::out | std::ios::binary | keeping);
     file.seekp(offset).write(bytes.data(), std::ssize(bytes));
     file.close();

@@ -17,11 +17,22 @@
 namespace pinion {
 namespace {
 
-/// A vector of `count` with `values` at `places`. Where those repeat, the last value stays.
-Array placed(std::int64_t count, const Array& places, const Array& values) {
-    Array result = full(Scalar(DType::int64), {count});
-    assign(result, {places}, values);
-    return result;
+/// Many rows that write to one place would queue for it on a GPU. So the top rows go first, and
+/// then only those that start a run of a group which they lacked.
+Array first_rows(const Array& members, std::int64_t count) {
+    constexpr std::int64_t top_rows = 1 << 14;
+    constexpr std::int64_t unseen = -1;
+    Array firsts = full(Scalar(unseen), {count});
+    // Where positions repeat, the last value stays.
+    const auto note = [&](const Array& rows) {
+        assign(firsts, {elements_at(members, flip(rows, {0}))}, flip(rows, {0}));
+    };
+    note(positions(std::min(members.size(), top_rows)));
+    if (members.size() > top_rows) {
+        note(find_nonzero(elements_at(firsts, members) == unseen &&
+                          members != roll(members, {1}, {0})));
+    }
+    return firsts;
 }
 
 /// Needs no sort, but takes only integers whose combinations are few enough for a bin each.
@@ -48,8 +59,7 @@ std::optional<Groups> groups_by_counting(std::span<const Array> keys) {
     const Array members = elements_at(cumulative_sum(counts > 0, 0), bin) - 1;
     const Array sizes = compress(counts, counts);
     evaluate(members);
-    return Groups{members, placed(sizes.size(), flip(members, {0}), rows - 1 - positions(rows)),
-                  sizes};
+    return Groups{members, first_rows(members, sizes.size()), sizes};
 }
 
 Groups groups_by_sorting(std::span<const Array> keys) {
@@ -66,8 +76,9 @@ Groups groups_by_sorting(std::span<const Array> keys) {
     }
     const Array starts = find_nonzero(is_first);
     const Array next = roll(starts, {-1}, {0});
-    return {placed(rows, order, cumulative_sum(is_first, 0) - 1), elements_at(order, starts),
-            where(next == 0, rows, next) - starts};
+    Array members = full(Scalar(DType::int64), {rows});
+    assign(members, {order}, cumulative_sum(is_first, 0) - 1);
+    return {members, elements_at(order, starts), where(next == 0, rows, next) - starts};
 }
 
 }  // namespace

@@ -277,7 +277,12 @@ private:
                 elements_->verify(index);
             }
             check_read(PINION_FROM(matio, Mat_VarReadDataAll)(file_.get(), &variable) == 0);
-            return item_of(&variable);
+            try {
+                return item_of(&variable);
+            } catch (const Error& error) {
+                // Such as an index of a sparse matrix.
+                throw error.code()[1] == "VALUE" ? damaged_file(".mat", error.what()) : error;
+            }
         });
     }
 

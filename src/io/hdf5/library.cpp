@@ -42,12 +42,12 @@ Id::~Id() {
     }
 }
 
-Id open_file(const std::string& path, unsigned access) {
+Id open_file(const std::string& path, unsigned access, hid_t settings) {
     start_library();
     if (PINION_H5(H5Fis_hdf5)(path.c_str()) == 0) {
         throw Error({"FILE", "FORMAT"}, "it is not an HDF5 file");
     }
-    return Id(PINION_H5(H5Fopen)(path.c_str(), access, H5P_DEFAULT));
+    return Id(PINION_H5(H5Fopen)(path.c_str(), access, settings));
 }
 
 std::optional<Id> open_object(hid_t place, const std::string& name) {

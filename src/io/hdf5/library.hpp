@@ -64,7 +64,7 @@ inline Extents extents_of(const Dims& values) {
 }
 
 /// `access` is H5F_ACC_RDONLY or H5F_ACC_RDWR.
-Id open_file(const std::string& path, unsigned access);
+Id open_file(const std::string& path, unsigned access, hid_t settings = H5P_DEFAULT);
 
 /// Nothing if no link has that name.
 std::optional<Id> open_object(hid_t place, const std::string& name);

@@ -21,6 +21,13 @@ Id keeping_order(hid_t kind) {
     return settings;
 }
 
+/// From version 1.8 on, the format has checksums for the records of groups and datasets.
+Id with_checksums() {
+    Id settings = new_settings(PINION_H5(H5P_CLS_FILE_ACCESS_ID_g));
+    checked(PINION_H5(H5Pset_libver_bounds)(settings, H5F_LIBVER_V18, H5F_LIBVER_LATEST));
+    return settings;
+}
+
 Id link_settings() {
     Id settings = new_settings(PINION_H5(H5P_CLS_LINK_CREATE_ID_g));
     checked(PINION_H5(H5Pset_create_intermediate_group)(settings, 1));
@@ -54,19 +61,19 @@ bool has_bytes(const std::string& path) {
 
 Output::Output(const std::string& path, Older older, bool compresses)
     : path_(path), compresses_(compresses) {
+    start_library();
     if (older == Older::keep && has_bytes(path)) {
         if (!may_write(path)) {
             throw file_error("write", path);
         }
-        naming_output(path, [&] { file_ = open_file(path, H5F_ACC_RDWR); });
+        naming_output(path, [&] { file_ = open_file(path, H5F_ACC_RDWR, with_checksums()); });
         return;
     }
-    start_library();
     draft_.emplace(path, AtomicFile::Draft::named);
     naming_output(path, [&] {
         const Id settings = keeping_order(PINION_H5(H5P_CLS_FILE_CREATE_ID_g));
         file_.emplace(PINION_H5(H5Fcreate)(draft_->draft_path().c_str(), H5F_ACC_TRUNC, settings,
-                                           H5P_DEFAULT));
+                                           with_checksums()));
     });
 }
 

@@ -56,7 +56,7 @@ bool holds_names(Tcl_Obj* object, int depth) {
         return has_dict_form(object);
     }
     const Words words = items_of(object);
-    if (words.empty() || words.size() % 2 != 0 || find_array(words[0]) != nullptr) {
+    if (words.empty() || words.size() % 2 != 0 || !starts_with_word(words[0])) {
         return false;
     }
     for (std::size_t i = 1; i < words.size(); i += 2) {

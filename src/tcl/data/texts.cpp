@@ -25,11 +25,6 @@ bool is_array(Tcl_Obj* item) {
     return find_array(item) != nullptr;
 }
 
-bool starts_with_word(Tcl_Obj* item) {
-    const Foreign foreign = foreign_of(item);
-    return foreign.methods().is_words(foreign.object());
-}
-
 /// Nothing if it is no array, unless it has arrays in it that do not fit together.
 std::optional<Array> array_in_list(Tcl_Obj* list) {
     try {
@@ -55,6 +50,11 @@ std::optional<Array> numbers_in_list(Tcl_Obj* list) {
 }
 
 }  // namespace
+
+bool starts_with_word(Tcl_Obj* item) {
+    const Foreign foreign = foreign_of(item);
+    return foreign.methods().is_words(foreign.object());
+}
 
 std::optional<Array> numbers_in(const Value& value) {
     const bool may_be_text = value.get_if<Foreign>() != nullptr ||

@@ -13,6 +13,9 @@
 
 namespace pinion::tcl {
 
+/// Whether the value is text that does not start with a number. This converts nothing.
+bool starts_with_word(Tcl_Obj* item);
+
 /// The array that a value is, or nothing if it is text.
 std::optional<Array> numbers_in(const Value& value);
 
