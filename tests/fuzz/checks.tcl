@@ -49,11 +49,12 @@ proc ::check::csv {bytes} {
     if {[string match \x93NUMPY* $content]} {
         return [npy $content]
     }
-    Load $content {*}[lindex $choices [expr {$choice % [llength $choices]}]]
+    Load load_table $content
+    Load load $content {*}[lindex $choices [expr {$choice % [llength $choices]}]]
 }
 
 proc ::check::npy {bytes} {
-    Load $bytes
+    Load load $bytes
 }
 
 # A new value each time. Tcl 9 refuses bad UTF-8, which then stands for itself.
@@ -88,14 +89,14 @@ proc ::check::RequireSame {expected actual when} {
     }
 }
 
-proc ::check::Load {bytes args} {
+proc ::check::Load {function bytes args} {
     # Truncating a file makes some file systems wait for the disk.
     file delete input
     set channel [open input wb]
     puts -nonewline $channel $bytes
     close $channel
     try {
-        pinion::tobytes [pinion::load input {*}$args]
+        string length [pinion::$function input {*}$args]
     } trap {PINION FILE} {} - trap {PINION LIMIT} {} {
         return refused
     }

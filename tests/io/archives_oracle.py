@@ -46,7 +46,8 @@ def write(folder):
         with h5py.File(folder / f"{name}.h5", "w", userblock_size=512 * len(options)) as file:
             for key, value in items.items():
                 if options and np.ndim(value) > 0 and key != "cube_bool":
-                    file.create_dataset(key, data=value.astype(value.dtype.newbyteorder()), **options)
+                    swapped = value.astype(value.dtype.newbyteorder())
+                    file.create_dataset(key, data=swapped, **options)
                 else:
                     file[key] = value
             file["words"] = WORDS

@@ -35,12 +35,13 @@ class NpzArchive final : public Archive {
 public:
     explicit NpzArchive(const std::string& path)
         : zip_(PINION_FROM(minizip, unzOpen64)(path.c_str()), &PINION_FROM(minizip, unzClose)) {
+        // minizip can't open an empty archive, and takes one that lacks its last bytes for empty.
+        if (InputFile(path).head().starts_with(empty_zip)) {
+            return;
+        }
         unz_global_info64 all{};
         check_unzip(PINION_FROM(minizip, unzGetGlobalInfo64)(zip_.get(), &all));
-        // minizip reads zeros past the end of the file, where the number of parts is.
-        check_unzip(all.number_entry > 0 || InputFile(path).head().starts_with(empty_zip)
-                        ? UNZ_OK
-                        : UNZ_BADZIPFILE);
+        check_unzip(all.number_entry > 0 ? UNZ_OK : UNZ_BADZIPFILE);
         std::string name(UINT16_MAX + 1, 0);
         for (ZPOS64_T i = 0; i < all.number_entry; ++i) {
             check_unzip(i > 0 ? PINION_FROM(minizip, unzGoToNextFile)(zip_.get()) : UNZ_OK);

@@ -130,7 +130,7 @@ public:
             throw Error({"FILE", "UNEQUAL"}, "{} has changed during the job", quote(name_));
         }
         // The file limit is for a row, so a slab may pass it.
-        const Array slab = allocate(form_.slab(count));
+        Array slab = allocate(form_.slab(count));
         const Cutout exact = Cutout{{first}, {count}}.within(form_.shape);
         read_elements(dataset, exact, number_type(Id(PINION_H5(H5Dget_type)(dataset)))->in_memory,
                       slab.writable_host_bytes());
