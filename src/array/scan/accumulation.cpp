@@ -26,7 +26,8 @@ Defines combine_defines(Accumulation accumulation, DType type) {
     Defines defines;
     if (is_extreme(accumulation)) {
         defines.add("BEATS", accumulation == Accumulation::maximum ? ">" : "<")
-            .add("FARTHEST", farthest_value(accumulation, type));
+            .add("FARTHEST", farthest_value(accumulation, type))
+            .add("HAS_NAN", is_exact(type) ? 0 : 1);
     }
     const bool wraps = is_exact(type) && !is_extreme(accumulation);
     defines.add("T", wraps ? bits_name(type) : opencl_name(type))

@@ -5,6 +5,7 @@
 //          IS_COMPLEX  1 if T is a complex number
 //          BEATS       for an extreme alone: > or <
 //          FARTHEST    with BEATS, the value that beats no other
+//          HAS_NAN     with BEATS, 1 if T is a real
 
 #ifdef BEATS
 #define IDENTITY ((T)FARTHEST)
@@ -18,8 +19,10 @@
 #endif
 
 T combine(T a, T b) {
-#ifdef BEATS
-    return a BEATS b || a != a ? a : b;
+#if defined(BEATS) && HAS_NAN
+    return a BEATS b || isnan(a) ? a : b;
+#elif defined(BEATS)
+    return a BEATS b ? a : b;
 #elif IS_PRODUCT && IS_COMPLEX
     return (T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 #elif IS_PRODUCT
