@@ -1,5 +1,5 @@
 #!/usr/bin/env tclsh
-# Blurs a .npy or TIFF file that may be larger than memory, on every device.
+# Blurs a .npy, TIFF or HDF5 file that may be larger than memory, on every device.
 #
 #   tclsh filter_file.tcl input output ?sigma?
 
