@@ -28,12 +28,6 @@ double length_of(const Array& vector) {
     return norm(vector, {0}, 2).item().as<double>();
 }
 
-// Numbers from -1 to 1 with no pattern that a matrix could share, and the same at each call.
-Array scattered_numbers(std::int64_t count, std::int64_t odd_seed, DType type) {
-    const Array place = positions(count) + 1;
-    return cast(cast(place * place * odd_seed, part_type(type)) * 0x1p-63, type);
-}
-
 // Equations on flat vectors of one type.
 struct System {
     LinearMap multiply;
@@ -121,7 +115,7 @@ private:
     // used: a stencil may read a border that it keeps at zero.
     void check_symmetry(const Array& residual) const {
         const auto probe = [&](const Array& reached, std::int64_t seed) {
-            const Array all = scattered_numbers(b_.size(), seed, b_.type());
+            const Array all = scattered_numbers(b_, seed);
             return system_.is_function ? where(reached != 0, all, 0) : all;
         };
         const Array u = probe(residual, 0x5851'F42D'4C95'7F2D);

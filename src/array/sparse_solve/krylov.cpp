@@ -67,11 +67,18 @@ State conjugate_gradient_step(const Round& round, const State& old) {
     return {old.x + alpha * p, r, direction, rho, real_inner(r, r), curvature};
 }
 
-// The round's first residual serves as the shadow. After a breakdown, rho or the pivot stays zero.
+// The usual shadow, the first residual, breaks down at once on a circuit that only a voltage
+// drives.
+Array shadow_for(const Round& round) {
+    return scattered_numbers(round.residual, 0x1405'7B7E'F767'814F);
+}
+
+// After a breakdown, rho or the pivot stays zero.
 State bicgstab_step(const Round& round, const State& old) {
+    const Array shadow = shadow_for(round);
     const Array y = round.precondition(old.direction);
     const Array v = round.multiply(y);
-    const Array pivot = inner(round.residual, v);
+    const Array pivot = inner(shadow, v);
     const Array goes = is_above_goal(round, old) && old.rho != 0 && pivot != 0;
     const Array alpha = quotient_if(goes, old.rho, pivot);
     const Array s = old.residual - alpha * v;
@@ -79,7 +86,7 @@ State bicgstab_step(const Round& round, const State& old) {
     const Array t = round.multiply(z);
     const Array omega = quotient_if(goes, inner(t, s), real_inner(t, t));
     const Array r = s - omega * t;
-    const Array rho = inner(round.residual, r);
+    const Array rho = inner(shadow, r);
     const Array beta = quotient_if(goes, rho, pivot) * quotient_if(goes, 1, omega);
     const Array direction = where(goes, r + beta * (old.direction - omega * v), old.direction);
     return {old.x + alpha * y + omega * z, r, direction, rho, real_inner(r, r), pivot};
@@ -113,6 +120,11 @@ bool has_not_broken_down(const State& state) {
 
 }  // namespace
 
+Array scattered_numbers(const Array& like, std::int64_t odd_seed) {
+    const Array place = positions(like.size()) + 1;
+    return cast(cast(place * place * odd_seed, part_type(like.type())) * 0x1p-63, like.type());
+}
+
 Error not_positive_definite() {
     return Error({"ARITH", "INDEFINITE"},
                  "the matrix is singular or not positive definite: cg needs one that is positive "
@@ -129,7 +141,8 @@ Outcome conjugate_gradient_round(const Round& round) {
 
 Outcome bicgstab_round(const Round& round) {
     const Array& r = round.residual;
-    return iterate(round, first_state(round, r, inner(r, r)), bicgstab_step, has_not_broken_down);
+    return iterate(round, first_state(round, r, inner(shadow_for(round), r)), bicgstab_step,
+                   has_not_broken_down);
 }
 
 }  // namespace pinion

@@ -66,6 +66,9 @@ private:
     std::int64_t next_ = 8;
 };
 
+/// Numbers from -1 to 1 with no pattern that a matrix could share, and the same at each call.
+Array scattered_numbers(const Array& like, std::int64_t odd_seed);
+
 Error not_positive_definite();
 
 }  // namespace pinion
