@@ -1,6 +1,7 @@
 #include "array/sparse/bands.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "array/core/placement.hpp"
@@ -41,10 +42,6 @@ std::set<std::int64_t> likely_offsets(const SparseMatrix& matrix) {
     return offsets;
 }
 
-Array rolled(const Array& vector, std::int64_t shift) {
-    return roll(vector, {shift}, {0});
-}
-
 }  // namespace
 
 std::vector<Band> find_bands(const SparseMatrix& matrix) {
@@ -57,25 +54,30 @@ std::vector<Band> find_bands(const SparseMatrix& matrix) {
         return {};
     }
     std::vector<Band> bands;
+    // Each band below the main one, from where its mirror image above would start.
+    std::map<std::int64_t, Array> mirrored;
     std::int64_t entries = 0;
     for (const std::int64_t offset : offsets) {
-        Band band{offset, to_device(entries_at(matrix, positions(n), positions(n) + offset))};
-        entries += count_nonzero(band.values, {0}).item().as<std::int64_t>();
-        const auto twin = std::ranges::find(bands, -offset, &Band::offset);
-        if (twin != bands.end() && !any_of(band.values != rolled(twin->values, -offset))) {
-            band = {offset, twin->values, -offset};
+        const Array found = entries_at(matrix, positions(n), positions(n) + offset);
+        entries += count_nonzero(found, {0}).item().as<std::int64_t>();
+        const auto twin = mirrored.find(offset);
+        if (twin != mirrored.end() && !any_of(found != twin->second)) {
+            bands.push_back({offset, twin->second});
+            continue;
         }
-        bands.push_back(band);
+        const std::int64_t margin = std::max<std::int64_t>(-offset, 0);
+        const Array kept = to_device(pad(found, {0}, {margin}, Border::constant, 0));
+        bands.push_back({offset, narrow(kept, 0, 0, n)});
+        mirrored.emplace(-offset, narrow(kept, 0, margin, n));
     }
     return entries == matrix.entries() ? bands : std::vector<Band>();
 }
 
 Array multiply_bands(const std::vector<Band>& bands, const Array& vector) {
     Array sum = 0;
-    for (const Band& band : bands) {
-        const Array entries = rolled(band.values, band.shift);
+    for (const auto& [offset, values] : bands) {
         // What is not stored must not meet a NaN.
-        sum = sum + entries * where(entries != 0, rolled(vector, -band.offset), 0);
+        sum = sum + values * where(values != 0, roll(vector, {-offset}, {0}), 0);
     }
     return sum;
 }

@@ -13,9 +13,8 @@ namespace pinion {
 struct Band {
     /// How far it lies above the main one.
     std::int64_t offset;
-    /// It is these, rolled by `shift`. So the two halves of a symmetric matrix share their memory.
+    /// The two halves of a symmetric matrix are views of the same memory.
     Array values;
-    std::int64_t shift = 0;
 };
 
 /// By rising offset. None unless the matrix is square, and all its entries fill a few diagonals.

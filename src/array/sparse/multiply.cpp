@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "array/core/placement.hpp"
+#include "array/device/handwritten.hpp"
 #include "array/operations/complex.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/reduce.hpp"
@@ -96,7 +97,8 @@ Array multiply_on_device(Device& device, const SparseMatrix& a, const Array& val
         .add("IS_COMPLEX", is_complex(x.type()) ? 1 : 0)
         .add("IS_VECTOR", width == 1 ? 1 : 0)
         .add("GROUP", static_cast<long long>(group))
-        .add("RUN", size_of(x.type()) <= 8 ? 8 : 4);
+        .add("RUN", 4)
+        .add("USES_PTX", runs_ptx(device) ? 1 : 0);
     const auto kernel = [&](std::string_view name) -> const Kernel& {
         return device.kernel(sparse_product_cl, name, defines);
     };

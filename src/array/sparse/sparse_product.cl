@@ -8,12 +8,46 @@
 //          IS_COMPLEX  1 if T is a complex number
 //          IS_VECTOR   1 if `width` is 1
 //          GROUP, RUN  the size of a work-group, and how many entries each item loads at a time
+//          USES_PTX    1 on an NVIDIA GPU
 
 T times(T a, T b) {
 #if IS_COMPLEX
     return (T)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 #else
     return a * b;
+#endif
+}
+
+// The matrix is read once. Loading it so leaves the caches to the vector, which is read at random.
+uint stream_index(global const uint* place) {
+#if USES_PTX
+    uint index;
+    asm("ld.global.cs.u32 %0, [%1];" : "=r"(index) : "l"(place));
+    return index;
+#else
+    return *place;
+#endif
+}
+
+T stream_value(global const T* place) {
+#if USES_PTX
+    union {
+        T value;
+        uint small;
+        ulong words[2];
+    } loaded;
+    if (sizeof(T) == 4) {
+        asm("ld.global.cs.u32 %0, [%1];" : "=r"(loaded.small) : "l"(place));
+    } else if (sizeof(T) == 8) {
+        asm("ld.global.cs.u64 %0, [%1];" : "=l"(loaded.words[0]) : "l"(place));
+    } else {
+        asm("ld.global.cs.v2.u64 {%0, %1}, [%2];"
+            : "=l"(loaded.words[0]), "=l"(loaded.words[1])
+            : "l"(place));
+    }
+    return loaded.value;
+#else
+    return *place;
 #endif
 }
 
@@ -60,8 +94,8 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply_pieces_t
 #pragma unroll
         for (uint k = 0; k < RUN; ++k) {
             const uint entry = min(base + k * GROUP + id, group_end - 1);
-            column[k] = columns[entry];
-            value[k] = values[entry];
+            column[k] = stream_index(columns + entry);
+            value[k] = stream_value(values + entry);
         }
 #pragma unroll
         for (uint k = 0; k < RUN; ++k) {

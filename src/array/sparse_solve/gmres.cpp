@@ -115,6 +115,7 @@ public:
 private:
     // Classical Gram-Schmidt needs few launches, and is accurate if it is done twice.
     void orthogonalise(Array w, std::int64_t k) {
+        evaluate(w);
         const Array known = first_vectors(k + 1);
         const auto remove_parts = [&] {
             Array parts = dot(known, stretch(w, known.shape()), {1});

@@ -58,6 +58,8 @@ State conjugate_gradient_step(const Round& round, const State& old) {
     const Array& p = old.direction;
     const Array image = round.multiply(p);
     const Array curvature = real_inner(p, image);
+    // A product that fuses would otherwise be computed again by each kernel that reads it.
+    evaluate(std::array{image, curvature});
     const Array goes = is_above_goal(round, old) && curvature > 0;
     const Array alpha = quotient_if(goes, old.rho, curvature);
     const Array r = old.residual - alpha * image;
@@ -77,14 +79,20 @@ Array shadow_for(const Round& round) {
 State bicgstab_step(const Round& round, const State& old) {
     const Array shadow = shadow_for(round);
     const Array y = round.precondition(old.direction);
+    evaluate(y);
     const Array v = round.multiply(y);
     const Array pivot = inner(shadow, v);
+    evaluate(std::array{v, pivot});
     const Array goes = is_above_goal(round, old) && old.rho != 0 && pivot != 0;
     const Array alpha = quotient_if(goes, old.rho, pivot);
     const Array s = old.residual - alpha * v;
     const Array z = round.precondition(s);
+    evaluate(std::array{s, z});
     const Array t = round.multiply(z);
-    const Array omega = quotient_if(goes, inner(t, s), real_inner(t, t));
+    const Array along = inner(t, s);
+    const Array size = real_inner(t, t);
+    evaluate(std::array{t, along, size});
+    const Array omega = quotient_if(goes, along, size);
     const Array r = s - omega * t;
     const Array rho = inner(shadow, r);
     const Array beta = quotient_if(goes, rho, pivot) * quotient_if(goes, 1, omega);
