@@ -117,6 +117,9 @@ Item load_item(const std::string& path, const LoadOptions& options) {
         if (!is_npy(file.head()) && !is_text(file.head())) {
             throw unknown_content();
         }
+        if (file.head().starts_with("%%MatrixMarket") && options.csv.skip == 0) {
+            throw Error({"FILE", "FORMAT"}, "it is a Matrix Market file: give it to mmread");
+        }
         refuse_if(options.name.has_value(), "name is", ".npz, .mat and HDF5");
         if (is_npy(file.head())) {
             refuse_csv_options(options.csv);

@@ -292,7 +292,7 @@ Array solve_by_iteration(IterativeMethod method, const Coefficients& a, const Ar
     if (is_matrix) {
         check_matrix(a, b);
     }
-    const Array sides = cast(b, type_of_unknowns(a, b, options.guess));
+    Array sides = cast(b, type_of_unknowns(a, b, options.guess));
     if (b.size() == 0) {
         return sides;
     }

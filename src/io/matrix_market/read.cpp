@@ -7,6 +7,7 @@
 #include "array/sparse/convert.hpp"
 #include "array/sparse/support.hpp"
 #include "io/csv/cell.hpp"
+#include "io/gzip.hpp"
 #include "io/input_file.hpp"
 #include "io/matrix_market/matrix_market.hpp"
 
@@ -127,7 +128,7 @@ Header read_header(LineReader& reader) {
     }
     if (!csv::is_word(banner, "%%matrixmarket") && !csv::is_word(banner, "%matrixmarket")) {
         throw Error({"FILE", "FORMAT"},
-                    "it does not start with %%MatrixMarket: if it is compressed, unpack it");
+                    "it does not start with %%MatrixMarket: if it is an archive, unpack it");
     }
     read_keyword(reader, {"matrix"});
     Header header{};
@@ -311,7 +312,9 @@ AnyMatrix parse_matrix_market(std::string_view text) {
 
 AnyMatrix read_matrix_market(const std::string& path) {
     InputFile file(path);
-    return naming_file(path, [&] { return parse_matrix_market(file.rest()); });
+    return naming_file(path, [&] {
+        return parse_matrix_market(is_gzip(file.head()) ? gunzip(file.rest()) : file.rest());
+    });
 }
 
 }  // namespace pinion

@@ -8,17 +8,25 @@
 #include "array/sparse/parts.hpp"
 #include "array/sparse/support.hpp"
 #include "base/file.hpp"
+#include "io/extension.hpp"
 #include "io/matrix_market/matrix_market.hpp"
 
 namespace pinion {
 namespace {
+
+const std::string& plain_path(const std::string& path) {
+    if (extension_of(path) == ".gz") {
+        throw Error({"FILE", "FORMAT"}, "mmwrite does not compress: leave \".gz\" out of the name");
+    }
+    return path;
+}
 
 // Writes lines of numbers, with the fewest digits that read back exactly.
 class LineWriter {
 public:
     LineWriter(const std::string& path, std::string_view format, std::string_view field,
                Symmetry symmetry)
-        : file_(path),
+        : file_(plain_path(path)),
           text_(fmt::format("%%MatrixMarket matrix {} {} {}\n", format, field,
                             symmetry_names[static_cast<std::size_t>(symmetry)])) {}
 
