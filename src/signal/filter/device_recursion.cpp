@@ -16,6 +16,10 @@ namespace pinion::signals {
 namespace {
 
 constexpr std::int64_t cpu_lanes = 4;
+// A GPU's group moves this many samples of each chunk at a time, through this much local memory.
+constexpr std::int64_t tile_length = 32;
+constexpr std::size_t tile_bytes = 16384;
+constexpr std::int64_t chunks_per_unit = 2048;
 constexpr std::int64_t longest_chunk = std::int64_t{1} << 30;
 // carry.cl counts in 32 bits.
 constexpr std::int64_t most_carried_numbers = std::int64_t{1} << 30;
@@ -37,9 +41,10 @@ std::int64_t chunk_length_for(const Device& device, const Lines& lines, std::int
         const bool is_busy = lines.inner == 1 && lines.outer >= cpu_lanes * units;
         length = is_busy ? longest_chunk : std::max(least, 8192 / lines.inner) + 80;
     } else {
-        const std::int64_t wanted = 2048 * units;
+        const std::int64_t wanted = chunks_per_unit * units;
         const bool is_busy = line_count(lines) >= wanted / 8;
-        length = is_busy ? longest_chunk : round_up(std::max(least, lines.size() / wanted), 32);
+        length =
+            is_busy ? longest_chunk : round_up(std::max(least, lines.size() / wanted), tile_length);
     }
     // A second pass costs more than a chunk of twice the length.
     return std::min(lines.length <= 2 * length ? lines.length : length, longest_chunk);
@@ -87,14 +92,15 @@ private:
 
     // Gives the state that each chunk leaves.
     Array filter_chunks(const std::optional<Array>& starts, bool stores) const {
-        const std::size_t group = device_.is_cpu() ? 0 : device_.group_size(128);
+        const std::size_t tile_rows = tile_bytes / tile_length / size_of(samples_.type());
+        const std::size_t group = device_.is_cpu() ? 0 : device_.group_size(tile_rows);
         Defines defines;
         defines.add("T", opencl_name(samples_.type()))
             .add("SECTIONS", cascade_.sections())
             .add("ORDER", cascade_.order)
             .add("GROUP", static_cast<long long>(group))
             .add("LANES", cpu_lanes)
-            .add("TILE", static_cast<long long>(128 / size_of(samples_.type())))
+            .add("TILE", tile_length)
             .add(macros_cl);
         const std::int64_t count = line_count(lines_) * chunks_;
         const auto items = static_cast<std::size_t>(count);

@@ -65,7 +65,7 @@ void polyphase_on_device(Device& device, const Array& samples, const Array& taps
     rates.first *= gap;
     rates.count *= gap;
 
-    const std::int64_t run = is_flat ? 32 : 8;
+    const std::int64_t run = is_flat ? 32 : device.is_cpu() ? 8 : 16;
     constexpr std::int64_t warp = 32;
     const auto group = static_cast<std::int64_t>(device.group_size(device.is_cpu() ? 64 : 256));
     const std::int64_t stride = device.is_cpu() || lines.inner >= 8 ? 1 : rates.down / rates.up;

@@ -26,7 +26,10 @@ typedef union {
 } Lanes;
 
 // The last passes take elements 4 or 16 apart, which this spreads over the banks.
-#define SLOT(i) (GROUP == 1 ? (i) : (i) ^ ((i) >> 4 & 3) * 5)
+INLINE uint slot_of(uint i) {
+    const uint shuffle = sizeof(T) == 4 ? (i >> 4 & 3) * 5 : (i >> 3 & 1) | (i >> 4 & 1) * 6;
+    return GROUP == 1 ? i : i ^ shuffle;
+}
 
 INLINE Complex plus(Complex a, Complex b) {
     return (Complex){a.real + b.real, a.imag + b.imag};
@@ -77,13 +80,13 @@ INLINE void split(local Complex* work, global const JOIN(T, 2) * roots, uint rad
         Complex out[MOST_RADIX];
 #pragma unroll
         for (uint k = 0; k < MOST_RADIX; ++k) {
-            in[k] = work[SLOT(first + min(k, radix - 1) * gap)];
+            in[k] = work[slot_of(first + min(k, radix - 1) * gap)];
         }
         butterfly(out, in, roots, radix);
 #pragma unroll
         for (uint k = 0; k < MOST_RADIX; ++k) {
             if (k < radix) {
-                work[SLOT(first + k * gap)] =
+                work[slot_of(first + k * gap)] =
                     k == 0 || gap == 1 ? out[k]
                                        : turned(out[k], roots[i % gap * k * (LENGTH / span)]);
             }
@@ -148,10 +151,10 @@ kernel void sum_powers(global T* restrict out, global const T* in, global const 
             const uint i = k * GROUP + id;
             const T from_middle = i - (T)(width - 1) / 2;
             if (i < width) {
-                work[SLOT(i)] = (Complex){detrended(&reals, i, from_middle) * window[i],
-                                          detrended(&imaginaries, i, from_middle) * window[i]};
+                work[slot_of(i)] = (Complex){detrended(&reals, i, from_middle) * window[i],
+                                             detrended(&imaginaries, i, from_middle) * window[i]};
             } else if (i < LENGTH) {
-                work[SLOT(i)] = (Complex){0, 0};
+                work[slot_of(i)] = (Complex){0, 0};
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -163,7 +166,7 @@ kernel void sum_powers(global T* restrict out, global const T* in, global const 
         for (uint k = 0; k < SHARE; ++k) {
             const uint i = k * GROUP + id;
             if (i < LENGTH) {
-                const Complex bin = work[SLOT(i)];
+                const Complex bin = work[slot_of(i)];
                 sums[k].vector += fma(bin.real, bin.real, bin.imag * bin.imag);
             }
         }

@@ -12,6 +12,9 @@
 namespace pinion::signals {
 namespace {
 
+// With fewer, the passes that separate the pairs cost more than half a transform saves.
+constexpr std::int64_t least_paired_samples = std::int64_t{1} << 20;
+
 // -i exp(-i pi k / half) / 2 for k from 0 to `half`. Sines of small angles make the ends and the
 // middle exact.
 Array half_turn(std::int64_t half, DType type) {
@@ -52,7 +55,7 @@ Array real_transform(const Array& samples, std::size_t axis) {
                     name_of(samples.type()));
     }
     const std::int64_t length = samples.extent(axis);
-    if (length % 2 != 0 || samples.size() == 0) {
+    if (length % 2 != 0 || samples.size() < least_paired_samples) {
         const Axes axes{static_cast<std::int64_t>(axis)};
         return narrow(fourier_transform(samples, axes, Direction::forward), axis, 0,
                       length / 2 + 1);
