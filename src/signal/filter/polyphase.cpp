@@ -67,7 +67,7 @@ void polyphase_on_device(Device& device, const Array& samples, const Array& taps
 
     const std::int64_t run = is_flat ? 32 : device.is_cpu() ? 8 : 16;
     constexpr std::int64_t warp = 32;
-    const auto group = static_cast<std::int64_t>(device.group_size(device.is_cpu() ? 64 : 256));
+    const auto group = static_cast<std::int64_t>(device.group_size(device.is_cpu() ? 64 : 128));
     const std::int64_t stride = device.is_cpu() || lines.inner >= 8 ? 1 : rates.down / rates.up;
     const auto team = static_cast<std::int64_t>(std::bit_floor(
         static_cast<std::size_t>(std::clamp<std::int64_t>(stride, 1, std::min(warp, group)))));
