@@ -118,17 +118,24 @@ bool uses_tensor_cores(const Device& device, DType real) {
 }
 
 Tiling group_tiling(const Device& device, DType real, const TiledWork& work) {
-    const bool is_narrow = real == DType::float32;
+    if (work.rows <= 16 && work.columns <= 16) {
+        return {16, 16, 8, 16, 16, 16};
+    }
     if (work.rows <= 32 && work.columns <= 32) {
-        return {16, 16, 16, 16, 16, 16};
+        return {32, 32, 16, 16, 16, 8};
+    }
+    // Few rows take the time of reading the other operand, which many small groups do best.
+    if (work.rows <= 16) {
+        const std::int64_t rows = work.rows <= 8 ? 8 : 16;
+        return {rows, 64, 16, rows, 16, 32};
     }
     if (work.rows <= 32) {
-        return {work.rows <= 8 ? 8 : 16, 64, is_narrow ? 32 : 16, work.rows <= 8 ? 8 : 16, 16, 8};
+        return {32, 64, 16, 16, 32, 16};
     }
     // A large tile has a compute unit to itself, so nothing hides its start and its end.
-    const Tiling large{128, 128, 8, 32, 64, 1};
-    const bool suits_large = (is_narrow || uses_tensor_cores(device, real)) && work.rows > 64 &&
-                             work.columns > 64 && work.terms >= 512 &&
+    const Tiling large{128, 128, 8, 64, 32, 1};
+    const bool suits_large = (real == DType::float32 || uses_tensor_cores(device, real)) &&
+                             work.rows > 64 && work.columns > 64 && work.terms >= 512 &&
                              large.count(work) >= std::int64_t(device.info().compute_units);
     return suits_large ? large : Tiling{64, 64, 8, 32, 32, 3};
 }
