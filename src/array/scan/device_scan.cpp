@@ -20,12 +20,6 @@ constexpr std::int64_t most_board_tiles = board_fan * board_fan * board_fan * bo
 // A tile holds too few rows of this length to keep memory busy.
 constexpr std::int64_t longest_serial_row = 8;
 
-// OpenCL does not promise that a work-group keeps running while another waits for it. NVIDIA's
-// GPUs never set a started group aside, and PoCL runs each on a thread of the operating system.
-bool groups_can_wait(const Device& device) {
-    return runs_ptx(device) || (is_pocl(device) && device.info().type_name() == "cpu");
-}
-
 class Scan {
 public:
     Scan(Device& device, Accumulation accumulation, const Array& input, const Lines& lines)
@@ -151,6 +145,12 @@ private:
 };
 
 }  // namespace
+
+// OpenCL does not promise that a work-group keeps running while another waits for it. NVIDIA's
+// GPUs never set a started group aside, and PoCL runs each on a thread of the operating system.
+bool groups_can_wait(const Device& device) {
+    return runs_ptx(device) || (is_pocl(device) && device.info().type_name() == "cpu");
+}
 
 Array scan_on_device(Device& device, Accumulation accumulation, const Array& input,
                      const Lines& lines) {

@@ -6,7 +6,6 @@
 
 #include "array/device/handwritten.hpp"
 #include "array/operations/elementwise.hpp"
-#include "array/reduce/reduce.hpp"
 #include "array/scan/accumulation.hpp"
 #include "array/scan/device_scan.hpp"
 #include "array/sort/key.hpp"
@@ -15,6 +14,7 @@
 #include "array/sort/radix.cl.hpp"
 #include "array/sort/radix_group.cl.hpp"
 #include "array/sort/radix_serial.cl.hpp"
+#include "array/sort/radix_sweep.cl.hpp"
 #include "base/arithmetic.hpp"
 
 namespace pinion {
@@ -22,6 +22,9 @@ namespace {
 
 constexpr cl_uint digit_bits = 8;
 constexpr std::int64_t digits = std::int64_t{1} << digit_bits;
+
+constexpr std::int64_t longest_swept_row = std::int64_t{1} << 29;
+constexpr std::int64_t least_counted_span = 8192;
 
 constexpr std::int64_t network_tile = 2048;
 constexpr std::int64_t network_lanes = 16;
@@ -73,11 +76,12 @@ KeyRange key_range(const Array& input) {
     if (!is_exact(input.type()) || size_of(input.type()) < 4) {
         return {0, static_cast<cl_uint>(8 * size_of(input.type()))};
     }
-    const auto extreme = [&](Reduction reduction) {
-        return key_on_host(Array(reduce_all(reduction, input).cast(input.type())), 0);
+    const auto key = [&](const Scalar& element) {
+        return key_on_host(Array(element.cast(input.type())), 0);
     };
-    const std::uint64_t least = extreme(Reduction::minimum);
-    const std::uint64_t span = extreme(Reduction::maximum) - least;
+    const auto [first, last] = least_and_greatest(input);
+    const std::uint64_t least = key(first);
+    const std::uint64_t span = key(last) - least;
     return {least, static_cast<cl_uint>(std::bit_width(span | 1U))};
 }
 
@@ -97,13 +101,22 @@ public:
     Array run() {
         const KeyRange range = key_range(elements_);
         const Defines macros = defines();
-        for (cl_uint shift = 0; shift < range.bits; shift += digit_bits) {
-            pass(macros, range.least, shift);
+        if (sweeps_once()) {
+            count_all_digits(macros, range.least);
         }
-        return with_positions_ ? cast(positions_, DType::int64) : elements_;
+        for (cl_uint shift = 0; shift < range.bits; shift += digit_bits) {
+            pass(macros, range.least, shift, shift + digit_bits >= range.bits);
+        }
+        return with_positions_ ? positions_ : elements_;
     }
 
 private:
+    bool sweeps_once() const {
+        return group_ == digits && length_ < longest_swept_row && groups_can_wait(device_);
+    }
+
+    std::int64_t tiles() const { return divide_up(length_, group_ * run_length()); }
+
     // As many elements for each work-item as its registers and the group's local memory hold.
     std::int64_t run_length() const {
         if (group_ == 1) {
@@ -114,7 +127,7 @@ private:
         // The rest is for radix_group.cl's tables of digits.
         constexpr std::size_t tables = 17 << 10;
         const auto room = static_cast<std::int64_t>((device_.info().local_memory - tables) / bytes);
-        return std::clamp<std::int64_t>(room / group_, 1, 20);
+        return std::clamp<std::int64_t>(room / group_, 1, 24);
     }
 
     Defines defines() const {
@@ -125,30 +138,54 @@ private:
             .add("INDEX", opencl_name(index_type_))
             .add("WITH_POSITIONS", with_positions_ ? 1 : 0)
             .add("USES_PTX", runs_ptx(device_) && group_ >= 32 ? 1 : 0)
+            .add("ONE_SWEEP", sweeps_once() ? 1 : 0)
             .add(radix_cl);
+        if (sweeps_once()) {
+            defines.add(radix_sweep_cl);
+        }
         return defines;
     }
 
-    void pass(const Defines& macros, std::uint64_t least, cl_uint shift) {
-        const KernelSource& source = group_ == 1 ? radix_serial_cl : radix_group_cl;
-        const std::int64_t tiles = divide_up(length_, group_ * run_length());
-        const Range range = group_range(rows_ * tiles, group_);
+    const Kernel& kernel(std::string_view name, const Defines& macros) const {
+        return device_.kernel(group_ == 1 ? radix_serial_cl : radix_group_cl, name, macros);
+    }
 
-        const Array counts(DType::uint16, {rows_, tiles, digits});
-        device_.launch(device_.kernel(source, "count_digits", macros), range,
+    Range tile_range() const { return group_range(rows_ * tiles(), group_); }
+
+    void count_all_digits(const Defines& macros, std::uint64_t least) {
+        const auto passes = static_cast<std::int64_t>(size_of(elements_.type()));
+        table_ = Array(DType::uint32, {rows_ * (passes + tiles()) + 1, digits});
+        clear_on_device(table_, device_);
+        const auto groups = static_cast<std::int64_t>(16 * device_.info().compute_units);
+        const std::int64_t span =
+            std::min(round_up(divide_up(elements_.size(), groups), least_counted_span), length_);
+        const std::int64_t spans = divide_up(length_, span);
+        device_.launch(kernel("count_all_digits", macros), group_range(rows_ * spans, group_),
+                       {table_.output(device_), elements_.input(device_), length_,
+                        static_cast<cl_uint>(spans), static_cast<cl_uint>(span), least});
+    }
+
+    void count_digits(const Defines& macros, std::uint64_t least, cl_uint shift) {
+        const Array counts(DType::uint16, {rows_, tiles(), digits});
+        device_.launch(kernel("count_digits", macros), tile_range(),
                        {counts.output(device_), elements_.input(device_), length_,
-                        static_cast<cl_uint>(tiles), least, shift});
-        const Array ends =
-            scan_on_device(device_, Accumulation::sum, counts, {rows_, tiles, digits});
+                        static_cast<cl_uint>(tiles()), least, shift});
+        table_ = scan_on_device(device_, Accumulation::sum, counts, {rows_, tiles(), digits});
+    }
 
+    void pass(const Defines& macros, std::uint64_t least, cl_uint shift, bool is_last) {
+        if (!sweeps_once()) {
+            count_digits(macros, least, shift);
+        }
         const Array elements(elements_.type(), elements_.shape());
-        const Array positions = with_positions_ ? Array(index_type_, elements.shape()) : elements;
+        const Array positions(is_last ? DType::int64 : index_type_, elements.shape());
         const KernelArg none(cl_mem{});
-        device_.launch(device_.kernel(source, "scatter_by_digit", macros), range,
-                       {elements.output(device_), elements_.input(device_),
-                        with_positions_ ? positions.output(device_) : none,
-                        with_positions_ && shift > 0 ? positions_.input(device_) : none,
-                        ends.input(device_), length_, static_cast<cl_uint>(tiles), least, shift});
+        device_.launch(
+            kernel("scatter_by_digit", macros), tile_range(),
+            {with_positions_ && is_last ? none : elements.output(device_), elements_.input(device_),
+             with_positions_ ? positions.output(device_) : none,
+             with_positions_ && shift > 0 ? positions_.input(device_) : none,
+             table_.output(device_), length_, static_cast<cl_uint>(tiles()), least, shift});
         elements_ = elements;
         positions_ = positions;
     }
@@ -162,6 +199,8 @@ private:
     Array elements_;
     // Meaningful once a pass has run with positions.
     Array positions_;
+    // What `scatter_by_digit` learns of the other tiles from.
+    Array table_ = 0;
 };
 
 }  // namespace

@@ -20,3 +20,12 @@ KEY key_of(ELEMENT bits) {
     return bits;
 #endif
 }
+
+// A zero comes back positive, and a NaN as one of them.
+ELEMENT element_with_key(KEY key) {
+#if IS_REAL
+    return key >= SIGN_BIT ? key - SIGN_BIT : (SIGN_BIT - key) | SIGN_BIT;
+#else
+    return key_of(key);
+#endif
+}

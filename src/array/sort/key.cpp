@@ -6,6 +6,7 @@
 #include "array/core/dispatch.hpp"
 #include "array/core/placement.hpp"
 #include "array/device/handwritten.hpp"
+#include "array/reduce/reduce.hpp"
 #include "array/sort/key.cl.hpp"
 #include "base/error.hpp"
 
@@ -55,6 +56,13 @@ std::uint64_t key_on_host(const Array& array, std::int64_t position) {
             return key_of(array.host_data<T>()[position]);
         }
     });
+}
+
+std::pair<Scalar, Scalar> least_and_greatest(const Array& array) {
+    const std::array extremes{reduce(Reduction::minimum, array, all_axes(array.rank())),
+                              reduce(Reduction::maximum, array, all_axes(array.rank()))};
+    evaluate(extremes);
+    return {extremes[0].item(), extremes[1].item()};
 }
 
 void add_key_defines(Defines& defines, DType type) {

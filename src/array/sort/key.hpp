@@ -20,4 +20,7 @@ std::uint64_t key_on_host(const Array& array, std::int64_t position);
 /// Adds key.cl, which gives the same integers on a device.
 void add_key_defines(Defines& defines, DType type);
 
+/// The least and the greatest element of an array that is not empty, by one pass over it.
+std::pair<Scalar, Scalar> least_and_greatest(const Array& array);
+
 }  // namespace pinion

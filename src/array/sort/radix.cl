@@ -24,13 +24,25 @@ typedef struct {
     ulong last_entry;
 } Tile;
 
-Tile locate_tile(ulong length, uint tiles) {
-    const uint number = get_group_id(0);
+Tile locate_tile(uint number, ulong length, uint tiles) {
     const uint row = number / tiles;
     const INDEX column = (INDEX)(number % tiles) * TILE;
     const Tile tile = {row * length, column, min(length - column, (ulong)TILE),
                        (ulong)number * DIGITS, ((ulong)row * tiles + tiles - 1) * DIGITS};
     return tile;
+}
+
+// The last pass with positions gives them alone, as the longs that the caller wants.
+void put(global ELEMENT* out, global INDEX* positions_out, ulong place, ELEMENT element,
+         INDEX position) {
+    if (WITH_POSITIONS && out == 0) {
+        ((global long*)positions_out)[place] = position;
+        return;
+    }
+    out[place] = element;
+    if (WITH_POSITIONS) {
+        positions_out[place] = position;
+    }
 }
 
 // How many of the row's elements have this digit in earlier tiles.

@@ -5,6 +5,7 @@
 //
 // Defines: RUN       the elements for each work-item; TILE is GROUP x RUN
 //          USES_PTX  1 if a team is a warp of an NVIDIA GPU
+//          ONE_SWEEP 1 if radix_sweep.cl comes first, and `ends` is its table
 // Launch:  1-D, a group for each tile; GROUP is at most DIGITS
 
 #define TEAM (GROUP < 32 ? GROUP : 32)
@@ -14,11 +15,16 @@
 // Work-items that count one digit in one place take turns, so the counters have copies.
 #define COPIES 8
 
+#if ONE_SWEEP
+#define TABLE global uint*
+#else
+#define TABLE global const ulong* restrict
+
 GROUP_KERNEL void count_digits(global ushort* restrict table, global const ELEMENT* restrict in,
                                ulong length, uint tiles, ulong least, uint shift) {
     local uint counts[DIGITS * COPIES];
     const uint id = get_local_id(0);
-    const Tile at = locate_tile(length, tiles);
+    const Tile at = locate_tile(get_group_id(0), length, tiles);
     in += at.row_start + at.column;
 
     ELEMENT elements[RUN];
@@ -46,6 +52,7 @@ GROUP_KERNEL void count_digits(global ushort* restrict table, global const ELEME
         table[at.entry + digit] = count;
     }
 }
+#endif
 
 #if USES_PTX
 
@@ -91,9 +98,8 @@ ELEMENT padding(ulong least) {
 
 GROUP_KERNEL void scatter_by_digit(global ELEMENT* restrict out, global const ELEMENT* restrict in,
                                    global INDEX* restrict positions_out,
-                                   global const INDEX* restrict positions_in,
-                                   global const ulong* restrict ends, ulong length, uint tiles,
-                                   ulong least, uint shift) {
+                                   global const INDEX* restrict positions_in, TABLE ends,
+                                   ulong length, uint tiles, ulong least, uint shift) {
     local ELEMENT ordered[TILE];
     local INDEX ordered_positions[WITH_POSITIONS ? TILE : 1];
     // First each team's count of each digit, and then where those elements start in `ordered`.
@@ -107,7 +113,13 @@ GROUP_KERNEL void scatter_by_digit(global ELEMENT* restrict out, global const EL
     const uint team = id / TEAM;
     const uint member = id % TEAM;
     const uint first = team * TEAM * RUN + member;
-    const Tile at = locate_tile(length, tiles);
+#if ONE_SWEEP
+    const uint pass = shift / 8;
+    const Tile at = locate_tile(take_ticket(ends, tiles, pass, displacements), length, tiles);
+    const Entry entry = board_of(ends, tiles) + DIGITS + at.entry + id;
+#else
+    const Tile at = locate_tile(get_group_id(0), length, tiles);
+#endif
     const ulong start = at.row_start + at.column + first;
 
     ELEMENT elements[RUN];
@@ -118,8 +130,13 @@ GROUP_KERNEL void scatter_by_digit(global ELEMENT* restrict out, global const EL
     INDEX in_row[DIGITS_EACH];
     INDEX in_earlier_tiles[DIGITS_EACH];
     for (uint k = 0; k < DIGITS_EACH; ++k) {
+#if ONE_SWEEP
+        in_row[k] = ends[((uint)(at.entry / DIGITS) / tiles * PASSES + pass) * DIGITS + id];
+        in_earlier_tiles[k] = 0;
+#else
         in_row[k] = ends[at.last_entry + id * DIGITS_EACH + k];
         in_earlier_tiles[k] = count_before(ends, at, id * DIGITS_EACH + k);
+#endif
     }
     for (uint k = 0; k < DIGITS / TEAM; ++k) {
         counts[team][k * TEAM + member] = 0;
@@ -145,6 +162,9 @@ GROUP_KERNEL void scatter_by_digit(global ELEMENT* restrict out, global const EL
         }
         sizes += (ulong)in_row[k] << 16 | in_tile;
     }
+#if ONE_SWEEP
+    *entry = posting(sizes & 0xffff, pass, at.column == 0);
+#endif
     const ulong starts = scan_group(sizes, id, totals);
     INDEX row_place = starts >> 16;
     uint tile_place = starts & 0xffff;
@@ -176,6 +196,13 @@ GROUP_KERNEL void scatter_by_digit(global ELEMENT* restrict out, global const EL
         ordered_positions[place] = positions[k];
 #endif
     }
+#if ONE_SWEEP
+    if (at.column > 0) {
+        const uint before = look_back(entry, at.column / TILE, pass);
+        *entry = posting(before + (sizes & 0xffff), pass, true);
+        displacements[id] += before;
+    }
+#endif
     barrier(CLK_LOCAL_MEM_FENCE);
 
 #pragma unroll
@@ -184,10 +211,8 @@ GROUP_KERNEL void scatter_by_digit(global ELEMENT* restrict out, global const EL
         const ELEMENT element = ordered[place];
         const INDEX column = displacements[digit_of(element, least, shift)] + place;
         if (place < at.count) {
-            out[at.row_start + column] = element;
-#if WITH_POSITIONS
-            positions_out[at.row_start + column] = ordered_positions[place];
-#endif
+            put(out, positions_out, at.row_start + column, element,
+                WITH_POSITIONS ? ordered_positions[place] : 0);
         }
     }
 }

@@ -2,15 +2,31 @@
 //
 // Launch: 1-D, an item for each tile
 
+// Digits are found a block at a time, in a loop of their own that compilers turn into vectors.
+#define BLOCK 512
+
+static uint find_digits(uint* digits, global const ELEMENT* in, uint remaining, ulong least,
+                        uint shift) {
+    const uint count = min(remaining, (uint)BLOCK);
+    for (size_t i = 0; i < count; ++i) {
+        digits[i] = digit_of(in[i], least, shift);
+    }
+    return count;
+}
+
 kernel void count_digits(global ushort* restrict table, global const ELEMENT* restrict in,
                          ulong length, uint tiles, ulong least, uint shift) {
-    const Tile at = locate_tile(length, tiles);
+    const Tile at = locate_tile(get_group_id(0), length, tiles);
     in += at.row_start + at.column;
 
     // With one set of counters, each of a run of equal digits would wait for the one before.
     uint counts[4][DIGITS] = {{0}};
-    for (uint i = 0; i < at.count; ++i) {
-        ++counts[i % 4][digit_of(in[i], least, shift)];
+    uint digits[BLOCK];
+    for (uint first = 0; first < at.count; first += BLOCK) {
+        const uint count = find_digits(digits, in + first, at.count - first, least, shift);
+        for (size_t i = 0; i < count; ++i) {
+            ++counts[i % 4][digits[i]];
+        }
     }
     for (uint digit = 0; digit < DIGITS; ++digit) {
         table[at.entry + digit] =
@@ -23,7 +39,7 @@ kernel void scatter_by_digit(global ELEMENT* restrict out, global const ELEMENT*
                              global const INDEX* restrict positions_in,
                              global const ulong* restrict ends, ulong length, uint tiles,
                              ulong least, uint shift) {
-    const Tile at = locate_tile(length, tiles);
+    const Tile at = locate_tile(get_group_id(0), length, tiles);
     ulong next[DIGITS];
     ulong digit_start = at.row_start;
     for (uint digit = 0; digit < DIGITS; ++digit) {
@@ -31,13 +47,14 @@ kernel void scatter_by_digit(global ELEMENT* restrict out, global const ELEMENT*
         digit_start += ends[at.last_entry + digit];
     }
 
-    const ulong start = at.row_start + at.column;
-    for (uint i = 0; i < at.count; ++i) {
-        const ELEMENT element = in[start + i];
-        const ulong place = next[digit_of(element, least, shift)]++;
-        out[place] = element;
-#if WITH_POSITIONS
-        positions_out[place] = shift == 0 ? at.column + i : positions_in[start + i];
-#endif
+    const bool has_positions = WITH_POSITIONS && shift > 0;
+    uint digits[BLOCK];
+    for (uint first = 0; first < at.count; first += BLOCK) {
+        const ulong start = at.row_start + at.column + first;
+        const uint count = find_digits(digits, in + start, at.count - first, least, shift);
+        for (size_t i = 0; i < count; ++i) {
+            put(out, positions_out, next[digits[i]]++, in[start + i],
+                has_positions ? positions_in[start + i] : at.column + first + i);
+        }
     }
 }

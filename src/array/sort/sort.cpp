@@ -45,14 +45,20 @@ Array sort_along(const Array& array, std::int64_t axis, SortResult wanted) {
     const std::size_t along = resolve_axis(axis, array.rank());
     const std::size_t last = array.rank() - 1;
     const Array rows = swap_axes(array, along, last);
-    Device* const device = choose_device(rows, HostCost{100});
-    const Array sorted = device != nullptr
-                             ? sort_on_device(*device, dense_on_device(rows, *device), wanted)
-                             : sort_on_host(dense_on_host(rows), wanted);
+    const Array sorted = sort_rows(device_for_sorting(rows), rows, wanted);
     return swap_axes(sorted, along, last).with_channels(array.has_channels());
 }
 
 }  // namespace
+
+Device* device_for_sorting(const Array& array) {
+    return choose_device(array, HostCost{100});
+}
+
+Array sort_rows(Device* device, const Array& rows, SortResult wanted) {
+    return device != nullptr ? sort_on_device(*device, dense_on_device(rows, *device), wanted)
+                             : sort_on_host(dense_on_host(rows), wanted);
+}
 
 Array sort(const Array& array, std::int64_t axis) {
     return sort_along(array, axis, SortResult::elements);
