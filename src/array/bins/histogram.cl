@@ -16,6 +16,7 @@
 //          USES_PTX     1 on an NVIDIA GPU
 //          GROUP        the size of the work-group that counts, which may be 1
 //          MERGE_GROUP  the size of the work-group that merges; MERGE_WIDTH divides it
+// Needs:   macros.cl
 // Launch:  1-D, `windows` groups for each `span` elements, which is whole packets and under 2^32
 // Memory:  `in` starts its buffer; `out` is a table for each span or, with no copies, the result:
 //          bins x channels zeros of 64 bits
@@ -69,7 +70,7 @@ uint find_bin(const Histogram* histogram, T element) {
     return bin;
 }
 
-void count(const Histogram* histogram, T element, uint channel, uint turn) {
+static INLINE void count(const Histogram* histogram, T element, uint channel, uint turn) {
 #if BY_VALUE
     const uint bin = element;
 #else
@@ -78,14 +79,14 @@ void count(const Histogram* histogram, T element, uint channel, uint turn) {
     }
     const uint bin = find_bin(histogram, element);
 #endif
-    const uint slot = bin * CHANNELS + channel - histogram->first_slot;
+    const uint slot = bin * CHANNELS + channel - (WINDOWED ? histogram->first_slot : 0);
     if (WINDOWED && slot >= histogram->slots) {
         return;
     }
 #if COPIES == 0
     add_to_result(histogram->result, slot, 1);
 #elif GROUP == 1
-    ++histogram->counters[slot * COPIES + turn % COPIES];
+    ++histogram->counters[(size_t)slot * COPIES + turn % COPIES];
 #elif USES_PTX
     // Unlike `atomic_inc`, this does not make the compiler assume that other memory has changed.
     const uint own_copy = (size_t)&histogram->counters[get_local_id(0) % COPIES];
@@ -96,14 +97,14 @@ void count(const Histogram* histogram, T element, uint channel, uint turn) {
 }
 
 // By shifts, because a compiler may keep a union in memory.
-T element_of(uint4 packet, uint k) {
+static INLINE T element_of(uint4 packet, uint k) {
     const uint byte = k * sizeof(T);
     const uint2 pair = byte < 8 ? packet.lo : packet.hi;
     const uint word = byte % 8 < 4 ? pair.lo : pair.hi;
     return AS_T((UNSIGNED)(sizeof(T) == 8 ? as_ulong(pair) : word >> (byte % 4 * 8)));
 }
 
-void count_packet(const Histogram* histogram, uint4 packet, ulong position) {
+static INLINE void count_packet(const Histogram* histogram, uint4 packet, ulong position) {
     const uint first_channel = position % CHANNELS;
 #pragma unroll
     for (uint k = 0; k < PACKET; ++k) {

@@ -8,9 +8,9 @@
 #include "array/core/dispatch.hpp"
 #include "array/core/placement.hpp"
 #include "array/device/handwritten.hpp"
+#include "array/device/macros.cl.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/operations/precision.hpp"
-#include "array/reduce/reduce.hpp"
 #include "array/shape/views.hpp"
 #include "array/sort/key.hpp"
 #include "base/arithmetic.hpp"
@@ -131,7 +131,8 @@ void count_on_device(Device& device, const Array& elements, const Bins& bins, co
         .add("USES_PTX", runs_ptx(device) ? 1 : 0)
         .add("GROUP", group)
         .add("MERGE_GROUP", merge_group)
-        .add("MERGE_WIDTH", merge_width);
+        .add("MERGE_WIDTH", merge_width)
+        .add(macros_cl);
 
     const double slope = static_cast<double>(bins.count) / (bins.range.high - bins.range.low);
     const double least = bins.thresholds ? bins.thresholds->item().as<double>() : 0;
@@ -197,7 +198,8 @@ Ends default_range(const Array& array) {
         return {Scalar(0), Scalar(1)};
     }
     evaluate(array);
-    const Ends range{reduce_all(Reduction::minimum, array), reduce_all(Reduction::maximum, array)};
+    const auto [least, greatest] = least_and_greatest(array);
+    const Ends range{least, greatest};
     if (!std::isfinite(range.low.as<double>()) || !std::isfinite(range.high.as<double>())) {
         throw Error({"VALUE", "RANGE"}, "a histogram of NaN or infinite values needs a range");
     }

@@ -34,29 +34,3 @@ kernel void sum_into_tables(global T* restrict out, global const KEY* restrict k
         }
     }
 }
-
-// For many keys, once the rows are sorted: those of a key run from one of `bounds` to the next.
-// The rows are the base of a pyramid, in which each row of a level is the sum of `fan` below it,
-// and here of `scale` at the base. This adds a level's part of each sum, which is the rows at both
-// ends that the next level does not cover. An item is one element of `out`.
-kernel void add_loose_ends(global T* restrict out, global const long* restrict bounds,
-                           global const T* restrict level, ulong columns, ulong scale, uint fan,
-                           ulong items) {
-    const size_t id = get_global_id(0);
-    if (id >= items) {
-        return;
-    }
-    const ulong key = id / columns;
-    level += id - key * columns;
-    ulong first = (bounds[key] + scale - 1) / scale;
-    ulong end = bounds[key + 1] / scale;
-
-    T sum = 0;
-    for (uint loose = (fan - first % fan) % fan; loose > 0 && first < end; --loose) {
-        sum += level[first++ * columns];
-    }
-    for (uint loose = end % fan; loose > 0 && first < end; --loose) {
-        sum += level[--end * columns];
-    }
-    out[id] += sum;
-}

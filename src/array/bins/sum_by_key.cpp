@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "array/bins/exact_sums.hpp"
 #include "array/bins/sum_by_key.cl.hpp"
 #include "array/core/dispatch.hpp"
 #include "array/core/placement.hpp"
@@ -12,8 +13,6 @@
 #include "array/scan/accumulation.hpp"
 #include "array/shape/create.hpp"
 #include "array/shape/views.hpp"
-#include "array/sort/search.hpp"
-#include "array/sort/sort.hpp"
 #include "base/arithmetic.hpp"
 #include "base/bounds.hpp"
 #include "base/error.hpp"
@@ -24,7 +23,7 @@ namespace {
 // With more keys, tables for enough work-items would outweigh the values.
 constexpr std::int64_t most_keys_in_tables = 256;
 
-// A checked vector of keys, and a matrix with a row for each.
+// A vector of keys, and a matrix with a row for each.
 struct KeyedRows {
     Array keys;
     Array values;
@@ -60,12 +59,12 @@ Array sum_on_host(const KeyedRows& input) {
     return result;
 }
 
-const Kernel& find_kernel(Device& device, std::string_view name, const KeyedRows& input) {
+const Kernel& find_kernel(Device& device, const KeyedRows& input) {
     Defines defines = combine_defines(Accumulation::sum, input.sum_type());
     defines.add("IN", opencl_name(input.values.type()))
         .add("KEY", bits_name(input.keys.type()))
         .add("IS_CPU", device.is_cpu() ? 1 : 0);
-    return device.kernel(sum_by_key_cl, name, defines);
+    return device.kernel(sum_by_key_cl, "sum_into_tables", defines);
 }
 
 Array sum_in_tables(Device& device, const KeyedRows& input) {
@@ -75,7 +74,7 @@ Array sum_in_tables(Device& device, const KeyedRows& input) {
     const Array keys = dense_on_device(input.keys, device);
     const Array values = dense_on_device(input.values, device);
     const Array sums(input.sum_type(), {tables, input.count, input.columns()});
-    device.launch(find_kernel(device, "sum_into_tables", input),
+    device.launch(find_kernel(device, input),
                   Range::covering(static_cast<std::size_t>(items),
                                   device.group_size(device.is_cpu() ? 1 : 128)),
                   {sums.output(device), keys.input(device), values.input(device), input.rows(),
@@ -84,50 +83,8 @@ Array sum_in_tables(Device& device, const KeyedRows& input) {
     return reduce(Reduction::sum, sums, {0});
 }
 
-Array sum_sorted(Device& device, const KeyedRows& input) {
-    constexpr std::int64_t fan = 64;
-    const Array order = argsort(input.keys, 0);
-    const Array bounds =
-        search_sorted(elements_at(input.keys, order), positions(input.count + 1), Side::left);
-    const Shape& shape = input.values.shape();
-    const Array values = dense_on_device(input.values, device);
-    const Array offsets = along_axis(order, 0, shape) * input.columns() + grid(shape, 1);
-
-    Array result(input.sum_type(), {input.count, input.columns()});
-    clear_on_device(result, device);
-    Array level = cast(gather(values, offsets), input.sum_type());
-    for (std::int64_t scale = 1;; scale *= fan) {
-        level = dense_on_device(level, device);
-        device.launch(
-            find_kernel(device, "add_loose_ends", input),
-            Range::covering(static_cast<std::size_t>(result.size()), device.group_size(128)),
-            {result.output(device), bounds.input(device), level.input(device), input.columns(),
-             scale, static_cast<cl_uint>(fan), result.size()});
-        const std::int64_t blocks = level.extent(0) / fan;
-        if (blocks == 0) {
-            return result;
-        }
-        const Array whole = narrow(level, 0, 0, blocks * fan);
-        level = reduce(Reduction::sum, reshape(whole, {blocks, fan, input.columns()}), {1});
-    }
-}
-
-Array sum_rows(const KeyedRows& input) {
-    if (input.values.size() == 0) {
-        return full(Scalar(input.sum_type()), {input.count, input.columns()});
-    }
-    Device* const device =
-        choose_device(input.values.size(), input.sum_type(), {&input.keys, &input.values});
-    if (device == nullptr) {
-        return sum_on_host(input);
-    }
-    return input.count <= most_keys_in_tables ? sum_in_tables(*device, input)
-                                              : sum_sorted(*device, input);
-}
-
 // Checks that every key has a place among the sums, and gives the number of those.
 std::int64_t checked_count(const Array& keys, std::optional<std::int64_t> count) {
-    check_at_least("count", count.value_or(0), 0);
     if (keys.size() == 0) {
         return count.value_or(0);
     }
@@ -148,6 +105,28 @@ std::int64_t checked_count(const Array& keys, std::optional<std::int64_t> count)
     return count.value_or(key + 1);
 }
 
+Array sum_rows(const KeyedRows& input, bool are_keys_checked) {
+    Device* const device =
+        choose_device(input.values.size(), input.sum_type(), {&input.keys, &input.values});
+    const bool has_few_keys = input.count <= most_keys_in_tables;
+    // Long rows under few keys would have all the items adding to the same places.
+    const bool suits_atomics = !has_few_keys || (input.columns() == 1 && input.count > 0);
+    if (device != nullptr && suits_atomics && suits_exact_sums(*device) &&
+        is_exact(input.keys.type())) {
+        if (const auto sums = exact_sums(*device, input.keys, input.values, input.count)) {
+            return *sums;
+        }
+    }
+    if (!are_keys_checked) {
+        checked_count(input.keys, input.count);
+    }
+    if (input.values.size() == 0) {
+        return full(Scalar(input.sum_type()), {input.count, input.columns()});
+    }
+    // One core adds faster than a CPU's atomics do.
+    return device != nullptr && has_few_keys ? sum_in_tables(*device, input) : sum_on_host(input);
+}
+
 }  // namespace
 
 Array sum_by_key(const Array& keys, const Array& values, std::optional<std::int64_t> count) {
@@ -162,10 +141,11 @@ Array sum_by_key(const Array& keys, const Array& values, std::optional<std::int6
         shape.push_back(all.extent(axis));
     }
     const std::int64_t columns = shape.product();
-    shape.insert(0, checked_count(keys, count));
+    shape.insert(0, count ? check_at_least("count", *count, 0) : checked_count(keys, {}));
     checked_size(shape);
 
-    const Array sums = sum_rows({flat(keys), reshape(all, {keys.size(), columns}), shape[0]});
+    const Array sums =
+        sum_rows({flat(keys), reshape(all, {keys.size(), columns}), shape[0]}, !count);
     return reshape(sums, shape).with_channels(all.has_channels() && all.rank() > keys.rank());
 }
 
