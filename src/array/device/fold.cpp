@@ -134,8 +134,9 @@ void Folding::divide(std::int64_t largest_team, std::int64_t cpu_run) {
         const auto items =
             static_cast<std::int64_t>(device_.info().compute_units) * gpu_items_per_unit;
         // Each member pays for sharing the totals of each phase, so with rows to spare take fewer.
+        // With over two phases the slots are wider already, and the rows must stay in the cache.
         const bool has_rows_to_spare = program_.phases() > 1 && units() * work() > 16 * items;
-        const std::int64_t least_run = has_rows_to_spare ? 4 : 2;
+        const std::int64_t least_run = has_rows_to_spare && program_.phases() == 2 ? 4 : 2;
         team_ = std::min(largest_team,
                          floor_to_power(leaves_gpu_idle() ? 2 * work() - 1 : work() / least_run));
         run = std::clamp(divide_up(units() * work(), items), shortest_run, longest_run);

@@ -17,6 +17,7 @@ constexpr std::size_t least_heavy_steps = 20;
 constexpr std::size_t most_widened_steps = 64;
 constexpr std::size_t gpu_value_bytes = 64;
 constexpr std::size_t gpu_lane_step = 32;
+constexpr std::size_t most_look_up_steps = 8;
 
 std::size_t full_width(const Program& program, const Device& device) {
     std::size_t widest_value = 1;
@@ -35,10 +36,15 @@ std::size_t full_width(const Program& program, const Device& device) {
     }
     if (device.is_cpu()) {
         const std::size_t bytes = std::max<std::size_t>(device.info().vector_bytes, 32);
-        return std::min(std::bit_floor(bytes) / widest_value, most_lanes);
+        // A look-up takes its lanes one by one, and taking vectors apart costs more than a few
+        // steps.
+        const bool is_look_up =
+            program.count(Step::Form::gather) > 0 && program.length() <= most_look_up_steps;
+        return is_look_up ? 1 : std::min(std::bit_floor(bytes) / widest_value, most_lanes);
     }
     const std::size_t steps = program.length();
-    const bool is_heavy = steps >= least_heavy_steps && steps <= most_widened_steps;
+    const bool is_heavy =
+        (steps >= least_heavy_steps || program.phases() > 2) && steps <= most_widened_steps;
     const std::size_t access_bytes = (is_heavy ? 2 : 1) * gpu_access_bytes;
     return std::min({access_bytes / (has_access ? widest_access : widest_value),
                      gpu_value_bytes / widest_value, most_lanes});

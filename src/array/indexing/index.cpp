@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/reduce.hpp"
 #include "array/scan/compact.hpp"
@@ -210,12 +211,41 @@ bool has_mask_of_several_axes(std::span<const Index> indices) {
     });
 }
 
+// A GPU takes long over scattered reads from a large vector, and beside them the check of the
+// indices is free. That saves more than storing the elements costs. Gives nothing for other work,
+// or if an index is out of range.
+std::optional<Array> gather_while_checking(const Array& vector, std::span<const Index> indices) {
+    constexpr std::int64_t least_size = 1 << 20;
+    const Array* index = indices.size() == 1 ? std::get_if<Array>(indices.data()) : nullptr;
+    if (index == nullptr || vector.rank() != 1 ||
+        std::min(vector.size(), index->size()) < least_size) {
+        return std::nullopt;
+    }
+    const Device* device = index->storage().device();
+    if (device == nullptr || device->is_cpu() || kind_of(index->type()) != Kind::integer ||
+        size_of(index->type()) < std::max(size_of(vector.type()), sizeof(cl_int)) ||
+        index->storage().may_be_mask()) {
+        return std::nullopt;
+    }
+    const Array fits = *index >= -vector.size() && *index < vector.size();
+    const Array wide = where(fits, cast(*index, DType::int64), 0);
+    const std::array results{elements_at(vector, where(wide < 0, wide + vector.size(), wide)),
+                             reduce(Reduction::all, fits, all_axes(fits.rank()))};
+    evaluate(results);
+    return any_of(results[1]) ? std::optional(results[0].with_channels(index->has_channels() ||
+                                                                       vector.has_channels()))
+                              : std::nullopt;
+}
+
 Array select_elements(const Array& array, std::span<const Index> indices) {
     if (const Array* mask = whole_mask(array, indices)) {
         return compress(array, *mask);
     }
     if (!array.is_dense() && has_mask_of_several_axes(indices)) {
         return select(copy(array), indices);
+    }
+    if (const std::optional<Array> elements = gather_while_checking(array, indices)) {
+        return *elements;
     }
     const Region region = locate(array, indices);
     if (!region.offsets) {
