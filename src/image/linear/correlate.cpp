@@ -13,15 +13,18 @@
 #include "image/channels.hpp"
 #include "image/checks.hpp"
 #include "image/image.hpp"
+#include "image/linear/factors.hpp"
 #include "image/linear/tiles.hpp"
 #include "image/samples.hpp"
+#include "image/spectral/tile_spectra.hpp"
 
 namespace pinion {
 namespace {
 
-// Near this size, the tuned kernels and the Fourier transform take the same time. The choice does
-// not look at the image, so that a part of one is filtered as the whole is.
+// Near this size, the tuned kernels and a Fourier transform of the whole image take the same time.
 constexpr std::int64_t most_direct_cells = 4096;
+// Up to this size, a window takes little longer than its separable parts.
+constexpr std::int64_t most_unsplit_cells = 81;
 
 Stencil stencil_of(const Array& weights) {
     check_window_cells(weights.shape());
@@ -101,6 +104,22 @@ bool is_all_finite(const Array& image) {
     return is_exact(image.type()) || !any_of(!apply(op::is_finite, image));
 }
 
+// By separable parts, or by transforms of tiles.
+std::optional<Array> correlate_by_shortcut(const Array& image, const Stencil& stencil,
+                                           const Pass& pass, Summation summation) {
+    const std::int64_t cells = stencil.shape.product();
+    const std::int64_t longest = *std::max_element(stencil.shape.begin(), stencil.shape.end());
+    const bool may_split =
+        cells > most_unsplit_cells && longest < cells && longest <= most_direct_cells;
+    if (summation == Summation::automatic && may_split) {
+        if (const auto factors = separable_factors(stencil, pass.real)) {
+            return correlate_separable(image, *factors, pass.boundary, pass.result);
+        }
+    }
+    return summation == Summation::direct ? std::nullopt
+                                          : correlate_spectra(image, stencil, pass, summation);
+}
+
 // `centre` is the cell of the weights that lies on each pixel of the result.
 Array correlate_about(const Array& image, const Array& weights, const Dims& centre,
                       Boundary boundary, DType type, Coverage coverage, Summation summation) {
@@ -117,17 +136,6 @@ Array correlate_about(const Array& image, const Array& weights, const Dims& cent
         return black_image_like(image, type, shape);
     }
 
-    const bool wants_fft = summation == Summation::fft || (summation == Summation::automatic &&
-                                                           weights.size() > most_direct_cells);
-    // A transform would spread one NaN or infinity over the whole result.
-    if (wants_fft && is_all_finite(image) && std::isfinite(boundary.value)) {
-        Array samples = cast(image, computing_type(image, type));
-        if (coverage == Coverage::same) {
-            samples = pad(samples, centre, after, boundary.border, boundary.value);
-        }
-        return round_to(correlate_by_fft(samples, weights), type);
-    }
-
     Stencil stencil = stencil_of(weights);
     for (std::size_t axis = 0; axis < rank; ++axis) {
         // This brings the centre to where the kernels have it, and adds no term.
@@ -135,12 +143,27 @@ Array correlate_about(const Array& image, const Array& weights, const Dims& cent
             put_zeros_in_front(stencil, axis);
         }
     }
-    Array sums =
-        correlate_directly(image, stencil, Pass::of(image, boundary, type, weights.size()));
-    for (std::size_t axis = 0; coverage == Coverage::valid && axis < rank; ++axis) {
-        sums = narrow(sums, axis, centre[axis], shape[axis]);
+    const Pass pass = Pass::of(image, boundary, type, weights.size());
+    std::optional<Array> sums = correlate_by_shortcut(image, stencil, pass, summation);
+
+    const bool wants_fft = summation == Summation::fft || (summation == Summation::automatic &&
+                                                           weights.size() > most_direct_cells);
+    // A transform of the whole image would spread one NaN or infinity over all the result.
+    if (!sums && wants_fft && is_all_finite(image) && std::isfinite(boundary.value)) {
+        Array samples = cast(image, computing_type(image, type));
+        if (coverage == Coverage::same) {
+            samples = pad(samples, centre, after, boundary.border, boundary.value);
+        }
+        return round_to(correlate_by_fft(samples, weights), type);
     }
-    return round_to(sums, type);
+
+    if (!sums) {
+        sums = correlate_directly(image, stencil, pass);
+    }
+    for (std::size_t axis = 0; coverage == Coverage::valid && axis < rank; ++axis) {
+        sums = narrow(*sums, axis, centre[axis], shape[axis]);
+    }
+    return round_to(*sums, type);
 }
 
 // A window along the last three spatial axes at most.
