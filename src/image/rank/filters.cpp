@@ -3,6 +3,7 @@
 #include "array/core/placement.hpp"
 #include "base/bounds.hpp"
 #include "image/morphology/extremes.hpp"
+#include "image/rank/large_windows.hpp"
 #include "image/rank/selection.hpp"
 #include "image/rank/tiled_selection.hpp"
 
@@ -29,10 +30,15 @@ Array percentile_filter(const Array& image, double percent, const StructuringEle
     const auto tiles = Tiles::of(device, image, Stack::of(image), Order::rising, boundary);
     const std::vector<Cell> cells = cells_of(window);
     if (tiles && !cells.empty()) {
-        for (const auto method : {select_by_network, select_by_histogram, select_by_search}) {
-            if (const std::optional<Array> result = method(*tiles, cells, place)) {
-                return *result;
-            }
+        const RankJob job{device, image, cells, place, boundary};
+        // Each way declines what a later one does better.
+        std::optional<Array> result = select_by_network(*tiles, cells, place);
+        result = result ? result : select_by_counts(job);
+        result = result ? result : select_by_histogram(*tiles, cells, place);
+        result = result ? result : select_by_ordinals(job);
+        result = result ? result : select_by_search(*tiles, cells, place);
+        if (result) {
+            return *result;
         }
     }
     return select_by_walking(device, image, window, {.place = place}, boundary);
