@@ -6,10 +6,12 @@
 
 #include "array/core/lines.hpp"
 #include "array/core/placement.hpp"
+#include "array/device/handwritten.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/shape/views.hpp"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
+#include "image/geometry/enlarge.cl.hpp"
 #include "image/geometry/resize.cl.hpp"
 #include "image/image.hpp"
 #include "image/linear/filters.hpp"
@@ -183,6 +185,51 @@ Array resample(const Coefficients& source, const Scaling& scaling, const Interpo
     return round_to(result, how.type);
 }
 
+// The two passes that enlarge the last two spatial axes, as one. Gives nothing unless that is the
+// work, and it is for a CPU.
+template <class Real>
+std::optional<Array> enlarge_planes(const Coefficients& source, std::span<const Scaling> scalings,
+                                    const Interpolation& how) {
+    constexpr DType real = dtype_of<Real>();
+    constexpr std::int64_t strip = 512;
+    constexpr std::int64_t band = 128;
+    const Array& image = source.values;
+    const std::size_t last = spatial_rank(image) - 1;
+    if (scalings.size() != 2 || scalings[0].axis != last || scalings[1].axis + 1 != last ||
+        scalings[0].factor() > 1) {
+        return std::nullopt;
+    }
+    Shape shape = image.shape();
+    shape[last] = scalings[0].to;
+    shape[last - 1] = scalings[1].to;
+    const std::int64_t channels = channel_count(image);
+    const std::int64_t length = shape[last] * channels;
+    Device* const device = choose_device(checked_size(shape), real, {&image}, HostCost{0});
+    if (device == nullptr || !device->is_cpu() || length < strip / 4 || length > most_coordinate) {
+        return std::nullopt;
+    }
+
+    const TapTable columns = tap_table<Real>(scalings[0], how, 0, source.margin);
+    const TapTable rows = tap_table<Real>(scalings[1], how, 0, source.margin);
+    const Array input = dense_on_device(image, *device);
+    const Array result(stored_type(how.type, real), shape);
+    Defines defines = sample_defines(image.type(), real, result.type(), 8);
+    defines.add("IS_FLOAT32", real == DType::float32 ? 1 : 0)
+        .add("TAPS", how.taps())
+        .add("STRIP", strip)
+        .add("BAND", band);
+    const std::int64_t tiles = Lines::along(shape, last - 1).outer *
+                               divide_up(shape[last - 1], band) * divide_up(length, strip);
+    device->launch(device->kernel(enlarge_cl, "enlarge", defines), group_range(tiles, 1),
+                   {result.output(*device), input.input(*device), columns.sources.input(*device),
+                    columns.weights.input(*device), rows.sources.input(*device),
+                    rows.weights.input(*device), static_cast<cl_int>(image.extent(last - 1)),
+                    static_cast<cl_int>(image.extent(last) * channels),
+                    static_cast<cl_int>(shape[last - 1]), static_cast<cl_int>(length),
+                    static_cast<cl_int>(channels), static_cast<Real>(how.boundary.value)});
+    return round_to(result, how.type);
+}
+
 // Exact for every type, and it fuses with what follows.
 Array pick_nearest(const Array& image, const Shape& shape) {
     // A pixel's channels count as part of its row, so that the kernel's rows are long.
@@ -242,6 +289,11 @@ Array interpolate(const Array& image, const std::vector<Scaling>& scalings,
     const bool smooths_first = smooths && how.order == 3;
     Coefficients source = spline_coefficients(
         smooths_first ? gaussian(image, sigmas, how.boundary, real) : image, axes, how);
+    if (const auto enlarged = real == DType::float32
+                                  ? enlarge_planes<float>(source, scalings, how)
+                                  : enlarge_planes<double>(source, scalings, how)) {
+        return *enlarged;
+    }
     for (const Scaling& scaling : scalings) {
         const Interpolation pass{how.order, how.boundary,
                                  &scaling == &scalings.back() ? how.type : real};

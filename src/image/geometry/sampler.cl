@@ -141,6 +141,52 @@ INLINE void sample_pixel(global OUT* out, global const IN* in, const COORDINATE*
     }
 }
 
+// On a CPU, the usual map is worth a form of its own that takes WIDTH pixels of a row at once.
+#define HAS_RUNS (WIDTH == 8 && IS_AFFINE && IS_FIXED_POINT && RANK == 2 && TAPS == 2)
+
+#if HAS_RUNS
+// Gives what `sample_pixel` would, unless a tap lies outside. Then it does nothing.
+INLINE bool sample_run(global OUT* out, global const IN* in, const Map* map, const Extents* extents,
+                       long row, long column) {
+    Reals weights[2][2];
+    int8 first[2];
+#pragma unroll
+    for (int axis = 0; axis < 2; ++axis) {
+        const long* const terms = map->rows[axis];
+        const long8 positions = terms[0] * row + terms[1] * column + terms[2] +
+                                terms[1] * (long8)(0, 1, 2, 3, 4, 5, 6, 7);
+        first[axis] = as_int16(positions).odd;
+        weights[axis][1] = convert_float8(as_uint16(positions).even) * 0x1p-32f;
+        weights[axis][0] = 1 - weights[axis][1];
+        if (min(first[axis].s0, first[axis].s7) < 0 ||
+            max(first[axis].s0, first[axis].s7) > extents->extent[axis] - 2) {
+            return false;
+        }
+    }
+    const INDEX width = extents->extent[1];
+    for (int channel = 0; channel < CHANNELS; ++channel) {
+        Ins samples[4];
+#pragma unroll
+        for (int k = 0; k < 8; ++k) {
+            global const IN* const corner =
+                in + (first[0][k] * width + first[1][k]) * CHANNELS + channel;
+#pragma unroll
+            for (int cell = 0; cell < 4; ++cell) {
+                samples[cell][k] = corner[(cell / 2 * (long)width + cell % 2) * CHANNELS];
+            }
+        }
+        Reals total = 0;
+#pragma unroll
+        for (int cell = 0; cell < 4; ++cell) {
+            const Reals weight = weights[0][cell / 2] * weights[1][cell % 2];
+            total = weight != 0 ? total + weight * to_reals(samples[cell]) : total;
+        }
+        store_some(out + channel, CHANNELS, 8, total);
+    }
+    return true;
+}
+#endif
+
 kernel void sample_image(global OUT* restrict out, global const IN* restrict in,
 #if IS_AFFINE
                          Map map,
@@ -176,6 +222,13 @@ kernel void sample_image(global OUT* restrict out, global const IN* restrict in,
 #endif
         for (INDEX column = left + id % GROUP_COLUMNS; column < right; column += GROUP_COLUMNS) {
             const INDEX pixel = row * (INDEX)columns + column;
+#if HAS_RUNS
+            if (column % 8 == 0 && column + 8 <= right &&
+                sample_run(out + pixel * CHANNELS, in, &map, &extents, row, column)) {
+                column += 7;
+                continue;
+            }
+#endif
             COORDINATE position[RANK];
             bool is_lost = false;
 #pragma unroll

@@ -178,7 +178,8 @@ Array sample_on_device(Device& device, const Source& source, const Shape& shape,
     const bool moves_bits = source.how.order == 0;
     Defines defines = sample_defines(
         moves_bits ? integer_type(size_of(input.type()), false) : input.type(), source.real,
-        moves_bits ? integer_type(size_of(input.type()), false) : result.type(), 2);
+        moves_bits ? integer_type(size_of(input.type()), false) : result.type(),
+        device.is_cpu() ? 8 : 2);
     defines
         .add("INDEX", std::max(input.size(), result.size()) > 2 * most_coordinate ? "long" : "int")
         .add(border_cl)
