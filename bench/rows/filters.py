@@ -19,9 +19,9 @@ def correlation_check(library: Library, a: Any, weights: Any) -> Callable[[Any],
     return check
 
 
-def correlate(library: Library, n: int, dtype: str) -> Case:
+def correlate(library: Library, n: int, dtype: str, size: int = 5) -> Case:
     a = library.uniform((n, n), dtype)
-    weights = np.random.default_rng().random((5, 5))
+    weights = np.random.default_rng().random((size, size))
     w = library.xp.asarray(weights, dtype)
     check = correlation_check(library, a, weights)
     if library.name == "npp":
@@ -30,6 +30,9 @@ def correlate(library: Library, n: int, dtype: str) -> Case:
         cv2 = importlib.import_module("cv2")
         return Case(lambda: cv2.filter2D(a, -1, w, borderType=cv2.BORDER_REPLICATE), check)
     return Case(lambda: library.ndimage.correlate(a, w, mode="nearest"), check)
+
+
+correlate_large = correlate
 
 
 def gaussian(library: Library, n: int, dtype: str, sigma: int) -> Case:

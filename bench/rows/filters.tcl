@@ -18,6 +18,13 @@ row correlate -title {correlate 5x5, ${n}x$n $dtype} -bytes {2 * $n * $n * $widt
     -body {vexpr {r = correlate(a, w)}} \
     -check $check_correlation
 
+row correlate-large -title {correlate ${size}x$size, ${n}x$n $dtype} \
+    -gpu {n 8192 size 63 dtype float32 peers {cupy opencv}} \
+    -cpu {n 2048 size 63 dtype float32 peers opencv} \
+    -setup {vexpr {a = rand(n, n, type=dtype); w = rand(size, size)}} \
+    -body {vexpr {r = correlate(a, w)}} \
+    -check $check_correlation
+
 row gaussian -title {Gaussian, sigma $sigma, ${n}x$n $dtype} -bytes {2 * $n * $n * $width} \
     -gpu {n 8192 dtype float32 sigma 3 target 0.28 peers {cupy npp opencv}} \
     -cpu {n 4096 dtype float32 sigma 3 target {1 opencv} peers {scipy opencv}} \

@@ -46,6 +46,9 @@ def median_filter(library: Library, n: int, size: int) -> Case:
     return filtered(library, a, size, middle, lambda: median(a, size, mode="nearest"))
 
 
+median_large = median_filter
+
+
 def dilate_volume(library: Library, n: int) -> Case:
     a = library.noise((n, n, n), "uint8")
     dilation = library.ndimage.grey_dilation

@@ -36,6 +36,13 @@ row median-filter -title {median ${size}x$size, ${n}x$n uint8} \
     -body {vexpr {r = median_filter(a, size)}} \
     -check $row_agrees
 
+row median-large -title {median ${size}x$size, ${n}x$n uint8} \
+    -gpu {n 8192 size 63 peers opencv} \
+    -cpu {n 1024 size 63 peers opencv} \
+    -setup "$image; set place [expr {63**2 / 2}]" \
+    -body {vexpr {r = median_filter(a, size)}} \
+    -check $row_agrees
+
 row dilate-volume -title {dilate 3x3x3, ${n}x${n}x$n uint8} \
     -gpu {n 512 target 0.3} \
     -cpu {n 256 peers scipy} \
