@@ -6,7 +6,7 @@
 namespace eval ::bench {
     variable peer_titles {
         cupy CuPy  torch.compile torch.compile  npp NPP  numpy NumPy  scipy SciPy  opencv OpenCV
-        skimage scikit-image  torch PyTorch  vectcl VecTcl  jax JAX
+        skimage scikit-image  torch PyTorch  vectcl VecTcl  jax JAX  numba Numba
     }
 }
 

@@ -175,12 +175,25 @@ class Jax(Library):
         return array.mean(where=mask)
 
 
+class Numba(Library):
+    """It compiles Python's own loops over NumPy's arrays."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.numba: Any = importlib.import_module("numba")
+
+    def compile(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        compiled: Callable[..., Any] = self.numba.njit(function)
+        return compiled
+
+
 def open_library(name: str) -> Library:
     """NPP works on CuPy's arrays, and any other peer, such as scipy or opencv, on NumPy's."""
     kinds: dict[str, type[Library]] = {
         "cupy": CuPy,
         "jax": Jax,
         "npp": CuPy,
+        "numba": Numba,
         "torch": Torch,
         "torch.compile": TorchCompile,
     }

@@ -8,6 +8,7 @@ namespace eval ::reference {
             "Mathematical functions" "Reductions"
         }}
         arrays           {"Types, lists and bytes" {"Types and copies" "Lists and bytes"}}
+        loops            {"Your own functions" {"Your own functions"}}
         scan-and-sort    {"Scans and sorting" {"Running totals and counts" "Sorting and searching"}}
         linear-algebra   {"Linear algebra" {"Linear algebra" "Fourier transforms"}}
         signals {"Signals" {

@@ -30,7 +30,7 @@ struct Stats {
 Stats& stats();
 
 struct TraceEntry {
-    /// "kernel", "upload", "download", "copy" or "fill".
+    /// "kernel", "upload", "download", "copy" or "fill"; or "loop", whose name says how one runs.
     std::string_view kind;
     std::string name;
     /// Why the work ran at this point instead of merging with what follows.

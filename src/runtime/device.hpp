@@ -49,6 +49,9 @@ public:
     /// that has failed.
     bool is_built(const Kernel& kernel);
 
+    /// Waits until it is built, for a caller that needs its limits.
+    void wait_for(const Kernel& kernel) { compiler_.complete(kernel); }
+
     /// A kernel that was remembered under `key`, or null. This spares generating its source.
     const Kernel* recall(const std::string& key) const;
     void remember(std::string key, const Kernel& kernel);

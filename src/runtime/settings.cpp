@@ -35,6 +35,7 @@ Settings from_environment() {
         result.warm_up = 0;
     }
     read_count("PINION_WARMUP", result.warm_up);
+    read_count("PINION_LOOP_LIMIT", result.loop_limit);
     read_count("PINION_POOL_LIMIT", result.pool_limit);
     read_count("PINION_MEMORY_LIMIT", result.memory_limit);
     read_count("PINION_FILE_LIMIT", result.file_limit);

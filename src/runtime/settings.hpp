@@ -9,10 +9,19 @@ namespace pinion {
 
 /// The ways in which Pinion saves time. Turning one off changes no result, but for the order of a
 /// sum of reals.
-enum class Mechanism : std::uint8_t { fusion, inlining, masks, numbers, rows, cache, replay };
+enum class Mechanism : std::uint8_t {
+    fusion,
+    inlining,
+    masks,
+    numbers,
+    rows,
+    cache,
+    replay,
+    loops
+};
 
-inline constexpr std::array<std::string_view, 7> mechanism_names{
-    "fusion", "inlining", "masks", "numbers", "rows", "cache", "replay"};
+inline constexpr std::array<std::string_view, 8> mechanism_names{
+    "fusion", "inlining", "masks", "numbers", "rows", "cache", "replay", "loops"};
 
 inline constexpr std::int64_t default_host_limit = std::int64_t{1} << 13;
 
@@ -22,6 +31,8 @@ struct Settings {
     std::int64_t host_limit = default_host_limit;
     /// The milliseconds of work that the host may do in a thread's warm-up.
     std::int64_t warm_up = 1000;
+    /// The milliseconds that one loop may take, over all its runs, before it may become a kernel.
+    std::int64_t loop_limit = 100;
     /// The most bytes that each pool keeps for reuse; negative means a quarter of its memory.
     std::int64_t pool_limit = -1;
     /// The most bytes that arrays may hold on a device; negative means all that it has.

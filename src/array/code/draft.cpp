@@ -167,7 +167,7 @@ StepId Draft::read(const Array& operand, const Layout& view, const IndexMap& map
     const Supply supply = operand.is_deferred() ? (*supply_)(vertex) : Supply::memory;
     if (supply == Supply::memory) {
         return add_once(
-            {Step::Form::load, operand.type(), vertex, layout, operand.storage().count()});
+            Stream{Step::Form::load, operand.type(), vertex, layout, operand.storage().count()});
     }
     for (const Result& result : results_) {
         if (result.vertex == vertex && result.layout.same_as(layout)) {
@@ -180,8 +180,8 @@ StepId Draft::read(const Array& operand, const Layout& view, const IndexMap& map
 StepId Draft::compute(Reading reading) {
     const Node& node = *(*graph_)[reading.vertex].node;
     if (node.form == Node::Form::position) {
-        return add_once({Step::Form::position, DType::int64, no_vertex,
-                         reading.map.pull_back(reading.view, program_.shape), node.shape[0]});
+        return add_once(Stream{Step::Form::position, DType::int64, no_vertex,
+                               reading.map.pull_back(reading.view, program_.shape), node.shape[0]});
     }
     // In the node's own indices, two ways to the same elements look the same.
     if (const std::optional<IndexMap> own = IndexMap::of_view(reading.view, node.shape)) {
@@ -195,8 +195,9 @@ StepId Draft::compute(Reading reading) {
         }
     }
     const std::size_t weight_before = weight();
-    const StepId step = node.form == Node::Form::patch ? compute_patch(node, reading)
-                                                       : compute_elementwise(node, reading);
+    const StepId step = node.form == Node::Form::patch  ? compute_patch(node, reading)
+                        : node.form == Node::Form::call ? compute_call(node, reading)
+                                                        : compute_elementwise(node, reading);
     if (step == no_step || stop_if_full(reading.vertex, step) == no_step) {
         return no_step;
     }
@@ -208,18 +209,39 @@ StepId Draft::compute(Reading reading) {
     return step;
 }
 
+StepId Draft::read_operand(const Node& node, const Array& operand, const Reading& reading) {
+    const bool is_plain = reading.view.shape == node.shape && reading.view.is_dense();
+    const std::optional<Layout> view =
+        is_plain ? operand.layout() : compose(operand.layout(), reading.view);
+    return view ? read(operand, *view, reading.map) : stop(reading.vertex, reshaped);
+}
+
+// The results of one call are nodes of their own, and share its step.
+StepId Draft::compute_call(const Node& node, const Reading& reading) {
+    StepId arguments = no_step;
+    for (const Array& operand : node.operands) {
+        const StepId value = read_operand(node, operand, reading);
+        if (value == no_step) {
+            return no_step;
+        }
+        arguments =
+            add_once(Step{Step::Form::argument, operand.type(), 0, {value, arguments, no_step}});
+    }
+    Step call{Step::Form::call, DType::boolean, 0, {arguments, no_step, no_step}};
+    call.function = node.function;
+    return program_.add({Step::Form::result,
+                         (*graph_)[reading.vertex].storage->type(),
+                         node.result,
+                         {add_once(call), no_step, no_step}});
+}
+
 StepId Draft::compute_elementwise(const Node& node, const Reading& reading) {
     const bool gathers = node.form == Node::Form::gather;
-    const bool is_plain = reading.view.shape == node.shape && reading.view.is_dense();
     Step step{node.operation != nullptr ? Step::Form::operation : Step::Form::cast,
               (*graph_)[reading.vertex].storage->type()};
     step.operation = node.operation;
     for (std::size_t i = 0; i < (gathers ? 1 : node.operands.size()); ++i) {
-        const Array& operand = node.operands[i];
-        const std::optional<Layout> view =
-            is_plain ? operand.layout() : compose(operand.layout(), reading.view);
-        step.operands[i] =
-            view ? read(operand, *view, reading.map) : stop(reading.vertex, reshaped);
+        step.operands[i] = read_operand(node, node.operands[i], reading);
         if (step.operands[i] == no_step) {
             return no_step;
         }
@@ -273,6 +295,15 @@ StepId Draft::compute_patch(const Node& node, const Reading& reading) {
         inside = add_once(test, inside);
     }
     return program_.add({Step::Form::choose, base.type(), 0, {inside, written, kept}});
+}
+
+StepId Draft::add_once(const Step& step) {
+    const auto found = std::ranges::find_if(program_.steps, [&](const Step& other) {
+        return other.form == step.form && other.operands == step.operands &&
+               other.function == step.function;
+    });
+    return found != program_.steps.end() ? static_cast<StepId>(found - program_.steps.begin())
+                                         : program_.add(step);
 }
 
 StepId Draft::add_once(const Stream& stream, StepId operand) {

@@ -87,8 +87,11 @@ private:
 
     StepId read(const Array& operand, const Layout& view, const IndexMap& map);
     StepId compute(Reading reading);
+    StepId read_operand(const Node& node, const Array& operand, const Reading& reading);
+    StepId compute_call(const Node& node, const Reading& reading);
     StepId compute_elementwise(const Node& node, const Reading& reading);
     StepId compute_patch(const Node& node, const Reading& reading);
+    StepId add_once(const Step& step);
     StepId add_once(const Stream& stream, StepId operand = no_step);
     StepId add_constant(const Array& operand);
     StepId stop(VertexId vertex, std::string_view reason);

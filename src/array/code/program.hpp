@@ -21,6 +21,11 @@ struct Step {
         gather,
         cast,
         operation,
+        /// The first operand, after the arguments that the second has, if there is one.
+        argument,
+        /// `function` of those arguments, and the result of such a call that `source` counts.
+        call,
+        result,
         /// Whether a stream's position is from 0 to below its limit, and the operand, if any,
         /// holds.
         inside,
@@ -42,6 +47,7 @@ struct Step {
     const Operation* operation = nullptr;
     /// How many folds, one after another, its operands wait for.
     std::uint8_t phase = 0;
+    const routine::FusedFunction* function = nullptr;
 };
 
 /// A position for each element of the program's shape.

@@ -63,6 +63,10 @@ public:
 
     Storage& storage() const { return *storage_; }
     bool is_deferred() const { return storage_->node() != nullptr; }
+    /// Whether its elements have yet to be set.
+    bool is_new() const {
+        return !storage_->is_on_host() && storage_->device() == nullptr && !is_deferred();
+    }
     /// Whether this is its storage's only holder, so that writing changes no other array.
     bool is_unique() const { return storage_->holders() == 1; }
 
@@ -104,10 +108,7 @@ private:
     }
 
     // A new array is current nowhere, so there is nothing to bring.
-    Access write_access() const {
-        const bool is_new = !storage_->is_on_host() && storage_->device() == nullptr;
-        return is_new && !is_deferred() ? Access::replace : Access::update;
-    }
+    Access write_access() const { return is_new() ? Access::replace : Access::update; }
 
     Ref<Storage> storage_;
     Layout layout_;

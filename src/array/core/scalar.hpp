@@ -38,6 +38,11 @@ public:
     /// Whether a cast to the integer type `type` would keep the value of this integer.
     bool fits(DType type) const;
 
+    /// Whether both have the same type and the same bits.
+    bool is_same(const Scalar& other) const {
+        return type_ == other.type_ && std::memcmp(data(), other.data(), size_of(type_)) == 0;
+    }
+
     template <class T>
     T as() const {
         T value;

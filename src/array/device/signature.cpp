@@ -149,7 +149,8 @@ std::string Signature::key() const {
                  traversal_.lane_step, traversal_.is_aligned, traversal_.is_long,
                  program_.steps.size());
     for (const Step& step : program_.steps) {
-        append_bytes(key, step.form, step.type, step.source, step.operands, step.operation);
+        append_bytes(key, step.form, step.type, step.source, step.operands, step.operation,
+                     step.function);
     }
     for (const Address& address : streams_) {
         append_address(key, address);

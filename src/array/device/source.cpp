@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "array/code/blocks.hpp"
-#include "array/device/end_of_type.cl.hpp"
+#include "array/device/helpers.hpp"
 #include "array/device/lanes.cl.hpp"
 #include "array/device/signature.hpp"
 #include "array/device/slots.cl.hpp"
-#include "array/device/spelling.hpp"
 #include "array/device/total.cl.hpp"
+#include "array/machine/element_function.hpp"
 
 namespace pinion {
 namespace {
@@ -28,9 +28,11 @@ public:
           traversal_(traversal),
           signature_(program, traversal),
           suffix_(suffix),
-          width_(traversal.width) {}
+          width_(traversal.width),
+          helpers_(defines, width_, std::string(suffix)) {}
 
     void generate() {
+        write_functions();
         defines_.add("WIDTH", static_cast<long long>(width_))
             .add("LANE_STEP", static_cast<long long>(traversal_.lane_step))
             .add("ALIGNED", traversal_.is_aligned ? 1 : 0)
@@ -81,7 +83,7 @@ private:
     }
 
     // What the names of helpers end in: those for a type, and those for a fold's total.
-    std::string ending(DType type) const { return fmt::format("{}{}", name_of(type), suffix_); }
+    std::string ending(DType type) const { return helpers_.ending(type); }
     std::string ending(StepId fold) const { return fmt::format("{}{}", fold, suffix_); }
 
     std::string type_of(const Step& step) const {
@@ -99,38 +101,48 @@ private:
         defines_.add("PARAMETERS", parameters).add("ARGUMENTS", arguments);
     }
 
-    void include(const KernelSource& helpers, DType type, std::string_view suffix) {
-        defines_.add("T", opencl_name(type))
-            .add("V", vector_type(type, width_))
-            .add("U", opencl_name(integer_type(size_of(part_type(type)), false)))
-            .add("M", vector_type(integer_type(size_of(part_type(type)), true), width_))
-            .add("SIZE", static_cast<long long>(size_of(type)))
-            .add("R", opencl_name(part_type(type)))
-            .add("SIGNED", is_signed(type) ? 1 : 0)
-            .add("F(name)", fmt::format("name##_{}", suffix))
-            .add(helpers)
-            .add(end_of_type_cl);
+    std::string function_name(const routine::FusedFunction* function) const {
+        return fmt::format("each{}{}", std::ranges::find(functions_, function) - functions_.begin(),
+                           suffix_);
     }
 
-    void include_once(const KernelSource& helpers, DType type) {
-        const std::pair entry(helpers.file, type);
-        if (std::find(included_.begin(), included_.end(), entry) == included_.end()) {
-            included_.push_back(entry);
-            include(helpers, type, ending(type));
+    void write_functions() {
+        for (const Step& step : program_.steps) {
+            if (step.form == Step::Form::call &&
+                std::ranges::find(functions_, step.function) == functions_.end()) {
+                functions_.push_back(step.function);
+                step.function->write(defines_, function_name(step.function));
+            }
         }
     }
 
-    std::string call(const Operation& operation, DType type, std::size_t width,
-                     std::span<const std::string> operands) {
-        if (const KernelSource* helpers = operation.device.of(type).helpers) {
-            include_once(*helpers, type);
+    // Each lane has a call of its own.
+    void write_call(StepId id) {
+        const Step& call = program_.steps[id];
+        for (std::size_t lane = 0; lane < width_; ++lane) {
+            std::string arguments;
+            for (StepId next = call.operands[0]; next != no_step;) {
+                const Step& argument = program_.steps[next];
+                arguments.insert(0, spell_lane(value_name(argument.operands[0]), width_, lane) +
+                                        (arguments.empty() ? "" : ", "));
+                next = argument.operands[1];
+            }
+            line("const {0}_result {1}_{2} = {0}({3});", function_name(call.function),
+                 value_name(id), lane, arguments);
         }
-        return spell_operation(operation, type, width, operands, ending(type));
+    }
+
+    std::string spell_result(const Step& step) const {
+        const routine::Routine& called = program_.steps[step.operands[0]].function->routine();
+        return spell_lanes(step.type, width_, [&](std::size_t lane) {
+            return fmt::format("{}_{}.r{}", value_name(step.operands[0]), lane,
+                               called.outputs[step.source]);
+        });
     }
 
     void define_combiner(const std::string& function, const Step& fold, std::size_t width) {
         const std::array<std::string, 2> operands{"a", "b"};
-        const std::string result = call(*fold.operation, fold.type, width, operands);
+        const std::string result = helpers_.call(*fold.operation, fold.type, width, operands);
         defines_.add_generated(fmt::format("INLINE {0} {1}({0} a, {0} b) {{ return {2}; }}\n",
                                            vector_type(fold.type, width), function, result));
     }
@@ -143,7 +155,7 @@ private:
                 folds.push_back(id);
                 define_combiner("combine_" + ending(id), step, width_);
                 define_combiner("combine_lanes_" + ending(id), step, 1);
-                include(total_cl, step.type, ending(id));
+                helpers_.include(total_cl, step.type, ending(id));
             }
         }
         text_ += "typedef struct {";
@@ -239,7 +251,7 @@ private:
             if (step.form != form) {
                 continue;
             }
-            include_once(lanes_cl, step.type);
+            helpers_.include_once(lanes_cl, step.type);
             accesses.push_back(id);
             if (form == Step::Form::load) {
                 line("{} {};", type_of(step), value_name(id));
@@ -273,11 +285,14 @@ private:
                      ending(id), value_name(step.operands[0]),
                      name(signature_.constant(step.source)));
             } else if (step.form == Step::Form::store_row) {
-                include_once(lanes_cl, step.type);
+                helpers_.include_once(lanes_cl, step.type);
                 line("store_some_{}({} + part_offset + {}, {}, lanes, {});", ending(step.type),
                      name(address_of(step).buffer), position_of(step), row_stride(walk_of(step)),
                      value_name(step.operands[0]));
-            } else if (step.form != Step::Form::load && step.form != Step::Form::store) {
+            } else if (step.form == Step::Form::call) {
+                write_call(id);
+            } else if (step.form != Step::Form::load && step.form != Step::Form::store &&
+                       step.form != Step::Form::argument) {
                 line("const {} {} = {};", type_of(step), value_name(id), expression(id));
             }
         }
@@ -287,7 +302,7 @@ private:
     void write_choice(const Blocks& blocks, StepId id, std::size_t phase) {
         const Step& step = program_.steps[id];
         const std::string inside = value_name(step.operands[0]);
-        include_once(lanes_cl, step.type);
+        helpers_.include_once(lanes_cl, step.type);
         line("{0} {1} = ({0})(0);", type_of(step), value_name(id));
         open("if ({} != 0)", inside);
         write_block(blocks, blocks.first_side_of(id), phase);
@@ -337,13 +352,16 @@ private:
                                    step.operands[0] != no_step ? " & " + operands[0] : "");
             case Step::Form::gather:
                 return spell_gather(step);
+            case Step::Form::result:
+                return spell_result(step);
             case Step::Form::cast:
                 return spell_cast(program_.steps[step.operands[0]].type, step.type, width_,
                                   operands[0]);
             default: {
                 const std::size_t arity = step.operation->arity;
                 const DType computed = program_.steps[step.operands[arity - 1]].type;
-                return call(*step.operation, computed, width_, std::span(operands).first(arity));
+                return helpers_.call(*step.operation, computed, width_,
+                                     std::span(operands).first(arity));
             }
         }
     }
@@ -354,9 +372,11 @@ private:
     Signature signature_;
     std::string_view suffix_;
     std::size_t width_;
+    Helpers helpers_;
+    /// Those of `each` that it calls.
+    std::vector<const routine::FusedFunction*> functions_;
     std::string text_;
     std::size_t depth_ = 0;
-    std::vector<std::pair<std::string_view, DType>> included_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "array/machine/element_function.hpp"
 #include "base/arithmetic.hpp"
 
 namespace pinion {
@@ -24,8 +25,8 @@ std::size_t full_width(const Program& program, const Device& device) {
     std::size_t widest_access = 1;
     bool has_access = false;
     for (const Step& step : program.steps) {
-        // OpenCL's vectors already hold the two parts.
-        if (is_complex(step.type)) {
+        // OpenCL's vectors already hold the two parts. Lanes would take their loops in turn.
+        if (is_complex(step.type) || (step.function != nullptr && step.function->has_loops())) {
             return 1;
         }
         widest_value = std::max(widest_value, size_of(step.type));

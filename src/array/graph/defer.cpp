@@ -65,12 +65,9 @@ std::unique_ptr<Node> make_patch(const Array& base, const Layout& place, const A
     return node;
 }
 
-}  // namespace
-
-Array defer_operation(const Operation& operation, DType type, const Shape& shape,
-                      std::span<const Array* const> operands) {
-    auto node = std::make_unique<Node>(Node::Form::operation, shape);
-    node->operation = &operation;
+std::unique_ptr<Node> make_elementwise(Node::Form form, const Shape& shape,
+                                       std::span<const Array* const> operands) {
+    auto node = std::make_unique<Node>(form, shape);
     node->operands.reserve(operands.size());
     for (const Array* operand : operands) {
         if (operand->is_scalar()) {
@@ -80,6 +77,23 @@ Array defer_operation(const Operation& operation, DType type, const Shape& shape
             node->operands.push_back(*operand);
         }
     }
+    return node;
+}
+
+}  // namespace
+
+Array defer_operation(const Operation& operation, DType type, const Shape& shape,
+                      std::span<const Array* const> operands) {
+    std::unique_ptr<Node> node = make_elementwise(Node::Form::operation, shape, operands);
+    node->operation = &operation;
+    return defer(type, std::move(node));
+}
+
+Array defer_call(const routine::FusedFunction& function, std::size_t result, DType type,
+                 const Shape& shape, std::span<const Array* const> operands) {
+    std::unique_ptr<Node> node = make_elementwise(Node::Form::call, shape, operands);
+    node->function = &function;
+    node->result = static_cast<std::uint16_t>(result);
     return defer(type, std::move(node));
 }
 

@@ -12,6 +12,8 @@ namespace pinion {
 /// Each operand has `shape`, or is a scalar.
 Array defer_operation(const Operation& operation, DType type, const Shape& shape,
                       std::span<const Array* const> operands);
+Array defer_call(const routine::FusedFunction& function, std::size_t result, DType type,
+                 const Shape& shape, std::span<const Array* const> operands);
 Array defer_cast(const Array& array, DType type);
 Array defer_positions(std::int64_t count);
 Array defer_gather(const Array& source, const Array& offsets);

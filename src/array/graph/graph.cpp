@@ -28,6 +28,9 @@ void append(Graph::Key& key, const Node& node) {
     if (node.form == Node::Form::reduce) {
         append(key, node.axes);
         append(key, node.operands[0].shape());
+    } else if (node.form == Node::Form::call) {
+        key.push_back(static_cast<std::int64_t>(std::bit_cast<std::intptr_t>(node.function)));
+        key.push_back(node.result);
     } else if (node.form == Node::Form::patch) {
         append(key, node.place.shape);
         append(key, node.place.strides);

@@ -7,11 +7,17 @@
 
 namespace pinion {
 
+namespace routine {
+class FusedFunction;
+}
+
 /// How to compute deferred elements, in row-major order of `shape`.
 struct Node {
     enum class Form : std::uint8_t {
         /// `operation` of the operands.
         operation,
+        /// One result of `function` of the operands.
+        call,
         /// The operand in the storage's type, which may be its own.
         cast,
         /// Each element's own position.
@@ -31,6 +37,9 @@ struct Node {
     /// Each has `shape`, but for a gather's source, a reduction's operand and a patch's piece.
     std::vector<Array> operands;
     const Operation* operation = nullptr;
+
+    const routine::FusedFunction* function = nullptr;
+    std::uint16_t result = 0;
 
     Axes axes;
     Scalar identity{DType::boolean};

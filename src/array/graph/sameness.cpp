@@ -30,6 +30,7 @@ bool are_same(const Array& a, const Array& b, int& budget) {
     return --budget > 0 && first->form == second->form && first->form != Node::Form::patch &&
            first->form != Node::Form::gather && first->shape == second->shape &&
            first->operation == second->operation && first->axes == second->axes &&
+           first->function == second->function && first->result == second->result &&
            std::ranges::equal(first->operands, second->operands, are_same_operands);
 }
 

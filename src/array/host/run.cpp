@@ -6,6 +6,7 @@
 #include "array/graph/node.hpp"
 #include "array/host/fold.hpp"
 #include "array/host/map.hpp"
+#include "array/machine/element_function.hpp"
 
 namespace pinion {
 namespace {
@@ -38,6 +39,8 @@ Array elements_of(const Node& node, DType type) {
         case Node::Form::operation:
             map_operands(node.operation->host[index_of(operands.back().type())], result, operands);
             return result;
+        case Node::Form::call:
+            return node.function->compute_on_host(operands, node.result);
         case Node::Form::cast:
             map_operands(cast_loop(operands[0].type(), type), result, operands);
             return result;

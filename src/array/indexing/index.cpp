@@ -13,14 +13,14 @@
 namespace pinion {
 namespace {
 
-[[noreturn]] void out_of_range(const std::string& index, std::size_t axis, std::int64_t extent) {
-    throw Error({"VALUE", "INDEX"}, "index {} is out of range: axis {} has {} element{}", index,
-                axis, extent, extent == 1 ? "" : "s");
+Error out_of_range(const std::string& index, std::size_t axis, std::int64_t extent) {
+    return Error({"VALUE", "INDEX"}, "index {} is out of range: axis {} has {} element{}", index,
+                 axis, extent, extent == 1 ? "" : "s");
 }
 
 std::int64_t resolve_index(std::int64_t index, std::size_t axis, std::int64_t extent) {
     if (index < -extent || index >= extent) {
-        out_of_range(std::to_string(index), axis, extent);
+        throw index_error(index, axis, extent);
     }
     return index < 0 ? index + extent : index;
 }
@@ -29,16 +29,10 @@ std::int64_t resolve_index(std::int64_t index, std::size_t axis, std::int64_t ex
 std::int64_t resolve_bound(Bound bound, std::int64_t least, std::int64_t greatest, std::size_t axis,
                            std::int64_t extent) {
     const std::int64_t origin = bound.is_from_back ? extent : 0;
-    if (bound.position >= least - origin && bound.position <= greatest - origin) {
-        return origin + bound.position;
+    if (bound.position < least - origin || bound.position > greatest - origin) {
+        throw bound_error(bound, axis, extent);
     }
-    if (bound.is_from_back == (bound.position < 0)) {
-        out_of_range(std::to_string(bound.position), axis, extent);
-    }
-    throw Error({"VALUE", "INDEX"},
-                "the end {} of a slice is out of range: an end counts from the back just when it "
-                "is written with a leading minus, as in x[-n:]",
-                bound.position);
+    return origin + bound.position;
 }
 
 // A comparison of scalars is 0 or 1 in VecTcl, and indexes as such. But Tcl makes a scalar of a
@@ -107,7 +101,7 @@ private:
 
     void take(const Slice& slice) {
         if (slice.step == 0) {
-            throw Error({"VALUE", "INDEX"}, "the step of a slice must not be 0");
+            throw zero_step_error();
         }
         const std::int64_t end = extent() - 1;
         const std::int64_t margin = slice.may_adjoin ? 1 : 0;
@@ -256,6 +250,24 @@ Array select_elements(const Array& array, std::span<const Index> indices) {
 
 }  // namespace
 
+Error index_error(std::int64_t index, std::size_t axis, std::int64_t extent) {
+    return out_of_range(std::to_string(index), axis, extent);
+}
+
+Error bound_error(Bound bound, std::size_t axis, std::int64_t extent) {
+    if (bound.is_from_back == (bound.position < 0)) {
+        return index_error(bound.position, axis, extent);
+    }
+    return Error({"VALUE", "INDEX"},
+                 "the end {} of a slice is out of range: an end counts from the back just when it "
+                 "is written with a leading minus, as in x[-n:]",
+                 bound.position);
+}
+
+Error zero_step_error() {
+    return Error({"VALUE", "INDEX"}, "the step of a slice must not be 0");
+}
+
 Array resolve_indices(const Array& indices, std::size_t axis, std::int64_t extent) {
     if (kind_of(indices.type()) != Kind::integer) {
         throw Error({"VALUE", "INTEGER"}, "an index array must hold integers, not {} values",
@@ -266,10 +278,10 @@ Array resolve_indices(const Array& indices, std::size_t axis, std::int64_t exten
     if (!all_fit && any_of(indices < -extent || indices >= extent)) {
         const Scalar least = reduce_all(Reduction::minimum, indices);
         const Scalar greatest = reduce_all(Reduction::maximum, indices);
-        out_of_range(least.as<double>() < static_cast<double>(-extent)
-                         ? std::to_string(least.as<std::int64_t>())
-                         : std::to_string(greatest.as<std::uint64_t>()),
-                     axis, extent);
+        throw out_of_range(least.as<double>() < static_cast<double>(-extent)
+                               ? std::to_string(least.as<std::int64_t>())
+                               : std::to_string(greatest.as<std::uint64_t>()),
+                           axis, extent);
     }
     const Array wide = cast(indices, DType::int64);
     return is_signed(indices.type()) ? where(wide < 0, wide + extent, wide) : wide;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "array/core/array.hpp"
+#include "base/error.hpp"
 
 namespace pinion {
 
@@ -56,6 +57,10 @@ Region locate(const Array& array, std::span<const Index> indices);
 
 /// Checks positions along an axis, and gives them as int64 that count from its start.
 Array resolve_indices(const Array& indices, std::size_t axis, std::int64_t extent);
+
+Error index_error(std::int64_t index, std::size_t axis, std::int64_t extent);
+Error bound_error(Bound bound, std::size_t axis, std::int64_t extent);
+Error zero_step_error();
 
 bool has_index_array(std::span<const Index> indices);
 

@@ -33,26 +33,10 @@ Device* device_for(std::int64_t size, DType type, Operands operands, bool has_on
     return is_pending ? capable_device(type, operands) : nullptr;
 }
 
-HostLoop checked_loop(const Operation& operation, DType computed) {
-    const HostLoop loop = operation.host[index_of(computed)];
-    if (loop == nullptr) {
-        throw Error({"VALUE", "TYPE"}, "\"{}\" is not defined for {} values", operation.name,
-                    name_of(computed));
-    }
-    return loop;
-}
-
-[[noreturn]] void refuse_data(Requirement requirement) {
-    if (requirement == Requirement::nonzero_second) {
-        throw Error({"ARITH", "DIVZERO"}, "divide by zero");
-    }
-    throw Error({"ARITH", "DOMAIN"}, "an integer power needs an exponent of 0 or more");
-}
-
 void check_data(Requirement requirement, const Scalar& second) {
     const auto value = second.as<double>();
     if (requirement == Requirement::nonzero_second ? value == 0 : value < 0) {
-        refuse_data(requirement);
+        throw data_error(requirement);
     }
 }
 
@@ -61,7 +45,7 @@ void check_data(Requirement requirement, const Array& second) {
     if (second.size() == 1) {
         check_data(requirement, second.item());
     } else if (any_of(requirement == Requirement::nonzero_second ? second == 0 : second < 0)) {
-        refuse_data(requirement);
+        throw data_error(requirement);
     }
 }
 
@@ -157,6 +141,33 @@ Array clamp_integers(const Array& array, DType type) {
 
 }  // namespace
 
+HostLoop checked_loop(const Operation& operation, DType computed) {
+    const HostLoop loop = operation.host[index_of(computed)];
+    if (loop == nullptr) {
+        throw Error({"VALUE", "TYPE"}, "\"{}\" is not defined for {} values", operation.name,
+                    name_of(computed));
+    }
+    return loop;
+}
+
+void check_cast(DType from, DType to) {
+    if (is_complex(from) && !is_complex(to) && to != DType::boolean) {
+        throw Error({"VALUE", "TYPE"}, "can't convert {} to {}: take real(), imag() or abs() first",
+                    name_of(from), name_of(to));
+    }
+}
+
+Error data_error(Requirement requirement) {
+    if (requirement == Requirement::nonzero_second) {
+        return Error({"ARITH", "DIVZERO"}, "divide by zero");
+    }
+    return Error({"ARITH", "DOMAIN"}, "an integer power needs an exponent of 0 or more");
+}
+
+Error misfit_error(std::int64_t number, DType type) {
+    return Error({"VALUE", "RANGE"}, "integer {} does not fit in {}", number, name_of(type));
+}
+
 DType common_type(const Array& a, const Array& b) {
     if (a.is_number() == b.is_number()) {
         return promote(a.type(), b.type());
@@ -231,18 +242,14 @@ Array cast(const Array& array, DType type) {
         narrow && narrow->type() == type) {
         return *narrow;
     }
-    if (is_complex(array.type()) && !is_complex(type) && type != DType::boolean) {
-        throw Error({"VALUE", "TYPE"}, "can't convert {} to {}: take real(), imag() or abs() first",
-                    name_of(array.type()), name_of(type));
-    }
+    check_cast(array.type(), type);
     return convert_elements(array, type);
 }
 
 Array adopt(const Array& array, DType type) {
     if (array.is_number() && is_exact(array.type()) && kind_of(type) == Kind::integer &&
         array.type() != type && !array.item().fits(type)) {
-        throw Error({"VALUE", "RANGE"}, "integer {} does not fit in {}",
-                    array.item().as<std::int64_t>(), name_of(type));
+        throw misfit_error(array.item().as<std::int64_t>(), type);
     }
     return cast(array, type);
 }

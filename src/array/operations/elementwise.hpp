@@ -10,6 +10,7 @@
 
 #include "array/core/array.hpp"
 #include "array/operations/table.hpp"
+#include "base/error.hpp"
 
 namespace pinion {
 
@@ -54,6 +55,12 @@ Array gather(const Array& source, const Array& offsets);
 
 /// The elements of a vector at `indices`, which the caller has checked. This fuses.
 Array elements_at(const Array& vector, const Array& indices);
+
+/// What the functions above refuse, for code that follows their rules.
+HostLoop checked_loop(const Operation& operation, DType computed);
+void check_cast(DType from, DType to);
+Error data_error(Requirement requirement);
+Error misfit_error(std::int64_t number, DType type);
 
 // All of these are elementwise, and `/` truncates integers.
 Array operator+(const Array& a, const Array& b);

@@ -6,6 +6,7 @@
 #include "array/core/placement.hpp"
 #include "array/device/fold.hpp"
 #include "array/graph/numbers.hpp"
+#include "array/machine/element_function.hpp"
 #include "runtime/settings.hpp"
 
 namespace pinion {
@@ -27,6 +28,11 @@ double cost_of_launch(const Device& device) {
     constexpr double on_cpu = 1 << 18;
     return device.is_cpu() ? on_cpu
                            : for_each_gpu_unit * static_cast<double>(device.info().compute_units);
+}
+
+double cost_of_call(const routine::FusedFunction& function) {
+    return function.has_loops() ? 2 * most_repeated_cost
+                                : static_cast<double>(function.routine().body.size());
 }
 
 // What is known of a vertex from the operands that view it, and from its own.
@@ -159,7 +165,9 @@ private:
     void add_up_cost(Facts& facts, const Node& node) const {
         const bool is_costly =
             node.operation != nullptr && !rounds_alike(*node.operation, node.operands[0].type());
-        facts.cost = is_costly ? costly_operation : 1;
+        facts.cost = node.function != nullptr ? cost_of_call(*node.function)
+                     : is_costly              ? costly_operation
+                                              : 1;
         facts.reads_memory = node.form == Node::Form::gather;
         bool reads_totals = false;
         bool reads_others = node.form == Node::Form::gather || node.form == Node::Form::patch;

@@ -13,12 +13,6 @@
 namespace pinion {
 namespace {
 
-// A way to combine elements in any order.
-struct Fold {
-    const Operation& operation;
-    Scalar identity;
-};
-
 Scalar extreme(DType type, bool greatest) {
     return dispatch(type, [&]<class T>() {
         using Limits = std::numeric_limits<T>;
@@ -31,23 +25,6 @@ Scalar extreme(DType type, bool greatest) {
             return Scalar(type);
         }
     });
-}
-
-Fold fold_for(Reduction reduction, DType type) {
-    switch (reduction) {
-        case Reduction::sum:
-            return {op::add, Scalar(total_type(type))};
-        case Reduction::product:
-            return {op::multiply, Scalar(1).cast(total_type(type))};
-        case Reduction::minimum:
-            return {op::minimum, extreme(type, true)};
-        case Reduction::maximum:
-            return {op::maximum, extreme(type, false)};
-        case Reduction::all:
-            return {op::logical_and, Scalar(true)};
-        default:
-            return {op::logical_or, Scalar(false)};
-    }
 }
 
 Shape kept_shape(const Shape& shape, const Axes& resolved) {
@@ -73,6 +50,23 @@ void require_elements(std::int64_t count, std::string_view result) {
 }
 
 }  // namespace
+
+Fold fold_for(Reduction reduction, DType type) {
+    switch (reduction) {
+        case Reduction::sum:
+            return {op::add, Scalar(total_type(type))};
+        case Reduction::product:
+            return {op::multiply, Scalar(1).cast(total_type(type))};
+        case Reduction::minimum:
+            return {op::minimum, extreme(type, true)};
+        case Reduction::maximum:
+            return {op::maximum, extreme(type, false)};
+        case Reduction::all:
+            return {op::logical_and, Scalar(true)};
+        default:
+            return {op::logical_or, Scalar(false)};
+    }
+}
 
 std::int64_t reduced_count(const Shape& shape, const Axes& axes) {
     std::int64_t count = 1;

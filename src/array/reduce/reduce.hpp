@@ -6,10 +6,19 @@
 #include <functional>
 
 #include "array/core/array.hpp"
+#include "array/operations/operation.hpp"
 
 namespace pinion {
 
 enum class Reduction : std::uint8_t { sum, product, minimum, maximum, all, any };
+
+/// A way to combine elements in any order, in the type of its identity.
+struct Fold {
+    const Operation& operation;
+    Scalar identity;
+};
+
+Fold fold_for(Reduction reduction, DType type);
 
 /// Sums and products of integers are 64-bit. NaN propagates. The least or greatest of nothing is
 /// an error.

@@ -16,6 +16,8 @@
 
 namespace pinion {
 
+struct Operation;
+
 /// Where a function is also a command. VecTcl's functions come before a user's procs in `vexpr`.
 enum class Origin : std::uint8_t {
     pinion,
@@ -71,6 +73,8 @@ struct Function {
     bool keeps_masks = false;
     /// Whether it folds `a` along `axis`. If so it also takes `keepdims=`, which is done for it.
     bool reduces = false;
+    /// Set if all that it does is to apply this.
+    const Operation* operation = nullptr;
 };
 
 constexpr Function reducing(Function row) {

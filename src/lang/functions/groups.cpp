@@ -7,6 +7,7 @@ extern const FunctionGroup inspection_functions;
 extern const FunctionGroup rearranging_functions;
 extern const FunctionGroup operator_functions;
 extern const FunctionGroup maths_functions;
+extern const FunctionGroup scalar_code_functions;
 extern const FunctionGroup conversion_functions;
 extern const FunctionGroup reduction_functions;
 extern const FunctionGroup scan_functions;
@@ -39,6 +40,7 @@ std::vector<const FunctionGroup*> language_functions() {
         &rearranging_functions,
         &operator_functions,
         &maths_functions,
+        &scalar_code_functions,
         &conversion_functions,
         &reduction_functions,
         &scan_functions,

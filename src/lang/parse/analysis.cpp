@@ -150,18 +150,37 @@ private:
         visit(loop.condition);
     }
 
+    // Its counters are its own, and leave any variables of their names as they are.
+    void visit(ParFor& loop) {
+        const Live after = live_;
+        loop.read_later = symbols_in(after);
+        visit_loop(loop.body, loop.inputs, [&] {
+            for (const ParFor::Count& count : loop.counts) {
+                live_[count.counter.symbol->slot] = after[count.counter.symbol->slot];
+            }
+        });
+        visit_all(loop.counts);
+    }
+
+    void visit(ParFor::Count& count) { visit(count.range); }
+
+    std::vector<const Symbol*> symbols_in(const Live& live) const {
+        std::vector<const Symbol*> symbols;
+        for (const std::unique_ptr<Symbol>& symbol : script_.symbols) {
+            if (live[symbol->slot]) {
+                symbols.push_back(symbol.get());
+            }
+        }
+        return symbols;
+    }
+
     // Leaves what is live between passes, which `adjust` may change.
     template <class Adjust>
     void visit_loop(Statements& body, LoopInputs& inputs, const Adjust& adjust) {
         if (!inputs) {
             Liveness pass(script_, false);
             pass.visit(body);
-            inputs.emplace();
-            for (const std::unique_ptr<Symbol>& symbol : script_.symbols) {
-                if (pass.live()[symbol->slot]) {
-                    inputs->push_back(symbol.get());
-                }
-            }
+            inputs = symbols_in(pass.live());
         }
         const Live after_loop = live_;
         for (const Symbol* symbol : *inputs) {

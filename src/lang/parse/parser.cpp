@@ -134,6 +134,9 @@ private:
         if (at("for") && peek(1).type == Token::Type::name) {
             return in_loop([&] { return for_loop(); });
         }
+        if (at("parfor") && peek(1).type == Token::Type::name) {
+            return in_loop([&] { return parallel_loop(); });
+        }
         if (at_keyword("while")) {
             return in_loop([&] { return Statement{While{expression(), block()}}; });
         }
@@ -165,10 +168,37 @@ private:
         if (!range.is_slice) {
             return {ForEach{variable, std::move(range.start), block()}};
         }
+        check_range(first, range);
+        return {ForRange{variable, std::move(range), block()}};
+    }
+
+    void check_range(const Token& first, const Subscript& range) const {
         if (!range.start || !range.stop) {
             fail_at(first, "a loop's range needs both of its ends");
         }
-        return {ForRange{variable, std::move(range), block()}};
+    }
+
+    Statement parallel_loop() {
+        constexpr std::size_t most_counters = 3;
+        ParFor loop;
+        do {
+            if (peek().type != Token::Type::name) {
+                fail_expecting("the name of a counter");
+            }
+            const Token& name = advance();
+            const Variable counter = mention(name.text);
+            const auto is_same = [&](const ParFor::Count& count) {
+                return count.counter.symbol == counter.symbol;
+            };
+            if (loop.counts.size() == most_counters || std::ranges::any_of(loop.counts, is_same)) {
+                fail_at(name, "parfor takes up to three counters, which must differ");
+            }
+            expect("=");
+            const Token& first = peek();
+            check_range(first, loop.counts.emplace_back(ParFor::Count{counter, subscript()}).range);
+        } while (accept(","));
+        loop.body = block();
+        return {std::move(loop)};
     }
 
     // Gives the condition of the next branch, which is null for `else`; or nothing if none follows.

@@ -122,11 +122,19 @@ struct Assignment {
     ExpressionPtr value;
 };
 
+/// What the runs of a loop have found out about compiling it.
+struct LoopMemory {
+    /// The passes to walk before the next try. A loop is not worth compiling for fewer.
+    std::uint32_t passes_to_wait = 8;
+    Ref<Counted> compiled;
+};
+
 struct ForRange {
     Variable counter;
     Subscript range;
     Statements body;
     LoopInputs inputs;
+    mutable LoopMemory memory;
 };
 
 struct ForEach {
@@ -134,12 +142,28 @@ struct ForEach {
     ExpressionPtr items;
     Statements body;
     LoopInputs inputs;
+    mutable LoopMemory memory;
 };
 
 struct While {
     ExpressionPtr condition;
     Statements body;
     LoopInputs inputs;
+    mutable LoopMemory memory;
+};
+
+struct ParFor {
+    struct Count {
+        Variable counter;
+        Subscript range;
+    };
+
+    std::vector<Count> counts;
+    Statements body;
+    LoopInputs inputs;
+    /// The variables whose values something after it may read.
+    std::vector<const Symbol*> read_later;
+    mutable Ref<Counted> compiled;
 };
 
 struct If {
@@ -163,7 +187,7 @@ struct Jump {
 };
 
 struct Statement {
-    std::variant<ExpressionPtr, Assignment, ForRange, ForEach, While, If, Jump> form;
+    std::variant<ExpressionPtr, Assignment, ForRange, ForEach, While, ParFor, If, Jump> form;
     std::size_t line = 0;
 };
 

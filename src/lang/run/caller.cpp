@@ -48,7 +48,7 @@ Caller::Found Caller::find(const std::string& name, std::size_t arguments) {
     call.arguments.resize(arguments);
     Environment::Command command = environment.find_command(call, space_);
     const bool is_function = command == nullptr && call.builtin != nullptr;
-    return {call.name, call.builtin,
+    return {call.name, call.builtin, command,
             is_function ? Linked::Target{Callee::Kind::function}
                         : run_.fresh_linker().find_target(call, command)};
 }

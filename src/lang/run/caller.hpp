@@ -15,11 +15,13 @@ public:
 
     Run& run() const { return run_; }
     const Dialect& dialect() const { return dialect_; }
+    Environment::Space space() const { return space_; }
 
     /// What a call of `name` runs.
     struct Found {
         Foreign name;
         const Builtin* builtin;
+        Environment::Command command;
         Linked::Target target;
     };
     Found find(const std::string& name, std::size_t arguments);

@@ -27,7 +27,12 @@ struct Procedure final : Counted {
     bool takes_rest = false;
     /// The namespace in which its calls are looked up.
     void* space = nullptr;
+    /// Tells it from the thread's other vprocs, past and present.
+    std::uint64_t serial = next_serial();
+    /// Its forms for `each`.
+    Ref<Counted> compiled;
 
+    static std::uint64_t next_serial();
     bool takes(std::size_t arguments) const;
 };
 
@@ -72,11 +77,15 @@ public:
                            const std::function<void(Array&)>& change) = 0;
     /// Whether a script watches the variable.
     virtual bool is_traced(const Foreign& name) = 0;
+    /// Whether one of the `others`, which may include it, is a second name of that variable.
+    virtual bool has_alias(const Foreign& name, std::span<const Foreign> others) = 0;
 
     /// Whether the variable is one of Tcl's arrays, whose elements are variables themselves.
     virtual bool is_tcl_array(const Foreign& name) = 0;
     /// The item of a dict.
     virtual Value item(const Foreign& dict, const std::string& key) = 0;
+    /// The same, but nothing if there is none.
+    virtual std::optional<Value> find_item(const Foreign& dict, const std::string& key) = 0;
     /// A copy of the dict with that item; nothing stands for an empty dict.
     virtual Foreign with_item(const std::optional<Value>& dict, std::span<const std::string> keys,
                               const Value& item) = 0;

@@ -9,6 +9,19 @@
 namespace pinion {
 
 class SymbolicCounter;
+struct Counter;
+
+/// Where a compiled loop has stopped in a block: at a statement, or somewhere inside it.
+struct Position {
+    std::size_t statement;
+    /// Inside an `if`, the branch. Inside a `for`, the rest of its range.
+    std::size_t branch = 0;
+    std::int64_t last = 0;
+    std::int64_t step = 0;
+};
+
+/// From the outermost block in.
+using Path = std::vector<Position>;
 
 /// What a script shares with the closed vprocs that it calls.
 struct Run {
@@ -75,18 +88,26 @@ private:
         void (Batch::*flush)(std::string_view, const Array*) = nullptr;
     };
 
-    Flow execute(const Statements& body, Context context);
+    Flow execute(std::span<const Statement> body, Context context);
     Flow execute(const ExpressionPtr& expression, Context context);
     Flow execute(const Assignment& assignment, Context context);
     Flow execute(const ForRange& loop, Context context);
     Flow execute(const ForEach& loop, Context context);
     Flow execute(const While& loop, Context context);
+    Flow execute(const ParFor& loop, Context context);
     Flow execute(const If& conditional, Context context);
     Flow execute(const Jump& jump, Context context);
 
+    /// Runs the rest of a block.
+    Flow resume(const Statements& body, std::span<const Position> from, Context context);
+
     void enter_loop(const Array* items = nullptr);
+    /// These run a loop to its end. With `from`, they first finish the pass that is under way.
+    Flow count(const ForRange& loop, Counter counter, Path from);
+    Flow repeat(const While& loop, Path from);
     /// Runs one pass of a loop; gives what the loop ends with, or nothing if it goes on.
-    std::optional<Flow> pass(const Statements& body, bool flushes = true);
+    std::optional<Flow> pass(const Statements& body, const Path& from, bool flushes = true);
+    Counter counter_for(const Subscript& range);
     bool holds(const Expression& condition);
 
     Value store(const Target& target, const Operation* operation, Value value, Context context);
@@ -132,6 +153,8 @@ private:
     Value result_;
     std::size_t& line_;
 };
+
+Error zero_loop_step();
 
 /// A subscript that is not a range.
 Index index_from(const Value& value);

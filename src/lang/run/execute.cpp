@@ -4,6 +4,8 @@
 
 #include "base/error.hpp"
 #include "base/system.hpp"
+#include "lang/compile/parfor.hpp"
+#include "lang/compile/serial_loop.hpp"
 #include "lang/run/evaluator.hpp"
 #include "lang/run/replay.hpp"
 #include "lang/run/selection.hpp"
@@ -35,6 +37,10 @@ void Run::check_interrupt() {
     const bool is_quick = now - std::exchange(last_check_, now) < longest_wait;
     ticks_per_check_ = is_quick ? std::min(2 * ticks_per_check_, most_ticks) : 1;
     ticks_ = 0;
+}
+
+Error zero_loop_step() {
+    return Error({"VALUE", "RANGE"}, "the step of a loop must not be 0");
 }
 
 void add_to_batch(Batch& batch, const Value& value) {
@@ -97,7 +103,7 @@ Value Evaluator::run(bool is_outermost) {
     return std::move(result_);
 }
 
-Flow Evaluator::execute(const Statements& body, Context context) {
+Flow Evaluator::execute(std::span<const Statement> body, Context context) {
     Flow flow = Flow::next;
     for (std::size_t i = 0; i < body.size() && flow == Flow::next; ++i) {
         const Context own = i + 1 == body.size() ? context : Context{};
@@ -105,6 +111,25 @@ Flow Evaluator::execute(const Statements& body, Context context) {
         flow = std::visit([&](const auto& form) { return execute(form, own); }, body[i].form);
     }
     return flow;
+}
+
+Flow Evaluator::resume(const Statements& body, std::span<const Position> from, Context context) {
+    const Position& here = from.front();
+    const std::span rest = std::span(body).subspan(here.statement);
+    if (from.size() == 1) {
+        return execute(rest, context);
+    }
+    const Path inside(from.begin() + 1, from.end());
+    line_ = rest[0].line;
+    Flow flow = Flow::next;
+    if (const auto* conditional = std::get_if<If>(&rest[0].form)) {
+        flow = resume(conditional->branches[here.branch].body, inside, {});
+    } else if (const auto* loop = std::get_if<ForRange>(&rest[0].form)) {
+        flow = count(*loop, {{0, here.step}, here.last}, inside);
+    } else {
+        flow = repeat(std::get<While>(rest[0].form), inside);
+    }
+    return flow == Flow::next ? execute(rest.subspan(1), context) : flow;
 }
 
 Flow Evaluator::execute(const ExpressionPtr& expression, Context context) {
@@ -128,11 +153,12 @@ void Evaluator::enter_loop(const Array* items) {
     run_.batch.flush("a loop follows", items);
 }
 
-std::optional<Flow> Evaluator::pass(const Statements& body, bool flushes) {
+std::optional<Flow> Evaluator::pass(const Statements& body, const Path& from, bool flushes) {
     run_.tick();
     Flow flow = Flow::next;
     try {
-        flow = execute(body, {false, flushes ? &Batch::flush : nullptr});
+        const Context context{false, flushes ? &Batch::flush : nullptr};
+        flow = from.empty() ? execute(body, context) : resume(body, from, context);
     } catch (const LoopExit& exit) {
         flow = exit.breaks ? Flow::break_loop : Flow::continue_loop;
     }
@@ -146,36 +172,51 @@ std::optional<Flow> Evaluator::pass(const Statements& body, bool flushes) {
     return std::nullopt;
 }
 
-Flow Evaluator::execute(const ForRange& loop, Context /*context*/) {
-    const std::int64_t first = evaluate(*loop.range.start).integer();
-    const std::int64_t last = evaluate(*loop.range.stop).integer();
-    const std::int64_t step = loop.range.step ? evaluate(*loop.range.step).integer() : 1;
+Counter Evaluator::counter_for(const Subscript& range) {
+    const std::int64_t first = evaluate(*range.start).integer();
+    const std::int64_t last = evaluate(*range.stop).integer();
+    const std::int64_t step = range.step ? evaluate(*range.step).integer() : 1;
     if (step == 0) {
-        throw Error({"VALUE", "RANGE"}, "the step of a loop must not be 0");
+        throw zero_loop_step();
     }
+    return {{first, step}, last};
+}
+
+Flow Evaluator::execute(const ForRange& loop, Context /*context*/) {
+    const Counter counter = counter_for(loop.range);
     enter_loop();
-    Counter counter{{first, step}, last};
+    return count(loop, counter, {});
+}
+
+Flow Evaluator::count(const ForRange& loop, Counter counter, Path from) {
+    compile::SerialLoop compiled(&loop, loop.memory, {script_, frame_, caller_, line_});
     Replay replay(loop, script_, run_, frame_);
     Unroller unroller(loop, run_, frame_);
-    while (true) {
-        const bool holds_back = unroller.holds_back(counter);
-        if (!holds_back && !unroller.is_active()) {
+    for (;; from.clear()) {
+        const bool is_new_pass = from.empty();
+        const bool is_walked = is_new_pass && !compiled.is_in_charge();
+        const bool holds_back = is_walked && unroller.holds_back(counter);
+        const bool is_alone = is_new_pass && !holds_back && !unroller.is_active();
+        if (is_walked && is_alone) {
             replay.before_pass(counter);
         }
-        if (!replay.has_set_counter()) {
+        if (is_new_pass && !replay.has_set_counter()) {
             frame_.write({loop.counter.symbol}, counter.value);
         }
-        if (counter.has_ended()) {
+        if (is_new_pass && counter.has_ended()) {
             return Flow::next;
         }
-        if (const std::optional<Flow> end = pass(loop.body, !holds_back)) {
+        if (is_alone && !replay.is_recording() && compiled.runs_to_end(&counter, from)) {
+            return Flow::next;
+        }
+        if (const std::optional<Flow> end = pass(loop.body, from, !holds_back)) {
             return *end;
         }
         unroller.after_pass();
         replay.after_pass(counter);
         // The body may have changed the counter.
         const std::int64_t current = frame_.read({loop.counter.symbol}).integer();
-        if (__builtin_add_overflow(current, step, &counter.value)) {
+        if (__builtin_add_overflow(current, counter.step, &counter.value)) {
             return Flow::next;
         }
     }
@@ -192,12 +233,30 @@ Flow Evaluator::execute(const ForEach& loop, Context /*context*/) {
     const std::optional<Array> array = found != nullptr ? std::optional(*found) : std::nullopt;
     const List items = array ? List{} : value.items();
     const std::int64_t count = array ? array->extent(0) : static_cast<std::int64_t>(items.size());
-    for (std::int64_t i = 0; i < count; ++i) {
-        frame_.write(loop.item, array ? item_at(*array, i) : items[static_cast<std::size_t>(i)]);
-        if (const std::optional<Flow> end = pass(loop.body)) {
+    compile::SerialLoop compiled(&loop, loop.memory, {script_, frame_, caller_, line_}, &value);
+    for (Counter place{{0, 1}, count - 1}; !place.has_ended(); ++place.value) {
+        Path from;
+        if (compiled.runs_to_end(&place, from)) {
+            break;
+        }
+        if (from.empty()) {
+            frame_.write(loop.item, array ? item_at(*array, place.value)
+                                          : items[static_cast<std::size_t>(place.value)]);
+        }
+        if (const std::optional<Flow> end = pass(loop.body, from)) {
             return *end;
         }
     }
+    return Flow::next;
+}
+
+Flow Evaluator::execute(const ParFor& loop, Context /*context*/) {
+    std::vector<Counter> counters;
+    for (const ParFor::Count& count : loop.counts) {
+        counters.push_back(counter_for(count.range));
+    }
+    enter_loop();
+    compile::run_parfor(loop, counters, {script_, frame_, caller_, line_});
     return Flow::next;
 }
 
@@ -213,13 +272,22 @@ bool Evaluator::holds(const Expression& condition) {
 
 Flow Evaluator::execute(const While& loop, Context /*context*/) {
     enter_loop();
-    const std::size_t line = line_;
-    for (; holds(*loop.condition); line_ = line) {
-        if (const std::optional<Flow> end = pass(loop.body)) {
+    return repeat(loop, {});
+}
+
+Flow Evaluator::repeat(const While& loop, Path from) {
+    compile::SerialLoop compiled(&loop, loop.memory, {script_, frame_, caller_, line_});
+    for (const std::size_t line = line_;; line_ = line, from.clear()) {
+        if (from.empty() && compiled.runs_to_end(nullptr, from)) {
+            return Flow::next;
+        }
+        if (from.empty() && !holds(*loop.condition)) {
+            return Flow::next;
+        }
+        if (const std::optional<Flow> end = pass(loop.body, from)) {
             return *end;
         }
     }
-    return Flow::next;
 }
 
 Flow Evaluator::execute(const If& conditional, Context context) {

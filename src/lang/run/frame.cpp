@@ -16,14 +16,14 @@ bool is_known_number(const Value& value) {
     return array != nullptr && array->is_number() && array->storage().is_on_host();
 }
 
+}  // namespace
+
 Error unset_variable(const Symbol& symbol) {
     const std::string hint = symbol.known != nullptr ? fmt::format(": {}", symbol.known->hint) : "";
     return Error::with_code(
         {"TCL", "READ", "VARNAME"},
         fmt::format("can't read \"{}\": no such variable{}", Value(symbol.name).text(), hint));
 }
-
-}  // namespace
 
 Frame::Frame(const Script& script, Place place, Environment& environment, Batch& batch)
     : place_(place),

@@ -9,6 +9,8 @@
 
 namespace pinion {
 
+Error unset_variable(const Symbol& symbol);
+
 /// The variables of one run of a script. Those of a closed vproc are in slots that Tcl does not
 /// see, and any other script's are Tcl's own. Deferred arrays that they get go into the batch.
 class Frame {

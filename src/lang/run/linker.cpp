@@ -26,6 +26,11 @@ bool suits(const FunctionCall& call, const Callee& callee) {
 
 }  // namespace
 
+std::uint64_t Procedure::next_serial() {
+    thread_local std::uint64_t made = 0;
+    return ++made;
+}
+
 bool Procedure::takes(std::size_t arguments) const {
     const auto has_default = [](const Parameter& one) { return one.default_value.has_value(); };
     const auto fixed_end = parameters.end() - (takes_rest ? 1 : 0);

@@ -1,7 +1,6 @@
 #include "lang/run/replay.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "array/plan/walk.hpp"
 #include "base/error.hpp"
@@ -22,8 +21,7 @@ bool is_same_value(const Value& a, const Value& b) {
     const auto* first = a.get_if<Scalar>();
     const auto* second = b.get_if<Scalar>();
     if (first != nullptr && second != nullptr) {
-        return first->type() == second->type() &&
-               std::memcmp(first->data(), second->data(), size_of(first->type())) == 0;
+        return first->is_same(*second);
     }
     if (const auto* matrix = a.get_if<SparseMatrix>()) {
         return b.get_if<SparseMatrix>() != nullptr && matrix->is(*b.get_if<SparseMatrix>());

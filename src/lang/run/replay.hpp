@@ -38,6 +38,8 @@ public:
     /// Whether the counter's variable has been given a symbolic counter for the next pass.
     bool has_set_counter() const { return symbolic_ != nullptr; }
 
+    bool is_recording() const { return recorder_ != nullptr; }
+
     void after_pass(const Counter& counter) {
         if (recorder_) {
             end_recording(counter);

@@ -128,6 +128,20 @@ Value least_or_greatest(Call& call) {
     return operands.size() > 1 ? call.give(cut) : reduce_axes(call, cut, rank_of(*operands[0]));
 }
 
+Value for_each_element(Call& call) {
+    const Cut cut = elementwise_cut(call, addresses_of(*call["a"].get_if<List>()));
+    const auto noted = [&](const Value& one) {
+        return call.tracker().note("each", one.array(), cut);
+    };
+    Value result = call.run();
+    auto* const several = result.get_if<List>();
+    if (several == nullptr) {
+        return noted(result);
+    }
+    std::ranges::transform(*several, several->begin(), noted);
+    return result;
+}
+
 Value product(Call& call) {
     const Array a = call.arguments()[0].array();
     const Array b = call.arguments()[1].array();
@@ -288,6 +302,7 @@ constexpr Rule rules_of_arrays[] = {
      "nanquantile"},
     {inner_product, "dot"},
     {least_or_greatest, "min max"},
+    {for_each_element, "each"},
     {product, "*"},
     {transposition, "transpose adjoint '"},
     {permutation, "permute"},

@@ -107,6 +107,7 @@ constexpr Setting all_settings[] = {
     {"-disable", read_disabled, write_disabled},
     count_setting<&Settings::file_limit, 0>("-filelimit"),
     count_setting<&Settings::host_limit, 0>("-hostlimit"),
+    count_setting<&Settings::loop_limit, 0>("-looplimit"),
     count_setting<&Settings::memory_limit, -1>("-memorylimit"),
     count_setting<&Settings::pool_limit, -1>("-poollimit"),
     count_setting<&Settings::warm_up, 0>("-warmup"),

@@ -1,11 +1,14 @@
 #include "tcl/pinion/environment.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "base/error.hpp"
 #include "lang/parse/suggestion.hpp"
 #include "tcl/core/array_value.hpp"
 #include "tcl/core/guard.hpp"
+#include "tcl/core/list_reader.hpp"
+#include "tcl/core/number_text.hpp"
 #include "tcl/core/variable_update.hpp"
 #include "tcl/kernel/array_kernels.hpp"
 #include "tcl/pinion/function_commands.hpp"
@@ -116,6 +119,47 @@ Obj TclEnvironment::ask(std::initializer_list<std::string_view> question, Tcl_Ob
 
 bool TclEnvironment::is_traced(const Foreign& name) {
     return !items_of(ask({"::trace", "info", "variable"}, object_in(name)).get()).empty();
+}
+
+// Two names of one variable have one value, and go on having it when that changes.
+bool TclEnvironment::has_alias(const Foreign& name, std::span<const Foreign> others) {
+    const auto value_of_variable = [&](const Foreign& which) {
+        return Tcl_ObjGetVar2(interp_, object_in(which), nullptr, 0);
+    };
+    const auto another_has = [&](Tcl_Obj* value) {
+        return std::ranges::any_of(others, [&](const Foreign& other) {
+            return &other != &name && value_of_variable(other) == value;
+        });
+    };
+    Tcl_Obj* const value = value_of_variable(name);
+    if (!another_has(value)) {
+        return false;
+    }
+    const Obj kept = value != nullptr ? Obj(value) : Obj();
+    // A number may be linked to a variable of C's, which takes nothing else.
+    Scalar number(0);
+    const bool is_short =
+        value != nullptr &&
+        (value->bytes != nullptr ? value->length < 64 : read_cached_number(value, number));
+    const Obj probe = is_short ? Tcl_DuplicateObj(value) : Tcl_NewIntObj(0);
+    if (Tcl_ObjSetVar2(interp_, object_in(name), nullptr, probe.get(), 0) == nullptr) {
+        return true;
+    }
+    const bool found = another_has(probe.get());
+    if (value != nullptr) {
+        Tcl_ObjSetVar2(interp_, object_in(name), nullptr, value, 0);
+    } else {
+        Tcl_UnsetVar(interp_, Tcl_GetString(object_in(name)), 0);
+    }
+    return found;
+}
+
+std::optional<Value> TclEnvironment::find_item(const Foreign& dict, const std::string& key) {
+    Tcl_Obj* found = nullptr;
+    if (find_array(object_in(dict)) == nullptr) {
+        Tcl_DictObjGet(nullptr, object_in(dict), make_text(key).get(), &found);
+    }
+    return found != nullptr ? std::optional(value_of(found)) : std::nullopt;
 }
 
 bool TclEnvironment::is_tcl_array(const Foreign& name) {

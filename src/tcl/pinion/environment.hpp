@@ -17,6 +17,8 @@ public:
     Foreign update(const Foreign& name, Value current, std::span<const Index> part,
                    const std::function<void(Array&)>& change) override;
     bool is_traced(const Foreign& name) override;
+    bool has_alias(const Foreign& name, std::span<const Foreign> others) override;
+    std::optional<Value> find_item(const Foreign& dict, const std::string& key) override;
     bool is_tcl_array(const Foreign& name) override;
     Value item(const Foreign& dict, const std::string& key) override;
     Foreign with_item(const std::optional<Value>& dict, std::span<const std::string> keys,

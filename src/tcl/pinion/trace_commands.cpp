@@ -41,7 +41,11 @@ std::string indented(std::string_view source) {
 std::string explain(Tcl_Interp* interp, Tcl_Obj* script) {
     std::vector<TraceEntry> kernels;
     std::vector<std::size_t> counts;
+    std::string text;
     for (const TraceEntry& entry : trace_of(interp, script)) {
+        if (entry.kind == "loop" && text.find(entry.name + "\n") == std::string::npos) {
+            text += entry.name + "\n";
+        }
         if (entry.kind != "kernel") {
             continue;
         }
@@ -56,18 +60,20 @@ std::string explain(Tcl_Interp* interp, Tcl_Obj* script) {
             counts.push_back(1);
         }
     }
-    std::string text;
     for (std::size_t i = 0; i < kernels.size(); ++i) {
         text += fmt::format("kernel {}: {}, launched {} time{}, because {}\n{}", i + 1,
                             kernels[i].name, counts[i], counts[i] == 1 ? "" : "s",
                             kernels[i].reason, indented(kernels[i].source));
     }
-    return kernels.empty() ? "no kernels: all of it ran on the host" : text;
+    return kernels.empty() ? text + "no kernels: all of it ran on the host" : text;
 }
 
 Obj profile(Tcl_Interp* interp, Tcl_Obj* script) {
     ListBuilder list;
     for (const TraceEntry& entry : trace_of(interp, script)) {
+        if (entry.kind == "loop") {
+            continue;
+        }
         const double rate =
             entry.seconds > 0 ? static_cast<double>(entry.bytes) / entry.seconds : 0;
         list.add(ListBuilder()

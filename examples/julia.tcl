@@ -3,13 +3,13 @@
 #
 #   tclsh julia.tcl ?-size pixels? ?-iterations count? ?-constant {real imaginary}?
 #
-# The window stays live while a kernel runs. To see it, try
+# The window stays live while the device works. To see it, try
 #
 #   tclsh julia.tcl -constant {-0.123 0.745} -iterations 50000
 
-package require Tk
-package require pinion
+package require pinion::tk
 package require opencl
+namespace import pinion::*
 
 set options [dict merge {-size 1000 -iterations 200 -constant {-0.8 0.156}} $argv]
 set size [dict get $options -size]
@@ -18,41 +18,39 @@ set size [dict get $options -size]
 set centre {0 0}
 set radius 1.5
 
-set context [pinion::context]
-set queue [pinion::queue]
-
-set program [opencl::createProgramWithSource $context {
-    // A pixel is red if its point does not escape, and otherwise black.
-    kernel void julia(global uchar *pixels, float2 centre, float radius, float2 c, int iterations) {
-        const size_t x = get_global_id(0);
-        const size_t y = get_global_id(1);
-        const float middle = get_global_size(0) / 2.0f;
-        float2 z = centre + radius * (middle - (float2)(x, y)) / middle;
-        for (int i = 0; i < iterations && dot(z, z) <= 1000; ++i) {
-            z = (float2)(z.x * z.x - z.y * z.y, 2 * z.x * z.y) + c;
-        }
-        vstore3((uchar3)(dot(z, z) <= 1000 ? 255 : 0, 0, 0), y * get_global_size(0) + x, pixels);
+# Whether the point (x, y) stays near while it is squared and moved by (dx, dy), again and again.
+vproc stays {x y dx dy iterations} {
+    count = 0
+    while count < iterations && x^2 + y^2 <= 1000 {
+        x, y = list(x^2 - y^2 + dx, 2 * x * y + dy)
+        count += 1
     }
-}]
-$program build
-set julia [opencl::createKernel $program julia]
-set pixels [opencl::createBuffer $context w uchar [expr {3 * $size * $size}]]
+    x^2 + y^2 <= 1000
+}
 
-# Runs as a coroutine, until the picture shows the latest view. So clicks never pile up kernels.
+# A row of x and a column of y broadcast to every pixel.
+vproc julia {size centre radius constant iterations} {
+    offsets = float32(radius * (1 - 2.0 * arange(size) / size))
+    x = centre[0] + offsets
+    y = centre[1] + reshape(offsets, size, 1)
+    each(stays, x, y, constant[0], constant[1], iterations)
+}
+
+# Runs as a coroutine, until the picture shows the latest view. So clicks never pile up work.
 proc render {} {
-    global queue julia pixels size options centre radius state
+    global size options centre radius state
 
     set state drawing
     .progress start
     set shown {}
     while {$shown ne [list $centre $radius]} {
         set shown [list $centre $radius]
-        $queue enqueueKernel $julia [list $size $size] $pixels $centre $radius \
-            [dict get $options -constant] [dict get $options -iterations]
-        set read [$queue enqueueReadBuffer $pixels -as bytes -event 1]
-        set bytes [opencl::await $read]
-        $read close
-        picture put [binary format a*a* "P6 $size $size 255\n" $bytes] -format ppm
+        set inside [julia $size $centre $radius [dict get $options -constant] \
+            [dict get $options -iterations]]
+        set finished [[pinion::queue] enqueueMarker -event 1]
+        opencl::await $finished
+        $finished close
+        pinion::tk::put picture $inside -map red
     }
     .progress stop
     .view configure -text [format "centre %.6g %+.6gi, radius %.3g" {*}$centre $radius]

@@ -1,0 +1,243 @@
+#include "lang/compile/imports.hpp"
+
+#include <algorithm>
+
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/routine/views.hpp"
+#include "scale/tracker.hpp"
+
+namespace pinion::compile {
+namespace {
+
+std::optional<Value> find_variable(const Surroundings& surroundings, const Source& source,
+                                   std::span<const std::string>& keys) {
+    Environment& environment = surroundings.environment;
+    if (source.symbol != nullptr && surroundings.frame->has_slots()) {
+        return surroundings.frame->find(*source.symbol);
+    }
+    const auto is_watched = [&](const Foreign& name) {
+        return surroundings.minds_traces && environment.is_traced(name);
+    };
+    const Foreign& name = *source.name();
+    if (is_watched(name)) {
+        return std::nullopt;
+    }
+    std::optional<Value> value = source.symbol != nullptr ? surroundings.frame->find(*source.symbol)
+                                                          : environment.find(name);
+    if (value || keys.empty()) {
+        return value;
+    }
+    const Foreign element =
+        environment.exported(fmt::format("{}({})", Value(name).text(), keys.front()));
+    keys = keys.subspan(1);
+    return is_watched(element) ? std::nullopt : environment.find(element);
+}
+
+std::optional<Imports::Form> form_of(const std::optional<Value>& value, routine::Mode mode) {
+    if (!value) {
+        return std::nullopt;
+    }
+    const auto* array = value->get_if<Array>();
+    if (array == nullptr) {
+        const DType type = value->get_if<Scalar>()->type();
+        // Tcl holds such a number as an array would, and a script holds it as a number.
+        return type != DType::uint64 ? std::optional<Imports::Form>({type, 0, Mark::scalar})
+                                     : std::nullopt;
+    }
+    if (array->is_scalar()) {
+        // The checks of a parallel routine rest on its integers.
+        const bool may_wait = mode == routine::Mode::parallel && is_exact(array->type());
+        return {
+            {array->type(), 0, Mark::scalar, false, !may_wait && !array->storage().is_on_host()}};
+    }
+    const bool may_be_mask = array->type() == DType::int64 && array->storage().may_be_mask();
+    return {{array->type(), array->rank(), array->mark(), may_be_mask}};
+}
+
+Callee find_callee(Environment& environment, const FunctionCall& call, Environment::Space space) {
+    if (Environment::Command command = environment.find_command(call, space)) {
+        return environment.identify(command);
+    }
+    return {call.builtin != nullptr ? Callee::Kind::function : Callee::Kind::command};
+}
+
+std::uint64_t serial_of(const Callee& callee) {
+    return callee.procedure ? callee.procedure->serial : 0;
+}
+
+// A stride of 1 and an offset of 0 are so common that they are worth code of their own.
+void describe_input(routine::Builder& builder, Imports::Import& import, const Array& array,
+                    const routine::Sort& sort) {
+    import.offset = builder.invariant(Scalar(array.offset()));
+    for (std::size_t axis = 0; axis < sort.rank(); ++axis) {
+        import.strides.push_back(builder.invariant(Scalar(array.strides()[axis])));
+    }
+    std::vector<Register> strides = import.strides;
+    if (!strides.empty()) {
+        strides.back() = builder.expecting(strides.back(), 1);
+    }
+    import.term = whole(builder, builder.add_buffer({routine::Buffer::Role::input, sort.type}),
+                        sort, builder.expecting(import.offset, 0), std::move(strides));
+}
+
+void bind_array(const Imports::Import& import, const Array& array, routine::Bindings& bindings) {
+    const Term& term = import.term;
+    for (std::size_t axis = 0; axis < term.rank(); ++axis) {
+        bindings.registers[term.shape[axis]] = Scalar(array.extent(axis));
+    }
+    if (import.offset != routine::none) {
+        bindings.registers[import.offset] = Scalar(array.offset());
+    }
+    for (std::size_t axis = 0; axis < import.strides.size(); ++axis) {
+        bindings.registers[import.strides[axis]] = Scalar(array.strides()[axis]);
+    }
+    bindings.arrays[term.view.buffer] = cast(array, term.type);
+    if (import.real_tally != routine::none) {
+        bindings.arrays[import.real_tally] = array;
+    }
+}
+
+}  // namespace
+
+bool Source::is_same(const Source& other) const {
+    return symbol == other.symbol && argument == other.argument &&
+           keys == other.keys&& global.has_value() == other.global.has_value() &&
+           (!global || Value(*global).text() == Value(*other.global).text());
+}
+
+std::optional<Value> Imports::fetch(const Surroundings& surroundings, const Source& source) {
+    std::span<const std::string> keys = source.keys;
+    std::optional<Value> value = source.name() != nullptr
+                                     ? find_variable(surroundings, source, keys)
+                                     : surroundings.arguments[source.argument];
+    for (const std::string& key : keys) {
+        const Foreign* dict = value ? value->get_if<Foreign>() : nullptr;
+        value = dict != nullptr ? surroundings.environment.find_item(*dict, key) : std::nullopt;
+    }
+    try {
+        return value ? std::optional(value->numeric()) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+Imports::Import& Imports::add(routine::Builder& builder, const Surroundings& surroundings,
+                              const Source& source, Use use, std::optional<DType> type) {
+    const auto found = std::ranges::find_if(
+        imports_, [&](const Import& import) { return import.source.is_same(source); });
+    if (found != imports_.end()) {
+        return *found;
+    }
+    const std::optional<Value> value = fetch(surroundings, source);
+    const std::optional<Form> form = form_of(value, builder.routine().mode);
+    Import& import = imports_.emplace_back(Import{source, use, form});
+    if (!form) {
+        return import;
+    }
+    if (form->rank == 0 && !form->is_pending) {
+        import.term = term_of(builder, use == Use::start ? builder.input(form->type)
+                                                         : builder.invariant(value->number()));
+        return import;
+    }
+    const Array array = value->array();
+    routine::Sort sort{type.value_or(form->type), {}, form->mark, form->may_be_mask};
+    for (std::size_t axis = 0; axis < form->rank; ++axis) {
+        sort.shape.push_back(builder.invariant(Scalar(array.extent(axis))));
+    }
+    if (form->rank == 0 || use == Use::read || use == Use::start) {
+        describe_input(builder, import, array, sort);
+    } else {
+        using Role = routine::Buffer::Role;
+        const routine::Buffer buffer{use == Use::tally ? Role::tally : Role::target,
+                                     use == Use::tally ? DType::int64 : sort.type};
+        import.term = whole(builder, builder.add_buffer(buffer), sort);
+    }
+    return import;
+}
+
+Register Imports::number_of(const Symbol& symbol) const {
+    const Source source{&symbol};
+    return std::ranges::find_if(imports_,
+                                [&](const Import& import) { return import.source.is_same(source); })
+        ->term.value;
+}
+
+Callee Imports::resolve(Environment& environment, const FunctionCall& call,
+                        Environment::Space space) {
+    // Nothing hides one of VecTcl's functions.
+    if (call.builtin != nullptr && call.builtin->row().origin != Origin::pinion) {
+        return {Callee::Kind::function};
+    }
+    Callee callee = find_callee(environment, call, space);
+    if (std::ranges::find(calls_, &call, &Call::call) == calls_.end()) {
+        calls_.push_back({&call, space, callee.kind, serial_of(callee)});
+    }
+    return callee;
+}
+
+bool Imports::bind(const Surroundings& surroundings, const routine::Routine& routine,
+                   routine::Bindings& bindings) const {
+    for (const Import& import : imports_) {
+        const std::optional<Value> value = fetch(surroundings, import.source);
+        if (form_of(value, routine.mode) != import.form) {
+            return false;
+        }
+        if (import.term.form == Term::Form::view) {
+            bind_array(import, *value->get_if<Array>(), bindings);
+        } else if (import.form) {
+            bindings.registers[import.term.value] = value->number();
+        }
+    }
+    const auto is_unchanged = [&](const Call& known) {
+        const Callee callee = find_callee(surroundings.environment, *known.call, known.space);
+        return callee.kind == known.kind && serial_of(callee) == known.procedure;
+    };
+    return routine.prepare(bindings.registers) && std::ranges::all_of(calls_, is_unchanged);
+}
+
+bool Imports::has_alias(const Surroundings& surroundings,
+                        std::span<const Symbol* const> changed) const {
+    if (surroundings.frame->has_slots()) {
+        return false;
+    }
+    std::vector<Foreign> names;
+    for (const Symbol* symbol : changed) {
+        names.push_back(symbol->name);
+    }
+    for (const Import& import : imports_) {
+        const Source& source = import.source;
+        if (source.name() != nullptr && import.form && source.keys.empty() &&
+            std::ranges::find(changed, source.symbol) == changed.end()) {
+            names.push_back(*source.name());
+        }
+    }
+    return std::ranges::any_of(std::span(names).first(changed.size()), [&](const Foreign& name) {
+        return surroundings.environment.has_alias(name, names);
+    });
+}
+
+void check_slabs(std::string_view user, const routine::Bindings& bindings, bool draws) {
+    if (draws && scale::Tracker::current() != nullptr) {
+        scale::Tracker::current()->refuse(fmt::format("{} gives each slab other numbers", user));
+    }
+    for (const std::optional<Array>& array : bindings.arrays) {
+        if (array) {
+            scale::check_untracked(user, *array);
+        }
+    }
+}
+
+void take_target(Frame& frame, const Symbol& symbol, std::optional<Array>& bound) {
+    const DType type = bound->type();
+    const bool may_be_mask = bound->storage().may_be_mask();
+    bound.reset();
+    frame.update({&symbol}, *frame.read_target(symbol), {}, [&](Array& array) {
+        array = cast(array, type);
+        make_writable(array);
+        array.storage().set_may_be_mask(may_be_mask);
+        bound = array;
+    });
+}
+
+}  // namespace pinion::compile
