@@ -149,9 +149,7 @@ private:
         for (const Instruction& instruction : routine_.body) {
             declare(instruction.result);
             routine_.for_each_read(instruction, declare);
-            const bool is_access =
-                instruction.form == Form::load || instruction.form == Form::store;
-            if (is_access && routine_.mode == Mode::parallel &&
+            if (instruction.is_access() && routine_.mode == Mode::parallel &&
                 used.insert(instruction.subject).second) {
                 const Buffer& buffer = routine_.buffers[instruction.subject];
                 if (buffer.role == Buffer::Role::scratch) {
@@ -415,11 +413,9 @@ void write_code(Defines& defines, const Routine& routine, const Facts& facts, Te
 std::vector<BufferId> buffer_parameters(const Routine& routine) {
     std::set<BufferId> used;
     for (const Instruction& instruction : routine.body) {
-        const bool is_access = instruction.form == Instruction::Form::load ||
-                               instruction.form == Instruction::Form::store ||
-                               instruction.form == Instruction::Form::accumulate;
-        if (is_access && (routine.mode == Mode::serial ||
-                          routine.buffers[instruction.subject].role != Buffer::Role::scratch)) {
+        if (instruction.is_access() &&
+            (routine.mode == Mode::serial ||
+             routine.buffers[instruction.subject].role != Buffer::Role::scratch)) {
             used.insert(instruction.subject);
         }
     }

@@ -87,7 +87,12 @@ FusedFunction::FusedFunction(Routine routine, Facts facts)
     : routine_(std::move(routine)),
       facts_(std::move(facts)),
       parameters_(routine_.parameters()),
-      has_loops_(routine_.has(Instruction::Form::loop) || routine_.has(Instruction::Form::sweep)) {}
+      has_loops_(routine_.has(Instruction::Form::loop) || routine_.has(Instruction::Form::sweep)) {
+    // Its errors may hold values of a script, which it outlasts.
+    for (Exit& exit : routine_.exits) {
+        exit.failure.error = nullptr;
+    }
+}
 
 void FusedFunction::write(Defines& defines, std::string_view name) const {
     write_code(defines, routine_, facts_, Team::item, name);

@@ -38,7 +38,10 @@ bool Executable::analyse(const Registers& registers, std::span<const Assumption>
 }
 
 Machine& Executable::machine() {
-    return machine_ ? *machine_ : machine_.emplace(routine_);
+    if (!machine_) {
+        machine_ = std::make_unique<Machine>(routine_);
+    }
+    return *machine_;
 }
 
 const Kernel& Executable::kernel(Device& device, const KernelSource& source, std::string_view name,

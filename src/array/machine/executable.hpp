@@ -52,7 +52,7 @@ private:
     bool has_sweeps_;
     /// Tells it from the thread's other routines.
     std::uint64_t serial_;
-    std::optional<Machine> machine_;
+    std::unique_ptr<Machine> machine_;
 
     /// What the facts follow from.
     std::optional<std::vector<std::int64_t>> premises_;

@@ -8,6 +8,7 @@
 #include "array/graph/numbers.hpp"
 #include "array/machine/serial.cl.hpp"
 #include "array/operations/table.hpp"
+#include "base/system.hpp"
 #include "runtime/current_device.hpp"
 #include "runtime/device_scope.hpp"
 #include "runtime/settings.hpp"
@@ -110,7 +111,7 @@ double cost_of_walking(const Executable& executable, const Bindings& bindings) {
 }
 
 // A loop's numbers must not depend on where it runs. Those of its arrays do already.
-bool has_hosts_bits(const Routine& routine, const DeviceInfo& device) {
+bool has_hosts_bits(const Routine& routine, bool rounds_float32_division) {
     return std::ranges::all_of(routine.body, [&](const Instruction& instruction) {
         if (instruction.form != Instruction::Form::apply ||
             routine.lives[instruction.result] == Life::lanes) {
@@ -120,13 +121,13 @@ bool has_hosts_bits(const Routine& routine, const DeviceInfo& device) {
         const DType type = routine.type_of(instruction.operands[operation.arity - 1]);
         const bool divides = &operation == &op::divide || &operation == &op::sqrt;
         return rounds_alike(operation, type) &&
-               (type != DType::float32 || !divides || device.rounds_float32_division);
+               (type != DType::float32 || !divides || rounds_float32_division);
     });
 }
 
 bool suits(const Executable& executable, const DeviceInfo& device) {
     return device.is_usable() && (device.has_float64 || !executable.uses_float64()) &&
-           has_hosts_bits(executable.routine(), device);
+           has_hosts_bits(executable.routine(), device.rounds_float32_division);
 }
 
 // PoCL's compiler does not cope with barriers among jumps.
@@ -139,7 +140,8 @@ std::optional<SerialPlace> find_kernel(const Executable& executable, const Bindi
                                        double best) {
     const double on_item = cost_on(item_costs, executable, bindings);
     const double on_group = cost_on(group_costs, executable, bindings);
-    if (std::min(on_item, on_group) >= best) {
+    if (std::min(on_item, on_group) >= best || !has_hosts_bits(executable.routine(), true) ||
+        in_forked_child()) {
         return std::nullopt;
     }
     std::optional<SerialPlace> found;
@@ -282,9 +284,13 @@ void fetch_targets(const Routine& routine, const Bindings& bindings, const Devic
 
 }  // namespace
 
+// If that is wrong, the run is soon over, and the next is not taken for brief.
 bool belongs_on_host(const Executable& executable, const Bindings& bindings, Spending spending) {
-    return spending.to_start == 0 && !repays_kernel(spending.so_far) &&
-           std::ranges::none_of(bindings.arrays, is_away) && !executable.has_sweeps();
+    const bool is_plain = !repays_kernel(spending.so_far) && !executable.has_sweeps();
+    const bool was_brief = spending.on_last_run > 0 && spending.on_last_run < item_costs.start &&
+                           settings().loop_limit > 0;
+    return (is_plain || was_brief) && spending.to_start == 0 &&
+           std::ranges::none_of(bindings.arrays, is_away);
 }
 
 SerialPlace choose_place(const Executable& executable, const Bindings& bindings,

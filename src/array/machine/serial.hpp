@@ -17,6 +17,8 @@ struct Fuel {
 /// routine.
 struct Spending {
     double so_far = 0;
+    /// 0 unless that was on the host.
+    double on_last_run = 0;
     double to_start = 0;
 };
 

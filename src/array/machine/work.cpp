@@ -25,8 +25,6 @@ Work estimate_work(const Routine& routine, const Facts& facts) {
         const OpenLoop loop = loops.back();
         const double count = facts.instructions[i].usual_count;
         const double runs = facts.instructions[i].is_reached ? loop.runs : 0;
-        const bool is_access = instruction.form == Form::load || instruction.form == Form::store ||
-                               instruction.form == Form::accumulate;
         const auto is_moving = [&] {
             const bool is_in_rows = loop.runs != loop.statement_runs;
             return !is_in_rows && !routine.is_invariant(instruction.operands[0]);
@@ -48,13 +46,14 @@ Work estimate_work(const Routine& routine, const Facts& facts) {
             is_in_sweep = false;
         } else if (is_in_sweep) {
             work.lane_steps += lanes;
-            if (is_access && routine.buffers[instruction.subject].role != Buffer::Role::scratch) {
+            if (instruction.is_access() &&
+                routine.buffers[instruction.subject].role != Buffer::Role::scratch) {
                 work.is_swept[instruction.subject] = true;
                 work.has_moving_sweep = work.has_moving_sweep || is_moving();
             }
         } else {
             work.instructions += runs;
-            if (is_access) {
+            if (instruction.is_access()) {
                 work.single_accesses[instruction.subject] += runs;
             }
         }

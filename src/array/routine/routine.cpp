@@ -10,13 +10,8 @@ namespace {
 
 using Form = Instruction::Form;
 
-bool may_exit(const Instruction& instruction) {
-    return instruction.form == Form::exit || instruction.form == Form::check ||
-           instruction.form == Form::index || instruction.form == Form::tick;
-}
-
 bool has_effect(const Instruction& instruction) {
-    return instruction.result == none || may_exit(instruction);
+    return instruction.result == none || instruction.may_exit();
 }
 
 void drop_unread(Routine& routine) {
@@ -57,7 +52,7 @@ void merge_moves(Routine& routine) {
     for (const Instruction& instruction : routine.body) {
         const Register source = instruction.operands[0];
         if (instruction.form == Form::move && !merged.empty() && merged.back().result == source &&
-            !may_exit(merged.back()) && routine.lives[source] == Life::temporary &&
+            !merged.back().may_exit() && routine.lives[source] == Life::temporary &&
             reads[source] == 1) {
             merged.back().result = instruction.result;
         } else {
@@ -84,7 +79,7 @@ void Routine::for_each_read(const Instruction& instruction,
         }
     };
     std::ranges::for_each(instruction.operands, visit_if_any);
-    if (may_exit(instruction)) {
+    if (instruction.may_exit()) {
         std::ranges::for_each(exits[instruction.subject].failure.details, visit);
     } else if (instruction.form == Form::touch) {
         for (const Reach& reach : touches[instruction.subject].reaches) {

@@ -90,6 +90,14 @@ struct Instruction {
     std::array<Register, max_arity> operands{none, none, none};
     const Operation* operation = nullptr;
     std::uint32_t subject = 0;
+
+    bool may_exit() const {
+        return form == Form::exit || form == Form::check || form == Form::index ||
+               form == Form::tick;
+    }
+    bool is_access() const {
+        return form == Form::load || form == Form::store || form == Form::accumulate;
+    }
 };
 
 struct Buffer {

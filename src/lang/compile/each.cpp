@@ -132,7 +132,7 @@ Value apply_to_elements(const Foreign& name, Procedure& procedure, const List& v
         }
     }
     const Shape shape = broadcast_shape(arrays);
-    const Surroundings surroundings{run.environment, nullptr, values};
+    const Surroundings surroundings{run.environment, procedure.space, nullptr, values};
     routine::Bindings bindings;
     const auto binds = [&](const CompiledFunction& one) {
         bindings = one.function->start();

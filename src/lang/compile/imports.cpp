@@ -62,10 +62,6 @@ Callee find_callee(Environment& environment, const FunctionCall& call, Environme
     return {call.builtin != nullptr ? Callee::Kind::function : Callee::Kind::command};
 }
 
-std::uint64_t serial_of(const Callee& callee) {
-    return callee.procedure ? callee.procedure->serial : 0;
-}
-
 // A stride of 1 and an offset of 0 are so common that they are worth code of their own.
 void describe_input(routine::Builder& builder, Imports::Import& import, const Array& array,
                     const routine::Sort& sort) {
@@ -163,6 +159,12 @@ Register Imports::number_of(const Symbol& symbol) const {
         ->term.value;
 }
 
+Imports::Identity Imports::identity_of(const Callee& callee) {
+    const Procedure* const procedure = callee.procedure.get();
+    return procedure != nullptr ? Identity(callee.kind, procedure->serial, procedure->space)
+                                : Identity(callee.kind, 0, nullptr);
+}
+
 Callee Imports::resolve(Environment& environment, const FunctionCall& call,
                         Environment::Space space) {
     // Nothing hides one of VecTcl's functions.
@@ -171,13 +173,16 @@ Callee Imports::resolve(Environment& environment, const FunctionCall& call,
     }
     Callee callee = find_callee(environment, call, space);
     if (std::ranges::find(calls_, &call, &Call::call) == calls_.end()) {
-        calls_.push_back({&call, space, callee.kind, serial_of(callee)});
+        calls_.push_back({&call, space, identity_of(callee)});
     }
     return callee;
 }
 
 bool Imports::bind(const Surroundings& surroundings, const routine::Routine& routine,
                    routine::Bindings& bindings) const {
+    if (surroundings.space != space_) {
+        return false;
+    }
     for (const Import& import : imports_) {
         const std::optional<Value> value = fetch(surroundings, import.source);
         if (form_of(value, routine.mode) != import.form) {
@@ -190,8 +195,8 @@ bool Imports::bind(const Surroundings& surroundings, const routine::Routine& rou
         }
     }
     const auto is_unchanged = [&](const Call& known) {
-        const Callee callee = find_callee(surroundings.environment, *known.call, known.space);
-        return callee.kind == known.kind && serial_of(callee) == known.procedure;
+        return identity_of(find_callee(surroundings.environment, *known.call, known.space)) ==
+               known.callee;
     };
     return routine.prepare(bindings.registers) && std::ranges::all_of(calls_, is_unchanged);
 }

@@ -26,6 +26,8 @@ struct Running {
 
 struct Surroundings {
     Environment& environment;
+    /// Where the outermost calls are looked up.
+    Environment::Space space;
     /// Null if the routine is no part of a script.
     Frame* frame = nullptr;
     /// Values that no variable holds.
@@ -87,6 +89,9 @@ public:
         routine::BufferId real_tally = routine::none;
     };
 
+    Imports() = default;
+    explicit Imports(const Surroundings& surroundings) : space_(surroundings.space) {}
+
     /// The value as a number or an array, without taking note of it.
     static std::optional<Value> fetch(const Surroundings& surroundings, const Source& source);
 
@@ -110,13 +115,17 @@ public:
     const std::deque<Import>& all() const { return imports_; }
 
 private:
+    /// The kind of a callee, and for a vproc its serial number and its namespace.
+    using Identity = std::tuple<Callee::Kind, std::uint64_t, Environment::Space>;
+    static Identity identity_of(const Callee& callee);
+
     struct Call {
         const FunctionCall* call;
         Environment::Space space;
-        Callee::Kind kind;
-        std::uint64_t procedure;
+        Identity callee;
     };
 
+    Environment::Space space_ = nullptr;
     std::deque<Import> imports_;
     std::vector<Call> calls_;
 };

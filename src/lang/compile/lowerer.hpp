@@ -104,8 +104,8 @@ public:
 
     /// Starts on a loop of the script. Its `own` variables become locals, and the others are
     /// imported.
-    void enter_script(const Script& script, Environment::Space space, std::size_t line,
-                      Survey survey, std::span<const Symbol* const> own);
+    void enter_script(const Script& script, std::size_t line, Survey survey,
+                      std::span<const Symbol* const> own);
     Local local_of(const Symbol& symbol) const { return *scope_->locals[symbol.slot]; }
     /// Gives such a local the value that the variable has outside. Gives whether that is a number.
     bool load_local(const Symbol& symbol);

@@ -65,7 +65,7 @@ public:
           counters_(counters),
           running_(running),
           environment_(running.caller.run().environment),
-          surroundings_{environment_, &running.frame},
+          surroundings_{environment_, running.caller.space(), &running.frame},
           site_(kept_in<ParForSite>(loop.compiled)),
           roles_(site_.roles ? *site_.roles : site_.roles.emplace(find_roles())) {}
 
@@ -220,8 +220,7 @@ private:
             auto compiled = std::make_shared<CompiledParFor>();
             Lowerer lowerer(routine::Mode::parallel, surroundings_, adjustments);
             try {
-                lowerer.enter_script(running_.script, running_.caller.space(), running_.line,
-                                     roles_.survey, roles_.own);
+                lowerer.enter_script(running_.script, running_.line, roles_.survey, roles_.own);
                 set_counters(lowerer, *compiled);
                 lowerer.lower_pass(loop_.body);
             } catch (const Widening& widening) {

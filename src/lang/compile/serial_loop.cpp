@@ -51,8 +51,8 @@ struct SerialLoop::Compiled {
 };
 
 struct SerialLoop::Site final : Variants<Compiled> {
-    /// The nanoseconds that the loop has taken outside kernels.
-    double spent = 0;
+    /// Outside kernels.
+    routine::Spending spent;
     /// The passes to walk after the next try that gains nothing.
     std::uint32_t wait = 1;
 };
@@ -118,7 +118,7 @@ std::shared_ptr<SerialLoop::Compiled> SerialLoop::compile(const Surroundings& su
     lowerer.set_fuel(compiled->fuel.left, compiled->fuel.floor);
     std::vector<bool> is_set(own.size());
     try {
-        lowerer.enter_script(running_.script, running_.caller.space(), line_, survey, own);
+        lowerer.enter_script(running_.script, line_, survey, own);
         for (std::size_t i = 0; i < own.size(); ++i) {
             const bool is_input = std::ranges::find(*inputs, own[i]) != inputs->end() ||
                                   head[*own[i]].reads > 0 ||
@@ -212,8 +212,9 @@ bool SerialLoop::try_routine(Counter* counter, Path& stop) {
     }
     has_run_ = false;
     Site& site = kept_in<Site>(memory_.compiled);
-    const Surroundings surroundings{running_.caller.run().environment, &running_.frame,
-                                    std::span(items_, items_ != nullptr ? 1 : 0), true};
+    const Surroundings surroundings{running_.caller.run().environment, running_.caller.space(),
+                                    &running_.frame, std::span(items_, items_ != nullptr ? 1 : 0),
+                                    true};
     if (const std::string_view objection = find_objection(nullptr, surroundings);
         !objection.empty()) {
         back_off(site, objection);
@@ -251,7 +252,7 @@ bool SerialLoop::try_routine(Counter* counter, Path& stop) {
 routine::SerialPlace SerialLoop::choose_place(const Site& site, Compiled& compiled,
                                               const routine::Bindings& bindings,
                                               const Counter* counter) const {
-    routine::Spending spending{site.spent};
+    routine::Spending spending = site.spent;
     for (const Imports::Import& import : compiled.imports.all()) {
         if (import.use == Use::write && import.form &&
             running_.frame.find(*import.source.symbol)->find_array() == nullptr) {
@@ -280,7 +281,8 @@ bool SerialLoop::run(Site& site, Compiled& compiled, routine::Bindings& bindings
         // The evaluator has only the passes before the next try.
         const double passes =
             counter != nullptr ? static_cast<double>(counter->passes_after()) + 1 : 1;
-        site.spent += place.cost * std::min(1.0, (site.wait + 1) / passes);
+        site.spent.on_last_run = 0;
+        site.spent.so_far += place.cost * std::min(1.0, (site.wait + 1) / passes);
         back_off(site, place.objection);
         return false;
     }
@@ -300,9 +302,9 @@ bool SerialLoop::run(Site& site, Compiled& compiled, routine::Bindings& bindings
     const Reason reason("a loop runs in it");
     const auto [exit, fuel_used] = run_serial(*compiled.executable, bindings, place, compiled.fuel);
     write_back(compiled, at_start, bindings);
-    if (place.device == nullptr) {
-        site.spent += place.cost + static_cast<double>(fuel_used);
-    }
+    site.spent.on_last_run =
+        place.device == nullptr ? place.cost + static_cast<double>(fuel_used) : 0;
+    site.spent.so_far += site.spent.on_last_run;
     if (fuel_used < least_fuel_to_repay) {
         back_off(site, {});
     } else {

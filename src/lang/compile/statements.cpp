@@ -49,7 +49,10 @@ void Randomness::bind(routine::Registers& registers) const {
 }
 
 Lowerer::Lowerer(routine::Mode mode, const Surroundings& surroundings, Adjustments adjustments)
-    : builder_(mode), surroundings_(surroundings), adjustments_(std::move(adjustments)) {
+    : builder_(mode),
+      imports_(surroundings),
+      surroundings_(surroundings),
+      adjustments_(std::move(adjustments)) {
     // No analysis follows a uint64, so a routine does not depend on these.
     const Scalar unknown(DType::uint64);
     draw_key_ = randomness_.key = builder_.invariant(unknown);
@@ -61,9 +64,9 @@ Lowerer::Lowerer(routine::Mode mode, const Surroundings& surroundings, Adjustmen
     }
 }
 
-void Lowerer::enter_script(const Script& script, Environment::Space space, std::size_t line,
-                           Survey survey, std::span<const Symbol* const> own) {
-    scope_ = &script_scope_.emplace(Scope{script, space, std::move(survey)});
+void Lowerer::enter_script(const Script& script, std::size_t line, Survey survey,
+                           std::span<const Symbol* const> own) {
+    scope_ = &script_scope_.emplace(Scope{script, surroundings_.space, std::move(survey)});
     scope_->locals.resize(script.symbols.size());
     scope_->arguments.resize(script.symbols.size());
     for (const Symbol* symbol : own) {
