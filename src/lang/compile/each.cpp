@@ -153,6 +153,7 @@ Value apply_to_elements(const Foreign& name, Procedure& procedure, const List& v
     check_slabs("each", bindings, compiled->randomness.is_used);
 
     std::vector<Array> elements;
+    elements.reserve(arrays.size());
     for (const Array* array : arrays) {
         elements.push_back(array->is_scalar() ? *array : stretch(*array, shape));
     }
