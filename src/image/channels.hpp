@@ -17,11 +17,6 @@ Array channels_first(const Array& image);
 /// With the first axis as the channels.
 Array channels_last(const Array& planes);
 
-/// The last of 2 or 4 channels is alpha.
-inline bool has_alpha(const Array& image) {
-    return channel_count(image) == 2 || channel_count(image) == 4;
-}
-
 /// A view of the image without its alpha.
 Array without_alpha(const Array& image);
 

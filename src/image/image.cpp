@@ -54,11 +54,11 @@ Scalar full_scale(DType type) {
 }
 
 Array new_image_like(const Array& image, DType type) {
-    return Array(type, image.shape()).with_channels(image.has_channels());
+    return Array(type, image.shape()).with_channels_of(image);
 }
 
 Array black_image_like(const Array& image, DType type, const Shape& shape) {
-    return full(Scalar(type), shape).with_channels(image.has_channels());
+    return full(Scalar(type), shape).with_channels_of(image);
 }
 
 Dims per_axis(const Dims& values, const Array& image, std::string_view what) {

@@ -297,7 +297,8 @@ Array read_bmp(InputFile& file) {
         const auto is_grey = [](const Colour& c) { return c[0] == c[1] && c[1] == c[2]; };
         channels = std::all_of(palette.begin(), palette.end(), is_grey) ? 1 : 3;
     }
-    const ArrayForm form = image_form(DType::uint8, header.height, header.width, channels);
+    const ArrayForm form =
+        image_form(DType::uint8, header.height, header.width, channels, channels == 4);
     const std::size_t row_samples = decoded_bytes(form.type, form.shape) / header.height;
 
     // Runs expand to 8 bits.

@@ -59,7 +59,7 @@ ArrayForm converted_form(const Array& image, std::optional<DType> type) {
         throw Error({"VALUE", "TYPE"}, "can't convert {} to {}", name_of(image.type()),
                     name_of(*type));
     }
-    return {type.value_or(image.type()), image.shape(), image.has_channels()};
+    return {type.value_or(image.type()), image.shape(), image.has_channels(), has_alpha(image)};
 }
 
 /// Puts a dense host array's elements, converted, at that multiple of their count in `target`.

@@ -26,12 +26,15 @@ std::string type_code(DType type) {
 }
 
 /// The dict that describes an array. The format has no key for a channel axis and allows no other
-/// keys, so that axis is set apart by spaces, which mean nothing to other readers.
-std::string header_text(std::string_view descriptor, const Shape& shape, bool has_channels) {
+/// keys, so that axis is set apart by spaces, which mean nothing to other readers. One more tells
+/// of alpha.
+std::string header_text(std::string_view descriptor, const ArrayForm& form) {
+    const Shape& shape = form.shape;
+    const std::string gap((form.has_channels ? 3 : 0) + (form.has_alpha ? 1 : 0), ' ');
     std::string extents;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
         extents += axis > 0 ? ", " : "";
-        extents += has_channels && axis + 1 == shape.size() ? "   " : "";
+        extents += axis + 1 == shape.size() ? gap : "";
         extents += std::to_string(shape[axis]);
     }
     return fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", descriptor,
@@ -47,6 +50,7 @@ struct Header {
     bool is_column_major = false;
     Shape shape;
     bool has_channels = false;
+    bool has_alpha = false;
 
     bool is_swapped() const { return descriptor.starts_with(other_order); }
 
@@ -183,8 +187,12 @@ Header read_header(InputFile& file) {
     std::string text(length, 0);
     file.read(text.data(), length);
     Header header = HeaderParser(text).parse();
-    header.has_channels = !header.shape.empty() &&
-                          text.starts_with(header_text(header.descriptor, header.shape, true));
+    const auto is_marked = [&](bool has_alpha) {
+        const ArrayForm form{DType::uint8, header.shape, true, has_alpha};
+        return !header.shape.empty() && text.starts_with(header_text(header.descriptor, form));
+    };
+    header.has_alpha = is_marked(true);
+    header.has_channels = header.has_alpha || is_marked(false);
     return header;
 }
 
@@ -210,6 +218,7 @@ public:
                  header.shape.empty() ? Shape{1} : header.shape};
         is_scalar_ = header.shape.empty();
         form_.has_channels = header.has_channels;
+        form_.has_alpha = header.has_alpha;
         is_column_major_ = header.is_column_major && !form_.shape.contains(0);
         start_ = file.position();
         const std::size_t bytes = checked_size(form_.shape) * size_of(stored_type_);
@@ -234,7 +243,7 @@ public:
         if (file_.is_pipe() && file_.position() == end_) {
             refuse_excess();
         }
-        const Array slab = permute(converted(stored), order).with_channels(form_.has_channels);
+        const Array slab = form_.marked(permute(converted(stored), order));
         return is_scalar_ && count == 1 ? Array(slab.item()) : slab;
     }
 
@@ -339,8 +348,8 @@ Item read_strings(InputFile& file, const Header& header, DecodedTotal& total) {
 }
 
 /// All that comes before the elements.
-std::string preamble(std::string_view descriptor, const Shape& shape, bool has_channels) {
-    std::string header = header_text(descriptor, shape, has_channels);
+std::string preamble(std::string_view descriptor, const ArrayForm& form) {
+    std::string header = header_text(descriptor, form);
     // The elements start at a multiple of 64 bytes, after the version, the length and a newline.
     const std::size_t unpadded = magic.size() + 4 + header.size() + 1;
     header.append((64 - unpadded % 64) % 64, ' ').push_back('\n');
@@ -356,7 +365,7 @@ void write_strings(const std::function<void(std::string_view)>& write, const Tex
     for (const std::string& text : texts) {
         length = std::max(length, strings.emplace_back(to_utf32(text)).size());
     }
-    write(preamble(fmt::format("{}U{}", host_order, length), shape, false));
+    write(preamble(fmt::format("{}U{}", host_order, length), {DType::uint8, shape}));
     for (std::u32string string : strings) {
         string.resize(length);
         write({reinterpret_cast<const char*>(string.data()), length * sizeof(char32_t)});
@@ -374,7 +383,7 @@ std::unique_ptr<SlabSource> open_npy(InputFile& file) {
 }
 
 std::unique_ptr<SlabSink> create_npy(AtomicFile& file, const ArrayForm& form) {
-    file.write(preamble(descriptor_of(form.type), form.shape, form.has_channels));
+    file.write(preamble(descriptor_of(form.type), form));
     return std::make_unique<NpySink>(file);
 }
 
@@ -398,8 +407,9 @@ Entry describe_npy(InputFile& file) {
 void write_npy(const std::function<void(std::string_view)>& write, const Item& item) {
     if (const auto* array = std::get_if<Array>(&item)) {
         const Array dense = dense_on_host(*array);
-        write(preamble(descriptor_of(array->type()), array->is_scalar() ? Shape() : array->shape(),
-                       array->has_channels()));
+        const ArrayForm form =
+            array->is_scalar() ? ArrayForm{array->type(), {}} : ArrayForm::of(*array);
+        write(preamble(descriptor_of(form.type), form));
         write({dense.host_data<char>(), dense.bytes()});
     } else if (const auto* text = std::get_if<std::string>(&item)) {
         write_strings(write, {*text}, {});

@@ -136,7 +136,7 @@ private:
         const DType type = png_get_bit_depth(png, info) == 16 ? DType::uint16 : DType::uint8;
 
         const ArrayForm form = image_form(type, png_get_image_height(png, info),
-                                          png_get_image_width(png, info), channels);
+                                          png_get_image_width(png, info), channels, has_alpha);
         decoded_bytes(type, form.shape);
         file_.expect(png_get_rowbytes(png, info) * png_get_image_height(png, info) /
                      best_deflate_ratio);

@@ -31,6 +31,12 @@ void check_shape(const Shape& shape, const RasterLimits& limits) {
 
 Array samples_for(const Array& image, const RasterLimits& limits) {
     check_shape(image.shape(), limits);
+    if (image.rank() == 3 && image.mark() == Mark::channels && image.extent(2) % 2 == 0) {
+        throw Error({"VALUE", "SHAPE"},
+                    "can't write {} channels as {}, where the last would be alpha: use TIFF, or "
+                    "give channels=\"alpha\" if it is",
+                    image.extent(2), limits.format);
+    }
     const DType type = image.type();
     if (type == DType::boolean || type == DType::uint8 ||
         (type == DType::uint16 && limits.has_16_bits)) {

@@ -10,15 +10,16 @@ std::string describe(const ArrayForm& form) {
         return fmt::format("{} {}", describe(extents), name_of(form.type));
     }
     extents.erase(extents.size() - 1);
-    return fmt::format("{} {} with {} channels", describe(extents), name_of(form.type),
-                       form.shape.back());
+    return fmt::format("{} {} with {} channels{}", describe(extents), name_of(form.type),
+                       form.shape.back(), form.has_alpha ? ", the last of them alpha" : "");
 }
 
-ArrayForm image_form(DType type, std::int64_t height, std::int64_t width, std::int64_t channels) {
+ArrayForm image_form(DType type, std::int64_t height, std::int64_t width, std::int64_t channels,
+                     bool has_alpha) {
     if (channels == 1) {
         return {type, {height, width}, false};
     }
-    return {type, {height, width, channels}, true};
+    return {type, {height, width, channels}, true, has_alpha};
 }
 
 ArrayForm stack_form(ArrayForm form, std::int64_t count) {
@@ -27,7 +28,7 @@ ArrayForm stack_form(ArrayForm form, std::int64_t count) {
 }
 
 Array allocate(const ArrayForm& form) {
-    return Array(form.type, form.shape).with_channels(form.has_channels);
+    return form.marked(Array(form.type, form.shape));
 }
 
 Array SlabSource::read_all() {

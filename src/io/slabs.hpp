@@ -12,9 +12,15 @@ struct ArrayForm {
     DType type;
     Shape shape;
     bool has_channels = false;
+    bool has_alpha = false;
 
     static ArrayForm of(const Array& array) {
-        return {array.type(), array.shape(), array.has_channels()};
+        return {array.type(), array.shape(), array.has_channels(), pinion::has_alpha(array)};
+    }
+
+    /// The array, with this form's channels and alpha.
+    Array marked(const Array& array) const {
+        return array.with_channels(has_channels).with_alpha(has_alpha);
     }
 
     /// The form of a slab of `count` positions.
@@ -31,7 +37,8 @@ struct ArrayForm {
 std::string describe(const ArrayForm& form);
 
 /// Rows by columns, and by marked channels if there are several.
-ArrayForm image_form(DType type, std::int64_t height, std::int64_t width, std::int64_t channels);
+ArrayForm image_form(DType type, std::int64_t height, std::int64_t width, std::int64_t channels,
+                     bool has_alpha = false);
 
 /// That of `count` arrays along a new first axis.
 ArrayForm stack_form(ArrayForm form, std::int64_t count);

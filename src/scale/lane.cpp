@@ -42,7 +42,7 @@ Array Lane::upload(const Array& input, std::size_t next_bytes) {
                                      input.bytes(), berth.vacated));
     const Array slab(input.type(), input.shape());
     slab.storage().resolve(*device_, std::move(berth.block));
-    return slab.with_channels(input.has_channels());
+    return slab.with_channels_of(input);
 }
 
 // The milestone also follows the slab's upload, whatever the result was made from.

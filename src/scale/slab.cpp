@@ -109,7 +109,7 @@ bool can_join(const ArrayForm& a, const ArrayForm& b) {
 Array host_array(const ArrayForm& form) {
     const Array array(form.type, form.shape);
     array.writable_host_bytes();
-    return array.with_channels(form.has_channels);
+    return form.marked(array);
 }
 
 Array Sink::room_for(Rows rows, const ArrayForm& form) {

@@ -16,6 +16,7 @@ struct Envelope {
     Kind kind = Kind::call;
     DType type = DType::boolean;
     bool has_channels = false;
+    bool has_alpha = false;
     /// That of an array that is sent.
     Mark mark = Mark::none;
     /// It is 0 if there is no array.
@@ -30,6 +31,7 @@ struct Envelope {
         if (form) {
             envelope.type = form->type;
             envelope.has_channels = form->has_channels;
+            envelope.has_alpha = form->has_alpha;
             envelope.axes = static_cast<std::uint8_t>(form->shape.size());
             std::copy(form->shape.begin(), form->shape.end(), envelope.extents.begin());
         }
@@ -42,7 +44,7 @@ struct Envelope {
         }
         Shape shape = Shape::filled(axes, 0);
         std::copy_n(extents.begin(), axes, shape.begin());
-        return ArrayForm{type, shape, has_channels};
+        return ArrayForm{type, shape, has_channels, has_alpha};
     }
 };
 

@@ -4,7 +4,7 @@ namespace eval ::support::image_calls {
     # A vexpr expression for each image, which may use `ramp`: 120 bytes in no order.
     variable images {
         {reshape(ramp, 10, 12)} {reshape(ramp, 10, 12) > 100} {uint16(reshape(ramp, 4, 5, 6)) * 257}
-        {with_channels(reshape(ramp, 5, 8, 3))} {with_channels(reshape(ramp, 5, 6, 4))}
+        {with_channels(reshape(ramp, 5, 8, 3))} {with_channels(reshape(ramp, 5, 6, 4), "alpha")}
         {with_channels(reshape(ramp, 10, 12, 1))} {with_channels(reshape(ramp / 255.0, 60, 2))}
         {transpose(flip(reshape(int32(ramp) % 4, 12, 10)))} {int8(reshape(ramp, 2, 3, 4, 5))}
         {float32(reshape(log(ramp % 7 - 1.0), 10, 12))} {reshape(int64(ramp) * 72057594037927935, 10, 12)}

@@ -171,7 +171,7 @@ Array count(const Array& elements, const Bins& bins) {
     } else {
         count_on_host(elements, bins, result);
     }
-    return result.with_channels(elements.has_channels());
+    return result.with_channels_of(elements);
 }
 
 Array count_between(const Array& array, const std::vector<Edge>& edges) {

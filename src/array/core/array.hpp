@@ -12,6 +12,8 @@ enum class Mark : std::uint8_t {
     none,
     /// An image whose last axis holds channels.
     channels,
+    /// The same, and the last of several channels is their opacity.
+    alpha,
     /// A single value, as opposed to a vector that has one element.
     scalar,
     /// A transposed vector, as opposed to a matrix that has one row.
@@ -55,11 +57,13 @@ public:
     /// A scalar of one of VecTcl's types is a plain number: it adopts the width of other operands.
     bool is_number() const { return is_scalar() && is_widest(type()); }
 
-    bool has_channels() const { return mark_ == Mark::channels; }
-    Array with_channels(bool marked) const {
-        const Mark otherwise = has_channels() ? Mark::none : mark_;
-        return with_mark(marked ? Mark::channels : otherwise);
-    }
+    bool has_channels() const { return mark_ == Mark::channels || mark_ == Mark::alpha; }
+    /// Channels that stay keep their alpha.
+    Array with_channels(bool marked) const;
+    /// Says whether the last channel is alpha. That changes nothing unless there are several.
+    Array with_alpha(bool marked) const;
+    /// With channels if `other` has them, and with its alpha if they are as many.
+    Array with_channels_of(const Array& other) const;
 
     Storage& storage() const { return *storage_; }
     bool is_deferred() const { return storage_->node() != nullptr; }
@@ -70,9 +74,9 @@ public:
     /// Whether this is its storage's only holder, so that writing changes no other array.
     bool is_unique() const { return storage_->holders() == 1; }
 
-    /// Another view of the same storage.
+    /// Another view of the same storage. Its channels keep their alpha if their axis is as it was.
     Array view(const Layout& layout, bool has_channels = false) const {
-        return {storage_, layout, has_channels ? Mark::channels : Mark::none};
+        return {storage_, layout, has_channels ? mark_of_channels(layout) : Mark::none};
     }
 
     /// The first element on the host; the others lie by `strides()`. This brings the whole storage
@@ -103,6 +107,8 @@ public:
     Scalar item() const { return storage_->read(offset()); }
 
 private:
+    Mark mark_of_channels(const Layout& layout) const;
+
     std::byte* first(std::byte* start) const {
         return start + offset() * static_cast<std::int64_t>(size_of(type()));
     }
@@ -123,6 +129,10 @@ inline bool is_whole(const Array& array) {
 /// The axes of an array but for its channels.
 inline std::size_t spatial_rank(const Array& array) {
     return array.rank() - (array.has_channels() ? 1 : 0);
+}
+
+inline bool has_alpha(const Array& array) {
+    return array.mark() == Mark::alpha;
 }
 
 inline std::int64_t channel_count(const Array& array) {

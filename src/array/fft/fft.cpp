@@ -57,7 +57,7 @@ Array fourier_transform(const Array& array, const Axes& axes, Direction directio
     const Axes resolved = resolve_axes(axes, array.rank());
     const DType type = complex_type(array.type());
     if (array.size() == 0) {
-        return full(Scalar(type), array.shape()).with_channels(array.has_channels());
+        return full(Scalar(type), array.shape()).with_channels_of(array);
     }
     // The last axis goes first, because it usually needs no copy.
     const std::size_t last = array.rank() - 1;
@@ -69,7 +69,7 @@ Array fourier_transform(const Array& array, const Axes& axes, Direction directio
             result = swap_axes(transform_rows(rows, direction), axis, last);
         }
     }
-    return cast(result, type).with_channels(array.has_channels());
+    return cast(result, type).with_channels_of(array);
 }
 
 }  // namespace pinion

@@ -78,8 +78,10 @@ public:
         if (picks_.empty()) {
             return {array_.view(layout_, keeps_channels_)};
         }
-        return {array_.view({{1}, {1}, layout_.offset}), offsets().with_channels(keeps_channels_),
-                may_repeat_};
+        const Array places = offsets().with_channels(keeps_channels_);
+        const bool keeps_alpha = has_alpha(array_.view(layout_, keeps_channels_));
+        return {array_.view({{1}, {1}, layout_.offset}),
+                keeps_alpha ? places.with_alpha(true) : places, may_repeat_};
     }
 
 private:
@@ -226,9 +228,10 @@ std::optional<Array> gather_while_checking(const Array& vector, std::span<const 
     const std::array results{elements_at(vector, where(wide < 0, wide + vector.size(), wide)),
                              reduce(Reduction::all, fits, all_axes(fits.rank()))};
     evaluate(results);
-    return any_of(results[1]) ? std::optional(results[0].with_channels(index->has_channels() ||
-                                                                       vector.has_channels()))
-                              : std::nullopt;
+    const Array picked = results[0].with_channels_of(*index);
+    return any_of(results[1])
+               ? std::optional(vector.has_channels() ? picked.with_channels(true) : picked)
+               : std::nullopt;
 }
 
 Array select_elements(const Array& array, std::span<const Index> indices) {
@@ -245,7 +248,7 @@ Array select_elements(const Array& array, std::span<const Index> indices) {
     if (!region.offsets) {
         return region.view;
     }
-    return gather(region.view, *region.offsets).with_channels(region.offsets->has_channels());
+    return gather(region.view, *region.offsets).with_channels_of(*region.offsets);
 }
 
 }  // namespace

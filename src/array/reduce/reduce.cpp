@@ -82,7 +82,7 @@ Mark mark_after_reducing(const Array& array, const Axes& axes) {
     if (resolved.size() == array.rank() || (array.is_row() && !keeps_last_axis)) {
         return Mark::scalar;
     }
-    return array.has_channels() && keeps_last_axis ? Mark::channels : Mark::none;
+    return array.has_channels() && keeps_last_axis ? array.mark() : Mark::none;
 }
 
 Array reduce(Reduction reduction, const Array& array, const Axes& axes) {

@@ -103,17 +103,16 @@ Array scan(Accumulation accumulation, const Array& array, std::int64_t axis) {
     if (device != nullptr && !device->is_cpu() && are_few_columns(lines)) {
         const std::size_t last = array.rank() - 1;
         const Array rows = scan(accumulation, swap_axes(array, along, last), -1);
-        return swap_axes(rows, along, last).with_channels(array.has_channels());
+        return swap_axes(rows, along, last).with_channels_of(array);
     }
     if (device != nullptr) {
         const Array input = dense_on_device(array, *device);
         const Array result = scan_on_device(*device, accumulation, input, lines);
         if (accumulation != Accumulation::product || !has_left_range(input, result, along)) {
-            return cast(result, type).with_channels(array.has_channels());
+            return cast(result, type).with_channels_of(array);
         }
     }
-    return scan_on_host(accumulation, dense_on_host(array), lines)
-        .with_channels(array.has_channels());
+    return scan_on_host(accumulation, dense_on_host(array), lines).with_channels_of(array);
 }
 
 }  // namespace

@@ -52,10 +52,12 @@ Shape broadcast_shape(std::span<const Array* const> operands) {
 Mark broadcast_mark(std::span<const Array* const> operands) {
     Mark mark = Mark::scalar;
     for (const Array* operand : operands) {
-        if (operand->has_channels()) {
-            return Mark::channels;
+        if (has_alpha(*operand)) {
+            return Mark::alpha;
         }
-        if (!operand->is_scalar()) {
+        if (operand->has_channels()) {
+            mark = Mark::channels;
+        } else if (mark != Mark::channels && !operand->is_scalar()) {
             mark = mark == Mark::scalar || mark == operand->mark() ? operand->mark() : Mark::none;
         }
     }

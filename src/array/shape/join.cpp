@@ -20,11 +20,9 @@ Array join(std::span<const Array> pieces, std::size_t axis) {
     Shape shape = pieces[0].shape();
     shape[axis] = 0;
     std::vector<const Array*> operands;
-    bool marked = false;
     for (const Array& piece : pieces) {
         shape[axis] += piece.extent(axis);
         operands.push_back(&piece);
-        marked = marked || piece.has_channels();
     }
     const DType type = pieces[0].type();
     Device* device = choose_device(checked_size(shape), type, operands);
@@ -47,7 +45,10 @@ Array join(std::span<const Array> pieces, std::size_t axis) {
         }
         place.offset += piece.extent(axis) * place.strides[axis];
     }
-    return result.with_channels(marked);
+    const Mark mark = broadcast_mark(operands);
+    const bool joins_channels = axis + 1 == shape.size();
+    return result.with_channels(mark == Mark::channels || mark == Mark::alpha)
+        .with_alpha(joins_channels ? has_alpha(pieces.back()) : mark == Mark::alpha);
 }
 
 Array with_rank(const Array& operand, std::size_t rank, std::size_t axis) {

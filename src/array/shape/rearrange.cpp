@@ -18,13 +18,13 @@ namespace {
 template <class Source>
 Array remap(const Array& array, const Shape& shape, const Source& source) {
     if (checked_size(shape) == 0) {
-        return full(Scalar(array.type()), shape).with_channels(array.has_channels());
+        return full(Scalar(array.type()), shape).with_channels_of(array);
     }
     Array offsets = 0;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
         offsets = offsets + along_axis(source(axis) * array.strides()[axis], axis, shape);
     }
-    return gather(array, offsets).with_channels(array.has_channels());
+    return gather(array, offsets).with_channels_of(array);
 }
 
 // Brings positions that lie outside 0 to extent - 1 back inside.
@@ -98,7 +98,7 @@ Array pad(const Array& array, Dims before, Dims after, Border border, const Arra
         for (std::size_t axis = 0; axis < shape.size(); ++axis) {
             inside = narrow(inside, axis, before[axis], array.extent(axis));
         }
-        return patched(margins, inside.layout(), array).with_channels(array.has_channels());
+        return patched(margins, inside.layout(), array).with_channels_of(array);
     }
     if (array.size() == 0 && checked_size(shape) > 0) {
         throw Error({"VALUE", "EMPTY"}, "an empty array has no elements to pad with");
@@ -132,7 +132,7 @@ Array tile(const Array& array, Dims counts) {
     }
     checked_size(shape);
     return reshape(copy(source.view(repeated)), shape)
-        .with_channels(array.has_channels() && counts.back() == 1);
+        .with_mark(array.has_channels() && counts.back() == 1 ? array.mark() : Mark::none);
 }
 
 }  // namespace pinion

@@ -108,7 +108,7 @@ Array search_sorted(const Array& sorted, const Array& values, Side side) {
     const Array result = needs_exact_comparison(sorted, values)
                              ? search_across_types(table, values, side)
                              : search_in_type(cast(table, type), cast(values, type), side);
-    return result.with_channels(values.has_channels());
+    return result.with_channels_of(values);
 }
 
 Array interpolate(const Array& x, const Array& known_x, const Array& known_y,

@@ -46,7 +46,7 @@ Array sort_along(const Array& array, std::int64_t axis, SortResult wanted) {
     const std::size_t last = array.rank() - 1;
     const Array rows = swap_axes(array, along, last);
     const Array sorted = sort_rows(device_for_sorting(rows), rows, wanted);
-    return swap_axes(sorted, along, last).with_channels(array.has_channels());
+    return swap_axes(sorted, along, last).with_channels_of(array);
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ Array take_along(const Array& array, const Array& places, std::int64_t axis) {
             indices = indices + grid(places.shape(), other) * strides[other];
         }
     }
-    return elements_at(flat(array), indices).with_channels(array.has_channels());
+    return elements_at(flat(array), indices).with_channels_of(array);
 }
 
 Array is_among(const Array& array, const Array& values) {

@@ -18,7 +18,7 @@ Array word_of(std::uint64_t pattern, DType type) {
 
 Bits combine(const Operation& operation, const Bits& a, const Bits& b) {
     check_alike(a, b);
-    return {apply(operation, a.words, b.words).with_channels(a.words.has_channels()), a.width};
+    return {apply(operation, a.words, b.words).with_channels_of(a.words), a.width};
 }
 
 }  // namespace
@@ -52,8 +52,7 @@ Array Bits::clean_words() const {
     }
     const Array is_last = grid(words.shape(), spatial_rank(words) - 1) == width / word_bits();
     const Array tail = word_of((std::uint64_t{1} << used) - 1, words.type());
-    return where(is_last, apply(op::bit_and, words, tail), words)
-        .with_channels(words.has_channels());
+    return where(is_last, apply(op::bit_and, words, tail), words).with_channels_of(words);
 }
 
 DType word_type(std::int64_t bits) {

@@ -20,6 +20,11 @@ void check_colour(const Array& image) {
         throw Error({"VALUE", "SHAPE"}, "a colour image must have 3 or 4 channels, but has {}",
                     channel_count(image));
     }
+    if (channel_count(without_alpha(image)) != 3) {
+        throw Error({"VALUE", "SHAPE"}, "a colour image has 3 channels beside alpha, not {}{}",
+                    channel_count(without_alpha(image)),
+                    has_alpha(image) ? "" : ": give channels=\"alpha\" if the last is alpha");
+    }
 }
 
 Array swap_rgb(const Array& image) {
@@ -31,7 +36,7 @@ Array swap_rgb(const Array& image) {
     const Array position = reshape(positions(image.size()), image.shape());
     const Array is_even = apply(op::bit_and, position + 1, 1);
     return gather(image.is_dense() ? image : copy(image), apply(op::bit_xor, position, is_even * 2))
-        .with_channels(true);
+        .with_channels_of(image);
 }
 
 Array grey(const Array& image, bool keep_channels, std::optional<DType> type) {
@@ -51,7 +56,7 @@ Array grey(const Array& image, bool keep_channels, std::optional<DType> type) {
         return level;
     }
     const Array pixel = reshape(positions(image.size()) / channel_count(image), image.shape());
-    return with_alpha_of(round_to(image, result), gather(level, pixel).with_channels(true));
+    return with_alpha_of(round_to(image, result), gather(level, pixel).with_channels_of(image));
 }
 
 }  // namespace pinion

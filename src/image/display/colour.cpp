@@ -33,7 +33,7 @@ Array single_channel(const Array& image) {
 
 Array new_pixels(Shape shape, std::int64_t channels) {
     shape.push_back(channels);
-    return Array(DType::uint8, shape).with_channels(true);
+    return Array(DType::uint8, shape).with_channels(true).with_alpha(channels == 4);
 }
 
 Defines pixel_defines(std::int64_t channels) {

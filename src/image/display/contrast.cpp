@@ -108,7 +108,10 @@ Array as_picture(const Array& image) {
                     "a picture has rows, columns and 1 to 4 channels, but the shape is {}",
                     describe(image.shape()));
     }
-    return picture.with_channels(true);
+    // Unmarked pixels are laid out as a photo's are.
+    return picture.has_channels()
+               ? picture
+               : picture.with_channels(true).with_alpha(picture.extent(channel_axis) % 2 == 0);
 }
 
 Array to_eight_bits(const Array& picture, const Contrast& contrast) {

@@ -71,7 +71,7 @@ Array pick_pixels(const Array& picture, std::span<const std::int64_t> rows,
     const Array samples = picture.storage().device() != nullptr
                               ? sample_on_device(picture, down, across)
                               : sample_on_host(picture, down, across);
-    return reshape(samples, shape).with_channels(true);
+    return reshape(samples, shape).with_channels(true).with_alpha(has_alpha(picture));
 }
 
 Array sample_picture(const Array& picture, const Places& rows, const Places& columns) {

@@ -38,7 +38,7 @@ Array smooth(const Array& image, const std::vector<double>& sigma, Boundary boun
         return blurred;
     }
     const Array ones = full(Scalar(1).cast(type), image.shape());
-    return blurred / gaussian(ones.with_channels(image.has_channels()), sigma, boundary, type);
+    return blurred / gaussian(ones.with_channels_of(image), sigma, boundary, type);
 }
 
 }  // namespace

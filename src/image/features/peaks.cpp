@@ -79,7 +79,7 @@ private:
 Array whole_plateaus(const Array& is_top, const Array& samples) {
     const Array lowest(
         Scalar(samples.type() == DType::boolean ? 0 : -infinity).cast(samples.type()));
-    const Array others = where(is_top, lowest, samples).with_channels(samples.has_channels());
+    const Array others = where(is_top, lowest, samples).with_channels_of(samples);
     const Array goes_on = dilate(others, StructuringElement::box({3}, samples)) == samples;
     const auto connectivity = static_cast<std::int64_t>(spatial_rank(samples));
     return is_top && !keep_marked(is_top, goes_on, connectivity);

@@ -61,7 +61,7 @@ Array lowered_by(const Array& samples, const Array& drop) {
 
 Array reconstruct(const Array& marker, const Array& mask, Growth growth, const Window& element) {
     check_image(marker);
-    check_image(mask.with_channels(marker.has_channels()));
+    check_image(mask.with_channels_of(marker));
     check_same_shape(marker, mask, "mask");
     const bool dilates = growth == Growth::dilation;
     std::vector<Link> links = links_of(dilates ? element.reflected() : element);
@@ -74,7 +74,7 @@ Array reconstruct(const Array& marker, const Array& mask, Growth growth, const W
     const Array result =
         dilates ? rise_under(start, limit, std::move(links))
                 : upturned(rise_under(upturned(start), upturned(limit), std::move(links)));
-    return result.with_channels(marker.has_channels());
+    return result.with_channels_of(marker);
 }
 
 Array h_maxima(const Array& image, const Scalar& height, const Window& element) {
@@ -91,7 +91,7 @@ Array h_maxima(const Array& image, const Scalar& height, const Window& element) 
     }
     const bool rounds_up = is_integer && !is_exact(height.type());
     const Array drop((rounds_up ? Scalar(std::ceil(real_height)) : height).cast(samples.type()));
-    const Array lowered = lowered_by(samples, drop).with_channels(image.has_channels());
+    const Array lowered = lowered_by(samples, drop).with_channels_of(image);
     const Array is_summit = reconstruct(lowered, samples, Growth::dilation, element) == lowered;
 
     // Nothing is higher than the highest maximum, which must instead stand out from the least
@@ -100,7 +100,7 @@ Array h_maxima(const Array& image, const Scalar& height, const Window& element) 
     const Array numbers = replace_nan(samples, infinity);
     const Array least = reduce(Reduction::minimum, numbers, axes);
     return (is_summit && samples - spread(least, image.shape(), axes) >= drop)
-        .with_channels(image.has_channels());
+        .with_channels_of(image);
 }
 
 }  // namespace pinion

@@ -97,7 +97,7 @@ Array watershed(const Array& image, const Array& markers, const std::optional<Ar
     std::vector<Link> links = links_of(neighbourhood(image, connectivity));
     const Array labels = size_of(markers.type()) < 4 ? cast(markers, DType::int32) : markers;
     if (image.size() == 0) {
-        return labels.with_channels(image.has_channels());
+        return labels.with_channels_of(image);
     }
 
     const Array levels = levels_of(image);
@@ -115,8 +115,7 @@ Array watershed(const Array& image, const Array& markers, const std::optional<Ar
     const Array state = lattice.flood(start, ceiling, Flow::fading);
 
     const Array roots = find_roots(state, lattice.link_table(), device);
-    return gather(seeds, cast(lattice.interior(roots), DType::int64))
-        .with_channels(image.has_channels());
+    return gather(seeds, cast(lattice.interior(roots), DType::int64)).with_channels_of(image);
 }
 
 }  // namespace pinion

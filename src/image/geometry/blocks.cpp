@@ -141,7 +141,7 @@ Array block_reduce(const Array& image, const Dims& size, BlockMethod method,
     const Array result =
         device != nullptr ? reduce_small_blocks(*device, samples, block, shape, method, result_type)
                           : reduce_axis_by_axis(samples, block, method);
-    return round_to(result, result_type).with_channels(image.has_channels());
+    return round_to(result, result_type).with_channels_of(image);
 }
 
 Array merge_slices(const Array& image, std::int64_t count, BlockMethod method, std::int64_t axis,

@@ -326,7 +326,7 @@ Array resize(const Array& image, const Dims& shape, const Interpolation& how,
                              : keeping_gaps_local(image, how, [&](const Interpolation& method) {
                                    return interpolate(image, scalings, method, smooths);
                                });
-    return result.with_channels(image.has_channels());
+    return result.with_channels_of(image);
 }
 
 }  // namespace pinion

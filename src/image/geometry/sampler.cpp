@@ -268,7 +268,7 @@ Locate affine_locator(const std::vector<std::int64_t>& words, const Shape& shape
 }
 
 Array finished(const Array& values, const Array& image, const Interpolation& how) {
-    return round_to(values, how.type).with_channels(image.has_channels());
+    return round_to(values, how.type).with_channels_of(image);
 }
 
 }  // namespace

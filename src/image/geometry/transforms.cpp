@@ -125,7 +125,7 @@ Array rotate(const Array& image, double degrees, bool expand, const std::optiona
     const AffineMap map = rotation(degrees, {image.extent(first), image.extent(second)}, expand);
     // Moving the second axis to the end never disturbs the first, which lies before it.
     const auto swapped = [&](const Array& array, std::size_t one, std::size_t other) {
-        return swap_axes(array, one, other).with_channels(image.has_channels());
+        return swap_axes(array, one, other).with_channels_of(image);
     };
     const Array turned =
         mapped_by(swapped(swapped(image, second, rank - 1), first, rank - 2), map, how);

@@ -40,7 +40,7 @@ Array normalised_cumulative(const Array& counts, DType type) {
     const Array sums = cumulative_sum(counts, 0);
     const Array totals = stretch(narrow(sums, 0, sums.extent(0) - 1, 1), sums.shape());
     const Array scaled = cast(sums, DType::float64) * full_scale(type).as<double>();
-    return round_to(scaled / maximum(totals, 1), type).with_channels(counts.has_channels());
+    return round_to(scaled / maximum(totals, 1), type).with_channels_of(counts);
 }
 
 Array equalize(const Array& image, std::int64_t bins) {

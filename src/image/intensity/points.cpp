@@ -73,7 +73,7 @@ Array threshold(const Array& image, const Array& level, std::optional<Scalar> to
     const Array high = saturate(Array(top.value_or(full_scale(image.type()))), image.type());
     const Array above = image > (level.is_scalar() ? level : broadcast_to(level, image.shape()));
     const Array result = where(above, high, Array(Scalar(image.type())));
-    return with_alpha_of(image, result.with_channels(image.has_channels()));
+    return with_alpha_of(image, result.with_channels_of(image));
 }
 
 Array lookup(const Array& image, const Array& table) {
@@ -85,7 +85,7 @@ Array lookup(const Array& image, const Array& table) {
 Array lookup_unchecked(const Array& image, const Array& table) {
     const Array entries = table.is_dense() ? table : copy(table);
     if (table.rank() == 1) {
-        return gather(entries, image).with_channels(image.has_channels());
+        return gather(entries, image).with_channels_of(image);
     }
     Array samples = image;
     if (!image.has_channels()) {
@@ -94,7 +94,7 @@ Array lookup_unchecked(const Array& image, const Array& table) {
         samples = stretch(insert_axis(image, image.rank()), shape).with_channels(true);
     }
     const Array offsets = cast(samples, DType::int64) * table.extent(1) + channel_numbers(samples);
-    return gather(entries, offsets).with_channels(true);
+    return gather(entries, offsets).with_channels_of(samples);
 }
 
 Array rescale(const Array& image, std::optional<Interval> from, std::optional<Interval> to,

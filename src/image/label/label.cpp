@@ -133,7 +133,7 @@ Array keep_marked(const Array& mask, const Array& marker, std::int64_t connectiv
     check_same_shape(mask, marker, "marker");
     return by_planes(mask, DType::boolean, [&](std::int64_t channel) {
         const Array pixels = as_objects(plane(mask, channel));
-        const Array marks = as_mask(plane(marker.with_channels(mask.has_channels()), channel));
+        const Array marks = as_mask(plane(marker.with_channels_of(mask), channel));
         return sift_plane({pixels, {pixels.shape(), connectivity}},
                           {.counted = Sieve::Counted::marked, .marker = marks, .heavy = true});
     });

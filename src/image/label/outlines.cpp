@@ -20,13 +20,13 @@ Array outlines(const Array& labels, std::int64_t connectivity, OutlineMode mode)
         const auto all_around = StructuringElement::box({3}, labels);
         const auto with_background = [&](double value) {
             const Array background(Scalar(value).cast(labels.type()));
-            return where(labels == 0, background, labels).with_channels(labels.has_channels());
+            return where(labels == 0, background, labels).with_channels_of(labels);
         };
         const double infinity = std::numeric_limits<double>::infinity();
         found = found && (labels == 0 || dilate(with_background(-infinity), all_around) !=
                                              erode(with_background(infinity), all_around));
     }
-    return found.with_channels(labels.has_channels());
+    return found.with_channels_of(labels);
 }
 
 }  // namespace pinion

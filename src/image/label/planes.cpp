@@ -32,7 +32,7 @@ Array by_planes(const Array& image, DType type,
     }
     // The planes stay whole in memory, which suits the next operation on objects.
     const Array stacked = reshape(stack(planes), {channel_count(image), planes[0].size()});
-    return reshape(swap_axes(stacked, 0, 1), image.shape()).with_channels(true);
+    return reshape(swap_axes(stacked, 0, 1), image.shape()).with_channels_of(image);
 }
 
 }  // namespace pinion

@@ -186,7 +186,8 @@ Array bilateral(const Array& image, const std::vector<double>& sigma, double sig
     if (factor != 1) {
         means = means / factor;
     }
-    return round_to(image.has_channels() ? channels_last(means) : layer(means, 0, 0), type);
+    return round_to(image.has_channels() ? channels_last(means) : layer(means, 0, 0), type)
+        .with_channels_of(image);
 }
 
 }  // namespace pinion

@@ -97,7 +97,7 @@ Array correlate_by_fft(const Array& image, const Array& weights) {
     for (std::size_t axis = 0; axis < weights.rank(); ++axis) {
         sums = narrow(sums, axis, 0, image.extent(axis) - weights.extent(axis) + 1);
     }
-    return apply(op::real, sums).with_channels(image.has_channels());
+    return apply(op::real, sums).with_channels_of(image);
 }
 
 bool is_all_finite(const Array& image) {
@@ -187,7 +187,7 @@ std::optional<Array> correlate_volumes(const Array& image, const Stencil& stenci
     // The halo of all channels together may be too long for a tile, where that of one is not.
     volumes.count *= std::exchange(volumes.channels, 1);
     const auto planar = correlate_tiles(channels_first(image), volumes, filter, pass);
-    return planar ? std::optional(channels_last(*planar)) : planar;
+    return planar ? std::optional(channels_last(*planar).with_channels_of(image)) : planar;
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ Array unit_pattern(const Array& cells) {
     const Array steps = cells - Array(layer(flat(cells), 0, 0).item());
     const Array deviations = steps - Array(mean(steps, every_axis).item());
     const auto length = norm(deviations, every_axis, 2).item().as<double>();
-    return (length == 0 ? deviations : deviations / length).with_channels(cells.has_channels());
+    return (length == 0 ? deviations : deviations / length).with_channels_of(cells);
 }
 
 // The deviation over all channels of the part of the image under a template of `size`.
@@ -71,7 +71,7 @@ Array integral_image(const Array& image) {
     for (std::size_t axis = spatial_rank(image); axis-- > 0;) {
         sums = cumulative_sum(sums, static_cast<std::int64_t>(axis));
     }
-    return sums.with_channels(image.has_channels());
+    return sums.with_channels_of(image);
 }
 
 Array match_template(const Array& image, const Array& pattern, Coverage coverage,
@@ -90,7 +90,7 @@ Array match_template(const Array& image, const Array& pattern, Coverage coverage
     // The products of a window's level cancel, which takes digits that only bytes can spare. Where
     // there is no float64, it helps to take the template's level from integers, which is exact.
     const DType wide = size_of(image.type()) == 1 ? real : widest_real(image);
-    const Array cells = cast(pattern, DType::float64).with_channels(image.has_channels());
+    const Array cells = cast(pattern, DType::float64).with_channels_of(image);
     const Array nearest_level = saturate(mean(cells, all_axes(cells.rank())), image.type());
     const double level = is_exact(image.type()) ? nearest_level.item().as<double>() : 0;
     const Array samples = level == 0 ? image : cast(image, real) - level;

@@ -22,8 +22,7 @@ Array richardson_lucy(const Array& image, const Array& psf, std::int64_t repeat,
     check_repeat(repeat, 1);
     const DType real = computing_type(image, type);
     const Array observed = cast(image, real);
-    Array estimate =
-        full(Scalar(0.5).cast(real), image.shape()).with_channels(image.has_channels());
+    Array estimate = full(Scalar(0.5).cast(real), image.shape()).with_channels_of(image);
     for (std::int64_t step = 0; step < repeat; ++step) {
         const Array blurred = convolve(estimate, psf, boundary, real);
         // A dark region would divide 0 by 0. A small addend instead would spoil faint images.

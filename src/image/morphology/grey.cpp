@@ -68,7 +68,7 @@ Array filter_within(const Array& image, const Array& mask, const StructuringElem
     check_same_shape(image, mask, "mask");
     evaluate(mask);
     Array result = cast(image, promote(image.type(), mask.type()));
-    const Array bound = cast(mask, result.type()).with_channels(image.has_channels());
+    const Array bound = cast(mask, result.type()).with_channels_of(image);
     for (std::int64_t i = 0; i < repeat; ++i) {
         const Array moved = extreme_filter(result, element, order, boundary);
         result = order == Order::falling ? minimum(moved, bound) : maximum(moved, bound);

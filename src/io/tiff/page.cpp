@@ -27,12 +27,12 @@ void check_compression(std::uint16_t compression) {
     }
 }
 
-/// Whether the last sample of a pixel is alpha, and the others have been multiplied by it.
-bool has_associated_alpha(TIFF* tiff) {
+/// What the file says of a pixel's last sample.
+int extra_sample(TIFF* tiff) {
     std::uint16_t count = 0;
     const std::uint16_t* kinds = nullptr;
     TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
-    return count == 1 && kinds[0] == EXTRASAMPLE_ASSOCALPHA;
+    return count > 0 ? kinds[count - 1] : EXTRASAMPLE_UNSPECIFIED;
 }
 
 template <class T>
@@ -99,7 +99,8 @@ void TiffPage::choose_colours(TIFF* tiff, bool is_from_imagej) {
         case PHOTOMETRIC_RGB:
         case PHOTOMETRIC_CFA:
         case PHOTOMETRIC_MASK:
-            is_premultiplied_ = has_associated_alpha(tiff);
+            has_alpha_ = extra_sample(tiff) != EXTRASAMPLE_UNSPECIFIED;
+            is_premultiplied_ = extra_sample(tiff) == EXTRASAMPLE_ASSOCALPHA;
             return;
         case PHOTOMETRIC_PALETTE:
             return read_palette(tiff);

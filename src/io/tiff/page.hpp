@@ -22,7 +22,7 @@ public:
 
     /// The form of a part of the page, as it is stored.
     ArrayForm form(std::int64_t rows, std::int64_t columns) const {
-        return image_form(type_, rows, columns, channels_);
+        return image_form(type_, rows, columns, channels_, has_alpha_);
     }
 
     std::size_t planes() const { return is_planar_ ? samples_ : 1; }
@@ -55,6 +55,7 @@ private:
     std::size_t channels_ = 0;
     bool is_white_zero_ = false;
     bool is_cmyk_ = false;
+    bool has_alpha_ = false;
     bool is_premultiplied_ = false;
     std::vector<std::array<std::uint8_t, 3>> palette_;
 };

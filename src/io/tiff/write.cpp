@@ -69,6 +69,7 @@ struct Plan {
         Shape extents = form.shape;
         if (form.has_channels && extents.size() > 1) {
             channels = extents.back();
+            has_alpha = form.has_alpha;
             extents.erase(extents.size() - 1);
         }
         if (extents.size() > 3 || form.shape.contains(0)) {
@@ -115,6 +116,7 @@ struct Plan {
     std::int64_t height = 1;
     std::int64_t width = 1;
     std::int64_t channels = 1;
+    bool has_alpha = false;
     std::int64_t row_bytes = 0;
     std::int64_t strip_rows = 0;
 };
@@ -162,12 +164,12 @@ private:
             output_.set(TIFFTAG_PREDICTOR, PREDICTOR_HORIZONTAL);
         }
 
-        const bool is_colour = plan_.channels == 3 || plan_.channels == 4;
+        const bool is_colour = plan_.channels == (plan_.has_alpha ? 4 : 3);
         const int extra = static_cast<int>(plan_.channels) - (is_colour ? 3 : 1);
         output_.set(TIFFTAG_PHOTOMETRIC, is_colour ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
         if (extra > 0) {
-            const std::vector<std::uint16_t> kinds(
-                extra, extra == 1 ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED);
+            std::vector<std::uint16_t> kinds(extra, EXTRASAMPLE_UNSPECIFIED);
+            kinds.back() = plan_.has_alpha ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED;
             output_.set(TIFFTAG_EXTRASAMPLES, extra, kinds.data());
         }
     }

@@ -9,6 +9,11 @@ ChannelMark from_value(const Value& value) {
     if (const std::optional<bool> word = boolean_word(value)) {
         return {*word ? 1 : 0};
     }
+    if (value.get_if<Scalar>() == nullptr && value.find_array() == nullptr) {
+        if (const std::string word = value.text(); word == "alpha" || word == "plain") {
+            return {1, word == "alpha"};
+        }
+    }
     return {from_value<std::int64_t>(value)};
 }
 
@@ -21,7 +26,12 @@ Array marked(const Array& array, std::optional<ChannelMark> mark) {
         throw Error({"VALUE", "SHAPE"}, "the last axis of shape {} does not hold {} channels",
                     describe(array.shape()), mark->count);
     }
-    return array.with_channels(mark->count != 0);
+    if (mark->has_alpha == true && array.shape().back() < 2) {
+        throw Error({"VALUE", "SHAPE"}, "the last axis of shape {} has no channel beside alpha",
+                    describe(array.shape()));
+    }
+    return array.with_channels(mark->count != 0)
+        .with_alpha(mark->has_alpha.value_or(has_alpha(array)));
 }
 
 }  // namespace pinion

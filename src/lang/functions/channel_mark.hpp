@@ -4,9 +4,11 @@
 
 namespace pinion {
 
-/// A `channels` parameter: a boolean, as 0 or 1, or else a count that must be the last extent.
+/// A `channels` parameter: a boolean, as 0 or 1; a count that must be the last extent; or the word
+/// "alpha" or "plain", which also says whether the last channel is alpha.
 struct ChannelMark {
     std::int64_t count = 0;
+    std::optional<bool> has_alpha;
 };
 
 template <>

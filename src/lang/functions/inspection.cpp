@@ -50,6 +50,10 @@ Value channels(const Array& a) {
     return a.has_channels() ? a.shape().back() : 0;
 }
 
+Value is_translucent(const Array& a) {
+    return std::int64_t{has_alpha(a) ? 1 : 0};
+}
+
 Array with_channels(const Array& a, ChannelMark channels) {
     return marked(a, channels);
 }
@@ -73,7 +77,8 @@ constexpr std::array inspection_rows{
                        "The extent of the last axis if that holds an image's channels, else 0."),
     function<with_channels>(
         "with_channels", "a, channels=1",
-        "The array with its last axis marked as channels, or with 0, unmarked."),
+        "The array with its last axis marked as channels: 1, 0, \"alpha\" or \"plain\"."),
+    function<is_translucent>("has_alpha", "a", "Whether the last of an image's channels is alpha."),
     function<get>("get", "a, index...", "One element, by an index for each axis.", subcommand),
 };
 

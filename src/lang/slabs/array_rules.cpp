@@ -288,7 +288,7 @@ constexpr Rule rules_of_arrays[] = {
      "complex128 int double cast saturate copy to_device to_host with_channels reverse_bits pad "
      "interp isin zeros_like ones_like"},
     {row_for_row<1>, "searchsorted"},
-    {unaffected, "dtype dimensions channels"},
+    {unaffected, "dtype dimensions channels has_alpha"},
     {lengths, "shape rows cols size"},
     {filled, "zeros ones constfill"},
     {positions_across, "grid"},

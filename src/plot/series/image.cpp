@@ -32,7 +32,7 @@ Array levels_on(const Array& picture, Scale scale) {
         return picture;
     }
     const Array reals = cast(picture, inexact_type(picture.type()));
-    return where(reals > 0, apply(op::log10, reals), nowhere).with_channels(true);
+    return where(reals > 0, apply(op::log10, reals), nowhere).with_channels_of(picture);
 }
 
 Span colour_span(const Array& picture, const ImageOptions& options) {

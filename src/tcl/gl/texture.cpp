@@ -124,7 +124,9 @@ private:
         }
         Device* device = sharing_device();
         const Array pixels = device != nullptr ? read_shared(*device) : read_through_host();
-        return format_->channels == 1 ? layer(pixels, rank(), 0) : pixels.with_channels(true);
+        return format_->channels == 1
+                   ? layer(pixels, rank(), 0)
+                   : pixels.with_channels(true).with_alpha(format_->channels == 4);
     }
 
     Array read_through_host() {

@@ -111,7 +111,7 @@ void WrittenArrays::commit() {
             Array& array = entry.update->array();
             const Array triples = reshape(narrow(*entry.stand_in, 1, 0, 3), array.shape());
             evaluate(triples);
-            array = triples.with_channels(array.has_channels());
+            array = triples.with_channels_of(array);
         }
         entry.value = entry.update->finish();
     }

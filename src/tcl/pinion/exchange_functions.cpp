@@ -49,7 +49,9 @@ Foreign to_pixels(const Array& image) {
 
 Array image_of(const Value& bytes, std::int64_t width, std::int64_t height, std::int64_t channels) {
     const Shape shape = channels == 1 ? Shape{height, width} : Shape{height, width, channels};
-    return from_bytes(bytes, DType::uint8, shape).with_channels(channels != 1);
+    return from_bytes(bytes, DType::uint8, shape)
+        .with_channels(channels != 1)
+        .with_alpha(channels == 2 || channels == 4);
 }
 
 Array image_of_dict(const Obj& pixels) {

@@ -174,7 +174,7 @@ Array get(Tcl_Interp* interp, std::string_view name, const Options& options) {
     }
     const Array image(DType::uint8, {block.height, block.width, channels});
     by_channels[channels - 1](block, image.writable_host_data<std::uint8_t>());
-    return channels == 1 ? layer(image, 2, 0) : image.with_channels(true);
+    return channels == 1 ? layer(image, 2, 0) : image.with_channels(true).with_alpha(channels != 3);
 }
 
 constexpr Subcommand photo_command_rows[] = {

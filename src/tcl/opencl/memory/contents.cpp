@@ -284,7 +284,7 @@ Array map_elements(const Array& array, Convert convert) {
     const Array result(dtype_of<To>(), array.shape());
     const From* from = array.host_data<From>();
     std::transform(from, from + array.size(), result.writable_host_data<To>(), convert);
-    return result.with_channels(array.has_channels());
+    return result.with_channels_of(array);
 }
 
 Array decode_numbers(Array array, const ElementType& type) {
