@@ -20,6 +20,9 @@ namespace {
 constexpr std::int64_t steps_for_element = 256;
 constexpr std::int64_t least_longer_side = 17;
 
+// A GPU that also drives a display ends any launch that takes seconds.
+constexpr std::int64_t most_steps_at_once = 256;
+
 void run_for_each_element(Device& device, KernelCall& call, const Array& matrix) {
     call.counts({matrix.size(), matrix.extent(1)})
         .run(Range::covering(static_cast<std::size_t>(matrix.size()), device.group_size(256)));
@@ -149,11 +152,12 @@ Relay::Relay(Device& device, std::int64_t letters)
 void Relay::run(KernelCall& call, std::int64_t groups, std::int64_t steps) {
     // Groups can wait for each other only if all of them run at once.
     const auto units = static_cast<std::int64_t>(device_->info().compute_units);
-    const std::int64_t at_once = groups <= (runs_ptx(*device_) ? units : 1) ? steps : 1;
+    const std::int64_t at_once =
+        groups <= (runs_ptx(*device_) ? units : 1) ? most_steps_at_once : 1;
     call.with(mail_.output(*device_)).counts({next_tag_});
     for (std::int64_t step = 0; step < steps; step += at_once) {
         KernelCall(call)
-            .counts({step, step + at_once})
+            .counts({step, std::min(step + at_once, steps)})
             .run(group_range(groups, group_size(*device_)));
     }
     next_tag_ += steps;
