@@ -111,10 +111,3 @@ INLINE bool is_defined(T z) {
 #define MATRIX(a) VECTOR(T, a), long a##_across
 #define ITEM(v, i) v[v##_offset + (i)*v##_down]
 #define AT(a, i, j) a[a##_offset + (i)*a##_down + (j)*a##_across]
-
-// For loops with barriers in them. Other drivers than NVIDIA's take long to build those unrolled.
-#if USES_PTX
-#define UNROLL_STEPS _Pragma("unroll")
-#else
-#define UNROLL_STEPS _Pragma("nounroll")
-#endif

@@ -7,15 +7,12 @@
 namespace pinion {
 namespace {
 
-// The largest workspace, that of the SVD, is seven times the matrix.
-constexpr std::int64_t most_elements = std::int64_t{1} << 28;
-
 /// Refuses a size past what LAPACK's 32-bit workspace sizes allow.
 std::int64_t checked_element_count(std::int64_t rows, std::int64_t columns) {
-    if (rows > most_elements / columns) {
+    if (rows > most_lapack_elements / columns) {
         throw Error({"LIMIT", "SIZE"},
                     "a {}x{} matrix is too large for LAPACK: at most {} elements", rows, columns,
-                    most_elements);
+                    most_lapack_elements);
     }
     return rows * columns;
 }

@@ -14,6 +14,9 @@ namespace pinion {
 
 using Complex = std::complex<double>;
 
+// Its largest workspace, that of the SVD, is seven times the matrix.
+inline constexpr std::int64_t most_lapack_elements = std::int64_t{1} << 28;
+
 inline bool is_finite(Complex value) {
     return std::isfinite(value.real()) && std::isfinite(value.imag());
 }

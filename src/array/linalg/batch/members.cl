@@ -2,6 +2,8 @@
 // row or a column each.
 //
 // Defines: N          the rows and columns of a member
+//          PITCH      the distance between its rows in a team's room
+//          AREA       the distance between matrices there
 //          TEAM       the work-items of a team, at least N
 //          TEAMS      the teams of a group
 //          IS_STAGED  1 if the teams' matrices fit in local memory; else they lie in `scratch`
@@ -13,10 +15,6 @@
 // A batch is a matrix with one more stride.
 #define BATCH(a) global T *a, long a##_offset, long a##_apart, long a##_down, long a##_across
 #define OF_MEMBER(a, i, j) a[a##_offset + member * a##_apart + (i)*a##_down + (j)*a##_across]
-
-// Odd distances keep neighbouring rows, and neighbouring teams, in different banks.
-#define PITCH (N | 1)
-#define AREA (N * PITCH | 1)
 
 // Declares the work-item's place, and `shared`, the team's room for some matrices. A team past the
 // end of the batch works on the last member, and stores nothing.
@@ -30,8 +28,8 @@
 
 #if IS_STAGED
 #define SHARED local
-#define DECLARE_SHARED(size)    \
-    local T rooms[TEAMS][size]; \
+#define DECLARE_SHARED(size)                                 \
+    local T rooms[TEAMS][size] __attribute__((aligned(16))); \
     local T* shared = rooms[team]
 #define MEET barrier(CLK_LOCAL_MEM_FENCE)
 #else
@@ -40,9 +38,12 @@
 #define MEET barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
 
-// With all its loops unrolled, a row stays in registers.
-#if N * PARTS <= 32
-#define UNROLL UNROLL_STEPS
-#else
+// With all its loops unrolled, a row stays in registers. Other drivers than NVIDIA's take long to
+// build that.
+#if N * PARTS > 32
 #define UNROLL
+#elif USES_PTX
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL _Pragma("nounroll")
 #endif

@@ -5,38 +5,45 @@
 // A bid for the pivot is the leading bits of an element's size, and then its row.
 #define LAST_ROW 0x1ff
 
+#define QUADS ((N + 3) / 4)
+
 typedef struct {
-    uint bids[PITCH];
+    uint4 bids[QUADS];
     // The row that each pivot came from.
-    int order[PITCH];
+    int order[N];
 } Pivots;
 
 // Each work-item brings a row. The factors end in `shared`.
 INLINE void eliminate(T row[N], int own, SHARED T* shared, local Pivots* pivots) {
-    bool is_free = own < N;
+    local uint* bids = (local uint*)pivots->bids;
+    for (int i = N + own; i < 4 * QUADS; i += TEAM) {
+        bids[i] = 0;
+    }
+    // N until this row has been the pivot.
+    int place = own < N ? N : -1;
     UNROLL
     for (int j = 0; j < N; ++j) {
         const uint bid = ((uint)(as_ulong(rough_size(row[j])) >> 32) | LAST_ROW) - own;
         if (own < N) {
-            pivots->bids[own] = is_free ? bid : 0;
+            bids[own] = place == N ? bid : 0;
         }
         MEET;
         uint best = 0;
         UNROLL
-        for (int i = 0; i < N; ++i) {
-            best = max(best, pivots->bids[i]);
+        for (int i = 0; i < QUADS; ++i) {
+            const uint4 four = pivots->bids[i];
+            best = max(best, max(max(four.x, four.y), max(four.z, four.w)));
         }
-        if (is_free && bid == best) {
-            is_free = false;
-            pivots->order[j] = own;
+        if (place == N && bid == best) {
+            place = j;
             UNROLL
-            for (int k = 0; k < N; ++k) {
+            for (int k = j; k < N; ++k) {
                 shared[j * PITCH + k] = row[k];
             }
         }
         MEET;
         const T pivot = shared[j * PITCH + j];
-        if (is_free && rough_size(pivot) != 0) {
+        if (place == N && rough_size(pivot) != 0) {
             row[j] = over(row[j], pivot);
             UNROLL
             for (int k = j + 1; k < N; ++k) {
@@ -44,4 +51,14 @@ INLINE void eliminate(T row[N], int own, SHARED T* shared, local Pivots* pivots)
             }
         }
     }
+    if (own < N) {
+        pivots->order[place] = own;
+    }
+    UNROLL
+    for (int k = 0; k < N; ++k) {
+        if (k < place) {
+            shared[place * PITCH + k] = row[k];
+        }
+    }
+    MEET;
 }

@@ -10,11 +10,11 @@
 // Rows are scaled by powers of two. Scaling the columns too would change no digit of a solution,
 // so they are only measured, for the condition number.
 typedef struct {
-    T reciprocals[PITCH];
-    double row_factors[PITCH];
-    double column_sizes[PITCH];
-    double column_sums[PITCH];
-    double inverse_sums[PITCH];
+    T reciprocals[N | 1];
+    double row_factors[N | 1];
+    double column_sizes[N | 1];
+    double column_sums[N | 1];
+    double inverse_sums[N | 1];
 } Measures;
 
 #define EXPONENT_BITS 0x7ff0000000000000L
@@ -102,16 +102,19 @@ TEAM_KERNEL solve_members(BATCH(out), VECTOR(uchar, unsure), BATCH(a), BATCH(b),
     if (own < N) {
         measures->reciprocals[own] = over(from_real(1), shared[own * PITCH + own]);
     }
-    MEET;
 
-    for (int column = own; column < N + sides; column += TEAM) {
+    for (int first = 0; first < N + sides; first += TEAM) {
+        // Inside the loop, it also keeps a compiler from holding all the factors in registers.
+        MEET;
+        const int column = first + own;
+        const bool is_column = column < N + sides;
         T x[N];
         bool is_finite = true;
         UNROLL
         for (int i = 0; i < N; ++i) {
             const int source = pivots[team].order[i];
             x[i] = from_real(source == column ? 1 : 0);
-            if (column >= N) {
+            if (column >= N && is_column) {
                 const T side = OF_MEMBER(b, source, column - N);
                 is_finite &= is_defined(side);
                 x[i] = side * measures->row_factors[source];
@@ -126,7 +129,7 @@ TEAM_KERNEL solve_members(BATCH(out), VECTOR(uchar, unsure), BATCH(a), BATCH(b),
             }
             measures->inverse_sums[column] = fabs(sum);
         }
-        if (stores && (column >= N || !b)) {
+        if (stores && is_column && (column >= N || !b)) {
             const double factor = b ? 1 : row_factor;
             UNROLL
             for (int i = 0; i < N; ++i) {

@@ -30,6 +30,13 @@ constexpr std::int64_t bytes_beside_row = 64;
 // What the host spends on a member, however small.
 constexpr double nanoseconds_for_member = 4000;
 
+/// The least distance from `count` up that is an odd multiple of 16 bytes. Rows that far apart lie
+/// in different banks of local memory, and can be read 16 bytes at a time.
+std::int64_t staggered(std::int64_t count, DType type) {
+    const std::int64_t unit = is_complex(type) ? 1 : 2;
+    return (divide_up(count, unit) | 1) * unit;
+}
+
 /// The members of a batch, and how they are dealt out to work-groups.
 class Teams {
 public:
@@ -41,7 +48,9 @@ public:
           batch_(batch_shape_of(a)),
           n_(matrix_rows(a)),
           team_(n_ + spare),
-          room_(matrices * (n_ * (n_ | 1) | 1)) {
+          pitch_(staggered(n_, type_)),
+          area_(staggered(n_ * pitch_, type_)),
+          room_(matrices * area_) {
         const auto budget =
             static_cast<std::int64_t>(std::min(device.info().local_memory, most_local_bytes));
         const std::int64_t beside = (n_ + 1) * bytes_beside_row;
@@ -55,6 +64,8 @@ public:
     Defines defines() const {
         return field_defines(*device_, type_)
             .add("N", n_)
+            .add("PITCH", pitch_)
+            .add("AREA", area_)
             .add("TEAM", team_)
             .add("TEAMS", teams_)
             .add("IS_STAGED", is_staged_ ? 1 : 0)
@@ -84,6 +95,8 @@ private:
     Shape batch_;
     std::int64_t n_;
     std::int64_t team_;
+    std::int64_t pitch_;
+    std::int64_t area_;
     std::int64_t room_;
     std::int64_t teams_;
     bool is_staged_;

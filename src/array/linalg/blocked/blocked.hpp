@@ -11,7 +11,7 @@
 
 namespace pinion::blocked {
 
-/// Null if LAPACK is faster.
+/// Null if LAPACK is faster, or the device may lack the memory.
 Device* device_for(const Array& matrix, std::initializer_list<const Array*> operands);
 
 inline Device* device_for(const Array& matrix) {

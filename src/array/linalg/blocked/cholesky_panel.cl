@@ -5,17 +5,19 @@
 // NaN, which spreads to the last element of the whole factor.
 //
 // Defines: WIDTH  the most columns in a panel
-//          GROUP  the group size; its first WIDTH items take the block
 // Needs:   field.cl
-// Launch:  1-D, a group for every GROUP - WIDTH rows below the first WIDTH, and at least one
+// Launch:  1-D, a group for every ITEMS - WIDTH rows below the first WIDTH, and at least one
 // Memory:  `factor` does not overlap `a`
 
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void factor_panel(MATRIX(factor),
+// The first WIDTH items of a group take the block.
+#define ITEMS (4 * WIDTH)
+
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void factor_panel(MATRIX(factor),
                                                                             MATRIX(a), int rows,
                                                                             int width) {
     local T columns[2][WIDTH];
     const int id = get_local_id(0);
-    const int own = id < WIDTH ? id : get_group_id(0) * (GROUP - WIDTH) + id;
+    const int own = id < WIDTH ? id : get_group_id(0) * (ITEMS - WIDTH) + id;
     const bool stores = own < rows && (id >= WIDTH || get_group_id(0) == 0);
 
     T row[WIDTH];

@@ -23,12 +23,13 @@ void factor_definite_columns(Device& device, const Array& factor, const Array& a
     const std::int64_t count = a.extent(1);
     const std::int64_t width = panel_width(device);
     if (count <= width) {
+        const std::int64_t items = 4 * width;
         const std::int64_t below = std::max<std::int64_t>(a.extent(0) - width, 1);
         call(device, a.type(), cholesky_panel_cl, "factor_panel")
             .writes(factor)
             .reads(a)
             .counts({a.extent(0), count})
-            .run(group_range(divide_up(below, group_size(device) - width), group_size(device)));
+            .run(group_range(divide_up(below, items - width), items));
         return;
     }
     const std::int64_t half = halfway(count, width);

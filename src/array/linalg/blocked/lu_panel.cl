@@ -1,9 +1,11 @@
 // LU with partial pivoting of a narrow panel, and the exchange of rows that follows it.
 //
-// Defines: WIDTH  the most columns in a panel: a multiple of 32 or of WARP, and below GROUP
+// Defines: WIDTH  the most columns in a panel, which divides GROUP
 // Needs:   relay.cl
 
-// A bid for the pivot is the size of an element, with its row in place of the last bits.
+// A bid for the pivot is this bit, and the size of an element, with its row in place of the last
+// bits.
+#define BIDS (1UL << 63)
 #define LAST_ROW 0xffff
 
 // A group posts its best bid, the place that this row has now, and the row.
@@ -11,40 +13,60 @@ enum { BID, PLACE, ELEMENTS, BOXES = ELEMENTS + WIDTH * PARTS };
 
 typedef struct {
     T elements[WIDTH];
+    ulong bid;
     int place;
-} Row;
+} Offer;
 
-// One warp finds the best bid, and fetches that row. Only its first `wanted` elements are kept.
-INLINE void fetch_pivot(local Row* pivot, global Letter* boxes, uint tag, int wanted) {
-    const int lane = get_local_id(0);
-    bool missing;
-    ulong best;
-    do {
-        missing = false;
-        best = 0;
-        for (int group = lane; group < get_num_groups(0); group += WARP) {
-            best = max(best, read_word(boxes + group * BOXES + BID, tag, &missing));
-        }
-    } while (missing);
-    boxes += (LAST_ROW - (int)(warp_maximum(best) & LAST_ROW)) / GROUP * BOXES;
+// A crew has a work-item for each column. It reads the offers of this many groups at once.
+#define CREWS (GROUP / WIDTH)
+#define AT_ONCE 2
 
-    T elements[WIDTH / WARP];
-    int place;
-    do {
-        missing = false;
-        place = read_word(boxes + PLACE, tag, &missing);
+// Each crew keeps the best of some groups' offers, and of that only the first `wanted` elements.
+INLINE void fetch_offers(local Offer offers[CREWS], global Letter* mail, uint tag, int wanted) {
+    const int crew = get_local_id(0) / WIDTH;
+    const int column = get_local_id(0) % WIDTH;
+    const int groups = get_num_groups(0);
+    ulong best = 0;
+    int best_place = 0;
+    T best_element = ZERO;
+    for (int first = crew; first < groups; first += AT_ONCE * CREWS) {
+        ulong bids[AT_ONCE];
+        int places[AT_ONCE];
+        T elements[AT_ONCE];
+        for (bool missing = true; missing;) {
+            missing = false;
 #pragma unroll
-        for (int i = 0; i < WIDTH / WARP; ++i) {
-            elements[i] = read_post(boxes + ELEMENTS, i * WARP + lane, tag, &missing);
+            for (int i = 0; i < AT_ONCE; ++i) {
+                const int group = first + i * CREWS;
+                global Letter* boxes = mail + (group < groups ? group : first) * BOXES;
+                bids[i] = read_word(boxes + BID, tag, &missing);
+                places[i] = read_word(boxes + PLACE, tag, &missing);
+                elements[i] = read_post(boxes + ELEMENTS, column, tag, &missing);
+            }
         }
-    } while (missing);
 #pragma unroll
-    for (int i = 0; i < WIDTH / WARP; ++i) {
-        pivot->elements[i * WARP + lane] = i * WARP + lane < wanted ? elements[i] : ZERO;
+        for (int i = 0; i < AT_ONCE; ++i) {
+            best_place = bids[i] > best ? places[i] : best_place;
+            best_element = bids[i] > best ? elements[i] : best_element;
+            best = max(best, bids[i]);
+        }
     }
-    if (lane == 0) {
-        pivot->place = place;
+    offers[crew].elements[column] = column < wanted ? best_element : ZERO;
+    if (column == 0) {
+        offers[crew].bid = best;
+        offers[crew].place = best_place;
     }
+}
+
+INLINE local const Offer* best_offer(local const Offer offers[CREWS]) {
+    int best = 0;
+    ulong best_bid = offers[0].bid;
+#pragma unroll
+    for (int crew = 1; crew < CREWS; ++crew) {
+        best = offers[crew].bid > best_bid ? crew : best;
+        best_bid = max(best_bid, offers[crew].bid);
+    }
+    return offers + best;
 }
 
 // Step s eliminates column s - 1 and bids for column s. Each work-item keeps one row in registers,
@@ -56,8 +78,8 @@ INLINE void fetch_pivot(local Row* pivot, global Letter* boxes, uint tag, int wa
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void eliminate_panel(
     MATRIX(a), int rows, int width, VECTOR(int, places), VECTOR(int, sources), global Letter* mail,
     uint first_tag, int first_step, int end_step) {
-    local Row pivot;
-    local Row offer;
+    local Offer offers[CREWS];
+    local T offer[WIDTH];
     local ulong bids[WARPS];
     const int id = get_local_id(0);
     const int own = get_global_id(0);
@@ -73,45 +95,43 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void eliminate_panel(
     for (int step = first_step; step < end_step; ++step) {
         const uint tag = first_tag + step;
         const int column = step - 1;
-        if (step > 0 && id < WARP) {
-            fetch_pivot(&pivot, mail + (tag - 1) % 2 * get_num_groups(0) * BOXES, tag - 1,
-                        WIDTH - column);
+        if (step > 0) {
+            fetch_offers(offers, mail + (tag - 1) % 2 * get_num_groups(0) * BOXES, tag - 1,
+                         WIDTH - column);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         if (step > 0) {
-            if (place == pivot.place) {
+            local const Offer* pivot = best_offer(offers);
+            if (place == pivot->place) {
                 place = column;
                 ITEM(sources, column) = own;
             } else if (place == column) {
-                place = pivot.place;
+                place = pivot->place;
             }
-            const bool is_below = place > column && rough_size(pivot.elements[0]) != 0;
-            const T factor = is_below ? over(row[0], pivot.elements[0]) : ZERO;
+            const bool is_below = place > column && rough_size(pivot->elements[0]) != 0;
+            const T factor = is_below ? over(row[0], pivot->elements[0]) : ZERO;
             const T finished = is_below ? factor : row[0];
 #pragma unroll
             for (int i = 1; i < WIDTH; ++i) {
-                row[i - 1] = plus_product(row[i], -factor, pivot.elements[i]);
+                row[i - 1] = plus_product(row[i], -factor, pivot->elements[i]);
             }
             row[WIDTH - 1] = finished;
         }
 
         const bool may_bid = step < width && place >= step && own < rows;
-        const ulong bid = may_bid ? (as_ulong(rough_size(row[0])) | LAST_ROW) - own : 0;
-        const ulong best = group_maximum(bid, bids);
+        const ulong bid = may_bid ? (BIDS | as_ulong(rough_size(row[0])) | LAST_ROW) - own : id;
         global Letter* boxes = mail + (tag % 2 * get_num_groups(0) + get_group_id(0)) * BOXES;
-        if (id == 0 && step < width) {
-            post_word(boxes + BID, tag, best);
-        }
-        if (may_bid && bid == best) {
+        if (bid == group_maximum(bid, bids)) {
+            post_word(boxes + BID, tag, bid);
             post_word(boxes + PLACE, tag, place);
 #pragma unroll
             for (int i = 0; i < WIDTH; ++i) {
-                offer.elements[i] = row[i];
+                offer[i] = row[i];
             }
         }
         barrier(CLK_LOCAL_MEM_FENCE);
-        if (id < WIDTH && best != 0) {
-            post(boxes + ELEMENTS, id, tag, offer.elements[id]);
+        if (id < WIDTH) {
+            post(boxes + ELEMENTS, id, tag, offer[id]);
         }
         END_OF_STEP
     }

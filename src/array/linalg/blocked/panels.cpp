@@ -7,6 +7,7 @@
 #include "array/linalg/blocked/prepare.cl.hpp"
 #include "array/linalg/blocked/reflection.cl.hpp"
 #include "array/linalg/blocked/relay.cl.hpp"
+#include "array/linalg/matrix.hpp"
 #include "array/linalg/product.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/reduce.hpp"
@@ -19,6 +20,9 @@ namespace {
 // The host limit counts elements of elementwise work, and this many multiplications weigh as one.
 constexpr std::int64_t steps_for_element = 256;
 constexpr std::int64_t least_longer_side = 17;
+
+// Singular vectors take the most memory, and one of their arrays takes a quarter of this.
+constexpr std::size_t most_working_copies = 32;
 
 // A GPU that also drives a display ends any launch that takes seconds.
 constexpr std::int64_t most_steps_at_once = 256;
@@ -43,9 +47,14 @@ Device* device_for(const Array& matrix, std::initializer_list<const Array*> oper
     }
     const HostCost cost{25 + 0.05 * static_cast<double>(side)};
     Device* device = choose_device(elements, DType::float64, operands, cost);
-    const bool suits = device != nullptr && !device->is_cpu() &&
-                       group_size(*device) <= std::int64_t(device->info().max_group_size);
-    return suits ? device : nullptr;
+    if (device == nullptr || device->is_cpu() ||
+        group_size(*device) > static_cast<std::int64_t>(device->info().max_group_size)) {
+        return nullptr;
+    }
+    const std::size_t bytes =
+        static_cast<std::size_t>(elements) * size_of(working_type(matrix.type()));
+    const bool has_room = bytes <= usable_memory(device->info().memory) / most_working_copies;
+    return has_room || elements > most_lapack_elements ? device : nullptr;
 }
 
 // Where each step is a launch, it loads the panel again, and nothing is gained by having few

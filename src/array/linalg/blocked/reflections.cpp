@@ -10,7 +10,7 @@ namespace pinion::blocked {
 namespace {
 
 // This many reflections are applied at once.
-constexpr std::int64_t reflections_in_block = 256;
+constexpr std::int64_t reflections_in_block = 512;
 constexpr std::int64_t least_share = 64;
 
 /// `count` reflections from `first`, which change the rows from there on.
