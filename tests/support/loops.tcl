@@ -35,6 +35,11 @@ set loops_over_slices {
         for k=1:19 {y[:k] = (y[:k] + 2 * flip(y[:k])) % 11; y[k] = sum(y[:k-1])}
         y
     }
+    {slices that are longer than a work-group} {
+        y = arange(4500) % 7
+        for k=1:9 {n = 500 * k - 2; y[:n] = (y[:n] + flip(y[1:n+1])) % 11; y[k] = max(y[:n] .* arange(n + 1))}
+        y
+    }
     {columns and rows that follow each other} {
         p = ones(9, 12, type="int32")
         for j=1:11 {p[1:-2, j] = p[1:-2, j-1] + p[:-3, j-1]; p[j % 9, :] += 1}

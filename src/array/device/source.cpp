@@ -9,6 +9,7 @@
 #include "array/device/lanes.cl.hpp"
 #include "array/device/signature.hpp"
 #include "array/device/slots.cl.hpp"
+#include "array/device/source_text.hpp"
 #include "array/device/total.cl.hpp"
 #include "array/machine/element_function.hpp"
 
@@ -19,7 +20,7 @@ std::string value_name(StepId step) {
     return fmt::format("v{}", step);
 }
 
-class Generator {
+class Generator : SourceText {
 public:
     Generator(Defines& defines, const Program& program, const Traversal& traversal,
               std::string_view suffix)
@@ -57,27 +58,10 @@ public:
             write_block(Blocks(program_, 0), Blocks::outermost, 0);
         }
         close();
-        defines_.add_generated(text_);
+        defines_.add_generated(text());
     }
 
 private:
-    template <class... Args>
-    void line(fmt::format_string<Args...> format, Args&&... args) {
-        text_.append(4 * depth_, ' ');
-        text_ += fmt::format(format, std::forward<Args>(args)...) + "\n";
-    }
-
-    template <class... Args>
-    void open(fmt::format_string<Args...> format, Args&&... args) {
-        line("{} {{", fmt::format(format, std::forward<Args>(args)...));
-        ++depth_;
-    }
-
-    void close() {
-        --depth_;
-        line("}}");
-    }
-
     std::string name(std::size_t parameter) const {
         return signature_.name_of(static_cast<ParameterId>(parameter));
     }
@@ -158,11 +142,11 @@ private:
                 helpers_.include(total_cl, step.type, ending(id));
             }
         }
-        text_ += "typedef struct {";
+        std::string members;
         for (const StepId id : folds) {
-            text_ += fmt::format(" {} t{};", type_of(program_.steps[id]), id);
+            members += fmt::format("{} t{}; ", type_of(program_.steps[id]), id);
         }
-        text_ += " } Totals;\n";
+        line("typedef struct {{ {}}} Totals;", members);
         open("INLINE void start_totals(PARAMETERS Totals* totals)");
         for (const StepId id : folds) {
             line("totals->t{} = {};", id, spell_constant(program_.steps[id]));
@@ -375,8 +359,6 @@ private:
     Helpers helpers_;
     /// Those of `each` that it calls.
     std::vector<const routine::FusedFunction*> functions_;
-    std::string text_;
-    std::size_t depth_ = 0;
 };
 
 }  // namespace

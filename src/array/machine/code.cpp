@@ -6,6 +6,7 @@
 #include <set>
 
 #include "array/device/helpers.hpp"
+#include "array/device/source_text.hpp"
 #include "array/machine/group.cl.hpp"
 #include "array/machine/tallies.cl.hpp"
 #include "array/operations/table.hpp"
@@ -13,6 +14,8 @@
 
 namespace pinion::routine {
 namespace {
+
+constexpr int lanes_in_batch = 8;
 
 std::string spell_real(double value, DType type) {
     const bool is_wide = type == DType::float64;
@@ -46,7 +49,7 @@ std::string pointer_type(const Buffer& buffer) {
                        buffer.role == Buffer::Role::tally ? "long" : opencl_name(buffer.type));
 }
 
-class Writer {
+class Writer : SourceText {
 public:
     Writer(Defines& defines, const Routine& routine, const Facts& facts, Team team,
            std::string_view name)
@@ -69,22 +72,17 @@ public:
                 write(i);
             }
         }
-        text_ += "done:\n";
+        line("done:");
         for (const Register output : routine_.outputs) {
             line("result.r{} = {};", output, read(output));
         }
         line("return result;");
-        defines_.add_generated(text_ + "}\n").remove("WIDTH");
+        close();
+        defines_.add_generated(text()).remove("WIDTH");
     }
 
 private:
     using Form = Instruction::Form;
-
-    template <class... Args>
-    void line(fmt::format_string<Args...> format, Args&&... args) {
-        text_.append(is_in_sweep_ ? 8 : 4, ' ');
-        text_ += fmt::format(format, std::forward<Args>(args)...) + "\n";
-    }
 
     // The type that the register has in the kernel.
     DType held_type(Register number) const {
@@ -111,11 +109,12 @@ private:
     }
 
     void write_result_type() {
-        text_ += "typedef struct { int exit;";
+        std::string members;
         for (const Register output : routine_.outputs) {
-            text_ += fmt::format(" {} r{};", opencl_name(routine_.type_of(output)), output);
+            members += fmt::format("{} r{}; ", opencl_name(routine_.type_of(output)), output);
         }
-        text_ += fmt::format(" long details[{}]; }} {}_result;\n", Failure::most_details, name_);
+        line("typedef struct {{ int exit; {}long details[{}]; }} {}_result;", members,
+             Failure::most_details, name_);
     }
 
     void write_head() {
@@ -131,8 +130,7 @@ private:
         if (team_ == Team::group || tallies_reals(routine_)) {
             declarations.emplace_back(team_ == Team::group ? "local ulong2* shared" : "int phase");
         }
-        text_ +=
-            fmt::format("INLINE {0}_result {0}({1}) {{\n", name_, fmt::join(declarations, ", "));
+        open("INLINE {0}_result {0}({1})", name_, fmt::join(declarations, ", "));
         line("{}_result result = {{0}};", name_);
         declare_locals({parameters.begin(), parameters.end()});
     }
@@ -264,38 +262,67 @@ private:
         unfinished_reads_.clear();
     }
 
+    // In a long sweep, each item of a group computes several lanes before it stores or folds any,
+    // so that their loads are in flight together. A lane past the end repeats the item's first.
     void begin_sweep(std::size_t start) {
         const auto rest = std::span(routine_.body).subspan(start);
         const std::span code(rest.begin(),
                              std::ranges::find(rest, Form::end_sweep, &Instruction::form));
         wait_if_needed(code);
-        const Register count = code[0].operands[0];
-        const std::string_view type = opencl_name(held_type(count));
-        if (team_ == Team::group) {
-            for (const Instruction& fold : code) {
-                if (fold.form == Form::fold) {
-                    folds_.push_back(&fold);
-                }
-            }
-            line("for ({} lane = get_local_id(0); lane < {}; lane += GROUP) {{", type, read(count));
-        } else {
-            line("for ({} lane = 0; lane < {}; ++lane) {{", type, read(count));
+        sweep_ = {&code.back(), read(code[0].operands[0])};
+        const std::string_view type = opencl_name(held_type(code[0].operands[0]));
+        if (team_ == Team::item) {
+            open("for ({} lane = 0; lane < {}; ++lane)", type, sweep_->count);
+            return;
         }
-        is_in_sweep_ = true;
+        const Register value = value_of(code.back());
+        if (!facts_.instructions[start].is_general || value == none ||
+            routine_.lives[value] != Life::lanes) {
+            open("for ({} lane = get_local_id(0); lane < {}; lane += GROUP)", type, sweep_->count);
+            return;
+        }
+        sweep_->is_batched = true;
+        open("for ({} first = get_local_id(0); first < {}; first += {} * GROUP)", type,
+             sweep_->count, lanes_in_batch);
+        line("{} values[{}];", opencl_name(held_type(value)), lanes_in_batch);
+        open_batch();
+        line("const int lane = first + k * GROUP < {} ? first + k * GROUP : first;", sweep_->count);
+    }
+
+    // What the last instruction of a sweep stores or folds.
+    static Register value_of(const Instruction& last) {
+        return last.operands[last.form == Form::fold ? 1 : 2];
+    }
+
+    void open_batch() {
+        line("#pragma unroll");
+        open("for (int k = 0; k < {}; ++k)", lanes_in_batch);
+    }
+
+    void use_batch() {
+        const Register value = value_of(*sweep_->last);
+        line("values[k] = r{};", value);
+        close();
+        open_batch();
+        line("const int lane = first + k * GROUP;");
+        assign(value, "values[k]");
+        open("if (lane < {})", sweep_->count);
     }
 
     void end_sweep() {
-        is_in_sweep_ = false;
-        line("}}");
-        for (const Instruction* fold : std::exchange(folds_, {})) {
-            const DType type = routine_.type_of(fold->result);
-            const std::string ending = fmt::format("{}_{}", fold->result, ++shared_totals_);
+        const Instruction& last = *std::exchange(sweep_, std::nullopt)->last;
+        while (depth() > 1) {
+            close();
+        }
+        if (team_ == Team::group && last.form == Form::fold) {
+            const DType type = routine_.type_of(last.result);
+            const std::string ending = fmt::format("r{}", last.result);
             const std::array<std::string, 2> operands{"a", "b"};
-            const std::string combined = helpers_.call(*fold->operation, type, 1, operands);
+            const std::string combined = helpers_.call(*last.operation, type, 1, operands);
             defines_.add("COMBINE", combined);
             helpers_.include(group_cl, type, ending);
             defines_.remove("COMBINE");
-            line("r{0} = share_{1}(r{0}, shared);", fold->result, ending);
+            line("r{0} = share_{1}(r{0}, shared);", last.result, ending);
         }
     }
 
@@ -306,7 +333,7 @@ private:
             line("add_{}(b{}, {}, {}{});", is_real ? "real" : "integer", store.subject,
                  position(store), value, is_real ? ", phase" : "");
         } else {
-            const bool is_shared = team_ == Team::group && !is_in_sweep_;
+            const bool is_shared = team_ == Team::group && !sweep_;
             line("{}b{}[{}] = {};", is_shared ? "if (get_local_id(0) == 0) " : "", store.subject,
                  position(store), value);
         }
@@ -317,7 +344,7 @@ private:
         switch (instruction.form) {
             case Form::label:
                 wait();
-                text_ += fmt::format("l{}:;\n", instruction.subject);
+                line("l{}:;", instruction.subject);
                 break;
             case Form::jump:
                 wait();
@@ -350,8 +377,10 @@ private:
         const Facts::OfInstruction& facts = facts_.instructions[place];
         const Register result = instruction.result;
         const Register a = instruction.operands[0];
-        if (!is_in_sweep_) {
+        if (!sweep_) {
             wait_if_needed(std::span(&instruction, 1));
+        } else if (sweep_->is_batched && sweep_->last == &instruction) {
+            use_batch();
         }
         switch (instruction.form) {
             case Form::move:
@@ -391,13 +420,15 @@ private:
     Team team_;
     std::string_view name_;
     Helpers helpers_;
-    std::string text_;
     std::set<DType> drawn_;
 
-    bool is_in_sweep_ = false;
-    /// Those of the sweep that a group is in.
-    std::vector<const Instruction*> folds_;
-    std::size_t shared_totals_ = 0;
+    struct Sweep {
+        /// The store or the fold.
+        const Instruction* last;
+        std::string count;
+        bool is_batched = false;
+    };
+    std::optional<Sweep> sweep_;
     /// The buffers that a group has used since its last barrier.
     std::set<BufferId> unfinished_reads_;
     std::set<BufferId> unseen_writes_;

@@ -11,6 +11,8 @@ namespace {
 // What an estimate takes for a count that depends on data.
 constexpr double unknown_count = 32;
 
+constexpr std::int64_t most_lanes_of_short_sweep = 2048;
+
 Linear any_value_of(DType type) {
     return {.range = Interval::of(type), .is_from_data = true};
 }
@@ -223,6 +225,10 @@ private:
         return is_vague ? NAN : static_cast<double>(known.range.least + known.range.greatest) / 2;
     }
 
+    double usual_value(Register number) const {
+        return std::isnan(middle(number)) ? unknown_count : middle(number);
+    }
+
     double usual_passes(const Instruction& loop) const {
         const auto [first, last, step] = loop.operands;
         const double passes =
@@ -270,9 +276,8 @@ private:
                 break;
             case Form::sweep:
                 lanes_ = value(instruction.operands[0]);
-                facts.usual_count = middle(instruction.operands[0]);
-                facts.usual_count =
-                    std::isnan(facts.usual_count) ? unknown_count : facts.usual_count;
+                facts.usual_count = usual_value(instruction.operands[0]);
+                facts.is_general = lanes_.range.greatest > most_lanes_of_short_sweep;
                 break;
             case Form::lane:
                 define(instruction.result, {{0, std::max<Wide>(lanes_.range.greatest - 1, 0)}});

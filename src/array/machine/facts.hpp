@@ -29,6 +29,7 @@ struct Facts {
         /// For one that has an exit or a label, whether it may go there.
         bool may_leave = false;
         /// For an index, whether it may be negative. For an operation, whether it needs its type.
+        /// For a sweep, whether it may be long.
         bool is_general = false;
         /// The usual number of passes of a loop, or of lanes of a sweep.
         double usual_count = 0;

@@ -68,7 +68,8 @@ struct Instruction {
         /// Takes b from the variable a, and exits if that leaves less than c.
         tick,
 
-        /// What lies between these two runs for a lanes, in any order. It cannot jump or exit.
+        /// What lies between these two runs for a lanes, in any order. It cannot jump or exit, and
+        /// ends with one store or fold.
         sweep,
         end_sweep,
         /// The number of the lane.
