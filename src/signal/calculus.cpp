@@ -140,7 +140,10 @@ Array detrend(const Array& samples, std::int64_t axis, TrendKind kind, Numbers b
     breaks.insert(breaks.end(), {0, length});
     std::sort(breaks.begin(), breaks.end());
     breaks.erase(std::unique(breaks.begin(), breaks.end()), breaks.end());
-    return detrend_pieces(inexact(samples), along, kind, breaks);
+    const Array reals = has_more_digits_than_float64(samples.type())
+                            ? precise_difference(samples, narrow(samples, along, 0, 1))
+                            : samples;
+    return detrend_pieces(inexact(reals), along, kind, breaks);
 }
 
 }  // namespace pinion::signals

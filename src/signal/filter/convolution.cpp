@@ -187,7 +187,8 @@ void check_operands(const Array& a, const Array& b, const Axes& axes, Overlap ov
 }
 
 Axes convolved_axes(const Array& a, const Array& b, const std::optional<Axes>& axes) {
-    return resolve_axes(axes.value_or(b.rank() == 1 ? Axes{0} : all_axes(a.rank())), a.rank());
+    const Axes usual = b.rank() == 1 ? Axes{a.is_row() ? 1 : 0} : all_axes(a.rank());
+    return resolve_axes(axes.value_or(usual), a.rank());
 }
 
 }  // namespace

@@ -16,8 +16,9 @@ enum class Overlap : std::uint8_t { full, same, valid };
 
 enum class Method : std::uint8_t { automatic, direct, fft };
 
-/// A vector `b` lies along the one axis, which is 0 by default. Otherwise the ranks are equal, the
-/// default is every axis, and the operands broadcast along the rest.
+/// A vector `b` lies along the one axis: by default 0, or the length of a transposed vector.
+/// Otherwise the ranks are equal, the default is every axis, and the operands broadcast along the
+/// rest.
 Array convolve(const Array& a, const Array& b, Overlap overlap, const std::optional<Axes>& axes,
                Method method);
 
