@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <optional>
+#include <set>
 
 #include "array/operations/table.hpp"
 
@@ -21,11 +22,42 @@ Linear any_value_of(DType type) {
 //
 // Only variables differ from one path to another. Any other register has the one value that it was
 // given on the way to where it is read.
+// For each label, the variables that the analysis follows and that may be read there before they
+// are set. The others need no place in its states, and are most of them in a long routine.
+std::vector<std::vector<Register>> find_live_variables(const Routine& routine) {
+    using Form = Instruction::Form;
+    std::vector<std::vector<Register>> at_labels(routine.labels);
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+        std::set<Register> live;
+        for (std::size_t i = routine.body.size(); i-- > 0;) {
+            const Instruction& instruction = routine.body[i];
+            if (instruction.form == Form::jump || instruction.form == Form::exit) {
+                live.clear();
+            }
+            if (instruction.form == Form::label) {
+                std::vector<Register>& known = at_labels[instruction.subject];
+                has_grown = has_grown || live.size() > known.size();
+                known.assign(live.begin(), live.end());
+            } else if (instruction.form == Form::jump || instruction.form == Form::branch) {
+                const std::vector<Register>& there = at_labels[instruction.subject];
+                live.insert(there.begin(), there.end());
+            }
+            live.erase(instruction.result);
+            routine.for_each_read(instruction, [&](Register read) {
+                if (routine.lives[read] == Life::variable && is_tracked(routine.type_of(read))) {
+                    live.insert(read);
+                }
+            });
+        }
+    }
+    return at_labels;
+}
+
 class Analysis {
 public:
     Analysis(const Routine& routine, const Registers& registers,
              std::span<const Assumption> assumptions)
-        : routine_(routine), loop_heads_(routine.labels) {
+        : routine_(routine), live_(find_live_variables(routine)), loop_heads_(routine.labels) {
         for (Register number = 0; number < registers.size(); ++number) {
             const DType type = routine.type_of(number);
             Linear value = any_value_of(type);
@@ -33,7 +65,6 @@ public:
                 const auto single = registers[number].as<std::int64_t>();
                 value = {{single, single}};
             } else if (is_tracked(type) && routine.lives[number] == Life::variable) {
-                variables_.push_back(number);
                 value = {Interval::nothing()};
             }
             at_start_.push_back(value);
@@ -62,7 +93,7 @@ public:
 
 private:
     using Form = Instruction::Form;
-    /// The variables on a path; nothing if no run takes it.
+    /// The variables that are live at a label, on a path to it; nothing if no run takes it.
     using State = std::optional<std::vector<Linear>>;
 
     void run_once() {
@@ -91,11 +122,11 @@ private:
         }
     }
 
-    State state() const {
+    State state(Label label) const {
         State state;
         if (is_reached_) {
-            state.emplace().reserve(variables_.size());
-            for (const Register variable : variables_) {
+            state.emplace().reserve(live_[label].size());
+            for (const Register variable : live_[label]) {
                 state->push_back(values_[variable]);
             }
         }
@@ -113,21 +144,21 @@ private:
     void arrive(Label label) {
         forget_refinements();
         State& arrival = arrivals_[label];
-        include(arrival, state());
+        include(arrival, state(label));
         include(arrival, loop_heads_[label]);
         is_behind_[label] = true;
         is_reached_ = arrival.has_value();
-        for (std::size_t i = 0; is_reached_ && i < variables_.size(); ++i) {
-            values_[variables_[i]] = (*arrival)[i];
+        for (std::size_t i = 0; is_reached_ && i < live_[label].size(); ++i) {
+            values_[live_[label][i]] = (*arrival)[i];
         }
     }
 
     void go_to(Label label) {
         if (!is_behind_[label]) {
-            include(arrivals_[label], state());
+            include(arrivals_[label], state(label));
             return;
         }
-        State widened = state();
+        State widened = state(label);
         std::ranges::transform(*arrivals_[label], *widened, widened->begin(), &Linear::widen);
         if (widened != arrivals_[label]) {
             has_grown_ = true;
@@ -306,7 +337,7 @@ private:
     }
 
     const Routine& routine_;
-    std::vector<Register> variables_;
+    std::vector<std::vector<Register>> live_;
     std::vector<Linear> at_start_;
     /// What comes back to the top of each loop.
     std::vector<State> loop_heads_;
