@@ -129,6 +129,8 @@ void Locals::copy_into(const Term& form, Term value, bool is_view) {
 
 void Locals::assign(Local local, Term value) {
     Entry& entry = entries_[local];
+    // Every array keeps its width, so this must not make a second form of one.
+    value.is_firm = value.is_firm && value.is_scalar();
     const bool is_view = !value.is_scalar() && stays_view(entry, value);
     for (Register& extent : value.shape) {
         const bool is_pinned = !is_view && !builder_.is_serial() && builder_.is_invariant(extent);
