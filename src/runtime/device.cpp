@@ -133,6 +133,11 @@ const Kernel* Device::recall(const std::string& key) const {
 }
 
 void Device::remember(std::string key, const Kernel& kernel) {
+    // Each routine has keys of its own, and a script may make routines without end.
+    constexpr std::size_t most_keys = 16384;
+    if (remembered_.size() == most_keys) {
+        remembered_.clear();
+    }
     remembered_.emplace(std::move(key), & kernel);
 }
 
