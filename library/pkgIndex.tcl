@@ -32,6 +32,8 @@ apply {{folder} {
     if {[file exists [file join $folder libpinion_mpi[info sharedlibextension]]]} {
         package ifneeded pinion::mpi 0.2 [list apply $loader $library pinion::mpi 0.2 mpi.tcl]
     }
+    package ifneeded pinion::internal::fit 0.2 \
+        [list source -encoding utf-8 [file join $folder fit.tcl]]
     package ifneeded TclOpenCL 0.2 \
         [list source -encoding utf-8 [file join $folder tclopencl package.tcl]]
 }} $dir

@@ -14,6 +14,7 @@ namespace eval ::reference {
         signals {"Signals" {
             "Designing filters" "Filtering signals" "Spectra" "Peaks and trends"
         }}
+        fitting          {"Fitting" {"Fitting a model"}}
         sparse           {"Sparse matrices" {"Sparse matrices" "Solving by iteration" "Matrix Market files"}}
         random           {"Random numbers" {"Random numbers"}}
         tables           {"Tables" {

@@ -265,6 +265,7 @@ Term flipped(Call& call) {
     if (term.mark == Mark::row) {
         throw unsupported("flips a transposed vector");
     }
+    call.lowerer().note_measured(term);
     return term.is_scalar() ? term : flip(call.builder(), term, axis);
 }
 
@@ -365,6 +366,7 @@ Term random_integers(Call& call) {
 
 Extents extents_of(Call& call) {
     const Term term = call.take("a");
+    call.lowerer().note_measured(term);
     return term.is_scalar() ? Extents{call.builder().integer(1)} : term.shape;
 }
 

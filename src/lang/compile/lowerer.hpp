@@ -102,6 +102,10 @@ public:
     /// Why the first statement that became an exit did so; empty if none did.
     const std::string& remark() const { return remark_; }
 
+    /// Whether the code takes the shape of a single value, or flips one, as if it were an array.
+    bool has_measured_number() const { return has_measured_number_; }
+    void note_measured(const Term& term) { has_measured_number_ |= term.is_scalar(); }
+
     /// Starts on a loop of the script. Its `own` variables become locals, and the others are
     /// imported.
     void enter_script(const Script& script, std::size_t line, Survey survey,
@@ -248,6 +252,7 @@ private:
     /// The branches and the forms that it is inside.
     std::size_t conditions_ = 0;
     std::string remark_;
+    bool has_measured_number_ = false;
 
     std::vector<TotalPart> totals_;
     Randomness randomness_{};

@@ -10,6 +10,8 @@ class TclEnvironment final : public Environment {
 public:
     explicit TclEnvironment(Tcl_Interp* interp) : interp_(interp) {}
 
+    Tcl_Interp* interp() const { return interp_; }
+
     Value get(const Foreign& name) override;
     std::optional<Value> find_target(const Foreign& name) override;
     std::optional<Value> find(const Foreign& name) override;

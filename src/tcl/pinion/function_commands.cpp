@@ -15,6 +15,7 @@ namespace pinion::tcl {
 
 extern const FunctionGroup exchange_functions;
 extern const FunctionGroup file_functions;
+extern const FunctionGroup fit_functions;
 extern const FunctionGroup sparse_file_functions;
 extern const FunctionGroup table_file_functions;
 extern const FunctionGroup table_functions;
@@ -103,6 +104,7 @@ const FunctionTable& function_table() {
         std::vector<const FunctionGroup*> groups = language_functions();
         groups.push_back(&exchange_functions);
         groups.push_back(&file_functions);
+        groups.push_back(&fit_functions);
         groups.push_back(&sparse_file_functions);
         groups.push_back(&table_file_functions);
         groups.push_back(&table_functions);
