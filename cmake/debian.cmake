@@ -23,7 +23,7 @@ set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS
     "tcl, tcl${tcl_version}, liblapacke | liblapacke.so.3, pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "libopenblas0, libpangocairo-1.0-0, libsuitesparse-dev")
 string(APPEND CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS
-    ", libminizip1, libmatio-dev, libhdf5-dev, libsndfile1")
+    ", libminizip1, libmatio-dev, libhdf5-dev, libsndfile1, libnifti2-2, libexpat1")
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "tk${tcl_version}, pinion-mpi")
 set(CPACK_DEBIAN_MAIN_DESCRIPTION
     "Arrays as Tcl values, expressions on them that become single kernels, image

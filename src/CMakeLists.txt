@@ -44,9 +44,11 @@ target_include_directories(pinion_plot SYSTEM PRIVATE ${pangocairo_INCLUDE_DIRS}
 
 pinion_layer(io USES pinion_array
     PNG::PNG JPEG::JPEG TIFF::TIFF ZLIB::ZLIB PkgConfig::exif "${CSV_LIBRARY}")
+pinion_loaded_library(pinion_io EXPAT HEADER expat.h NAMES expat)
 pinion_loaded_library(pinion_io HDF5 HEADER hdf5.h FOLDERS hdf5/serial NAMES hdf5_serial hdf5)
 pinion_loaded_library(pinion_io MATIO HEADER matio.h NAMES matio)
 pinion_loaded_library(pinion_io MINIZIP HEADER minizip/zip.h NAMES minizip)
+pinion_loaded_library(pinion_io NIFTI HEADER nifti2_io.h FOLDERS nifti NAMES nifti2)
 pinion_loaded_library(pinion_io SNDFILE HEADER sndfile.h NAMES sndfile)
 
 pinion_layer(scale USES pinion_io)
@@ -80,6 +82,22 @@ endif()
 add_custom_target(pinion_scripts ALL
     COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PROJECT_SOURCE_DIR}/library" "${package_folder}"
     VERBATIM)
+
+# Only this module links DCMTK and OpenJPEG, and the first DICOM file loads it.
+pkg_check_modules(dicom QUIET dcmtk libopenjp2)
+if(dicom_FOUND)
+    add_library(pinion_dicom MODULE dicom/codestreams.cpp dicom/document.cpp)
+    target_compile_features(pinion_dicom PRIVATE cxx_std_20)
+    target_include_directories(pinion_dicom PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+    target_include_directories(pinion_dicom SYSTEM PRIVATE ${dicom_INCLUDE_DIRS})
+    target_link_directories(pinion_dicom PRIVATE ${dicom_LIBRARY_DIRS})
+    target_link_libraries(pinion_dicom PRIVATE dcmjpls dcmjpeg dcmdata oflog ofstd openjp2)
+    target_link_options(pinion_dicom PRIVATE
+        "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/dicom/exports.map")
+    set_target_properties(pinion_dicom PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package_folder}")
+else()
+    message(STATUS "Leaving out DICOM: DCMTK or OpenJPEG was not found")
+endif()
 
 # Only this module links MPI, and only pinion::mpi loads it.
 set(MPI_CXX_SKIP_MPICXX ON)

@@ -20,7 +20,7 @@ namespace eval ::reference {
         tables           {"Tables" {
             "Reading and writing tables" "Tables" "Covariance and cross products"
         }}
-        files            {"Files" {"Files"}}
+        files            {"Files" {"Files" "Image files"}}
         image-intensity  {"Intensity and colour" {"Image intensity" "Colour"}}
         image-filters    {"Linear filters" {"Linear image filters"}}
         image-morphology {"Morphology" {"Morphology and rank filters"}}

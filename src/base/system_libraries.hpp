@@ -12,7 +12,11 @@ namespace pinion {
 /// Gives null if it fails.
 void* load_library(std::string_view name, int version);
 
-/// Why `load_library` or `find_symbol` last gave null on this thread.
+/// Loads one of Pinion's own modules for good, from the folder of the file that holds this code.
+/// Gives null if it fails.
+void* load_module(std::string_view name);
+
+/// Why a loader or `find_symbol` last gave null on this thread.
 std::string library_failure();
 
 /// A library that the process has loaded already, which stays for good; or null.

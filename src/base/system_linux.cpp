@@ -260,6 +260,12 @@ void* load_library(std::string_view name, int version) {
                   RTLD_NOW | RTLD_LOCAL | binding);
 }
 
+void* load_module(std::string_view name) {
+    const auto own = system_path(library_holding(reinterpret_cast<void*>(&load_module)));
+    return dlopen((own.parent_path() / fmt::format("lib{}.so", name)).c_str(),
+                  RTLD_NOW | RTLD_LOCAL);
+}
+
 std::string library_failure() {
     const char* cause = dlerror();
     return cause != nullptr ? cause : "";

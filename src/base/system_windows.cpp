@@ -207,6 +207,12 @@ void* load_library(std::string_view name, int version) {
     return noting_failure(LoadLibraryW(wide(fmt::format("lib{}.dll", name)).c_str()));
 }
 
+void* load_module(std::string_view name) {
+    const auto own = system_path(library_holding(reinterpret_cast<void*>(&load_module)));
+    return noting_failure(
+        LoadLibraryW((own.parent_path() / fmt::format("lib{}.dll", name)).c_str()));
+}
+
 std::string library_failure() {
     return std::system_category().message(static_cast<int>(library_error));
 }

@@ -133,6 +133,9 @@ BmpHeader read_bmp_header(InputFile& file) {
 using Colour = std::array<std::uint8_t, 3>;
 
 std::vector<Colour> read_palette(InputFile& file, const BmpHeader& header) {
+    if (!header.has_palette()) {
+        return {};
+    }
     const std::size_t entry_bytes = header.size == core_header_size ? 3 : 4;
     const std::size_t all = std::size_t{1} << header.bits;
     const std::size_t room = (header.pixels_offset - file.position()) / entry_bytes;
@@ -143,6 +146,15 @@ std::vector<Colour> read_palette(InputFile& file, const BmpHeader& header) {
         colour = {entry[2], entry[1], entry[0]};
     }
     return palette;
+}
+
+ArrayForm form_of(const BmpHeader& header, const std::vector<Colour>& palette) {
+    std::int64_t channels = header.masks[3] != 0 ? 4 : 3;
+    if (header.has_palette()) {
+        const auto is_grey = [](const Colour& c) { return c[0] == c[1] && c[1] == c[2]; };
+        channels = std::all_of(palette.begin(), palette.end(), is_grey) ? 1 : 3;
+    }
+    return image_form(DType::uint8, header.height, header.width, channels, channels == 4);
 }
 
 /// Expands run-length data a row at a time, to a byte for each index. Skipped pixels get index 0.
@@ -288,17 +300,18 @@ bool is_bmp(std::string_view head) {
     return head.starts_with("BM");
 }
 
-Array read_bmp(InputFile& file) {
+ArrayForm bmp_form(InputFile& file, std::optional<std::int64_t> page) {
+    resolve_page(page.value_or(0), 1);
     const BmpHeader header = read_bmp_header(file);
-    std::vector<Colour> palette;
-    std::size_t channels = header.masks[3] != 0 ? 4 : 3;
-    if (header.has_palette()) {
-        palette = read_palette(file, header);
-        const auto is_grey = [](const Colour& c) { return c[0] == c[1] && c[1] == c[2]; };
-        channels = std::all_of(palette.begin(), palette.end(), is_grey) ? 1 : 3;
-    }
-    const ArrayForm form =
-        image_form(DType::uint8, header.height, header.width, channels, channels == 4);
+    return form_of(header, read_palette(file, header));
+}
+
+Array read_bmp(InputFile& file, std::optional<std::int64_t> page) {
+    resolve_page(page.value_or(0), 1);
+    const BmpHeader header = read_bmp_header(file);
+    const std::vector<Colour> palette = read_palette(file, header);
+    const ArrayForm form = form_of(header, palette);
+    const std::size_t channels = form.has_channels ? form.shape.back() : 1;
     const std::size_t row_samples = decoded_bytes(form.type, form.shape) / header.height;
 
     // Runs expand to 8 bits.

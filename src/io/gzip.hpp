@@ -1,7 +1,6 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "io/input_file.hpp"
 
 namespace pinion {
 
@@ -9,7 +8,10 @@ inline bool is_gzip(std::string_view bytes) {
     return bytes.starts_with("\x1f\x8b");
 }
 
-/// What the bytes of a gzip file hold, which must be within the file limit.
-std::string gunzip(std::string_view packed);
+/// The file itself, or if gzip has compressed it, a pipe of what it holds.
+InputFile unpacked(InputFile file);
+
+/// Writes the pieces as one gzip file.
+void write_gzip(AtomicFile& file, std::initializer_list<std::string_view> pieces);
 
 }  // namespace pinion

@@ -14,6 +14,10 @@ std::size_t file_limit() {
     return static_cast<std::size_t>(settings().file_limit);
 }
 
+Error system_failure() {
+    return Error({"FILE", "ACCESS"}, "{}", std::strerror(errno));
+}
+
 Error over_limit(std::string_view what) {
     return Error({"LIMIT", "SIZE"},
                  "{} is over the limit of {} bytes, which \"pinion::configure -filelimit\" sets",
@@ -23,7 +27,7 @@ Error over_limit(std::string_view what) {
 }  // namespace
 
 InputFile::InputFile(const std::string& path)
-    : file_(open_for_reading(path)), start_(head_size, 0) {
+    : path_(path), file_(open_for_reading(path)), start_(head_size, 0) {
     start_.resize(std::fread(start_.data(), 1, head_size, file_.get()));
     if (std::ferror(file_.get()) != 0) {
         throw file_error("read", path);
@@ -31,10 +35,11 @@ InputFile::InputFile(const std::string& path)
     if (start_.empty()) {
         throw Error({"FILE", "EMPTY"}, "couldn't read \"{}\": the file is empty", path);
     }
-    size_ = regular_file_size(file_.get());
+    size_ = most_ = regular_file_size(file_.get());
 }
 
-InputFile::InputFile(Stream stream) : stream_(std::move(stream)), start_(head_size, 0) {
+InputFile::InputFile(Stream stream, std::string path, std::optional<std::size_t> most)
+    : path_(std::move(path)), stream_(std::move(stream)), start_(head_size, 0), most_(most) {
     start_.resize(stream_(start_.data(), head_size));
 }
 
@@ -42,11 +47,15 @@ std::size_t InputFile::read_some(void* destination, std::size_t count) noexcept 
     char* const bytes = static_cast<char*>(destination);
     std::size_t done = position_ < start_.size() ? start_.copy(bytes, count, position_) : 0;
     if (done < count && !file_) {
-        done += stream_(bytes + done, count - done);
+        try {
+            done += stream_(bytes + done, count - done);
+        } catch (const Error& error) {
+            failure_ = error;
+        }
     } else if (done < count) {
         done += std::fread(bytes + done, 1, count - done, file_.get());
-        if (failure_ == 0 && std::ferror(file_.get()) != 0) {
-            failure_ = errno;
+        if (!failure_ && std::ferror(file_.get()) != 0) {
+            failure_ = system_failure();
         }
     }
     position_ += done;
@@ -73,7 +82,7 @@ void InputFile::seek(std::size_t position) {
     const std::size_t from = std::max(position_, start_.size());
     const std::size_t to = std::max(position, start_.size());
     if (to != from && !seek_file(file_.get(), to)) {
-        failure_ = errno;
+        failure_ = system_failure();
         throw read_error();
     }
     position_ = position;
@@ -82,7 +91,7 @@ void InputFile::seek(std::size_t position) {
 void InputFile::allow_seeking() {
     if (!size_) {
         start_ = rest();
-        size_ = start_.size();
+        size_ = most_ = start_.size();
         position_ = 0;
     }
 }
@@ -104,23 +113,20 @@ std::string InputFile::rest() {
             throw over_limit("the file");
         }
     }
-    if (failure_ != 0) {
+    if (failure_) {
         throw read_error();
     }
     return bytes;
 }
 
 void InputFile::expect(std::size_t count) const {
-    if (size_ && *size_ < position_ + count) {
+    if (most_ && (count > *most_ || position_ > *most_ - count)) {
         throw read_error();
     }
 }
 
 Error InputFile::read_error() const {
-    if (failure_ != 0) {
-        return Error({"FILE", "ACCESS"}, "{}", std::strerror(failure_));
-    }
-    return Error({"FILE", "DAMAGED"}, "the file ends before its data does");
+    return failure_.value_or(Error({"FILE", "DAMAGED"}, "the file ends before its data does"));
 }
 
 Error damaged_file(std::string_view format, std::string_view cause) {

@@ -14,11 +14,13 @@ class InputFile {
 public:
     explicit InputFile(const std::string& path);
 
-    /// Works as `read_some` does.
+    /// Works as `read_some` does, but may throw an Error.
     using Stream = std::function<std::size_t(void* destination, std::size_t count)>;
 
-    /// A pipe of the bytes that `stream` gives.
-    explicit InputFile(Stream stream);
+    /// A pipe of the bytes that `stream` gives, which are `most` at most.
+    explicit InputFile(Stream stream, std::string path = {}, std::optional<std::size_t> most = {});
+
+    const std::string& path() const { return path_; }
 
     /// The first 256 bytes, or all of a shorter file. Looking at them reads nothing.
     std::string_view head() const { return std::string_view(start_).substr(0, head_size); }
@@ -53,6 +55,7 @@ public:
 private:
     static constexpr std::size_t head_size = 256;
 
+    std::string path_;
     /// Null if the bytes come from `stream_`.
     File file_;
     Stream stream_;
@@ -61,7 +64,8 @@ private:
     std::size_t position_ = 0;
     /// Unknown for a pipe.
     std::optional<std::size_t> size_;
-    int failure_ = 0;
+    std::optional<std::size_t> most_;
+    std::optional<Error> failure_;
 };
 
 /// As in `damaged PNG: cause`.

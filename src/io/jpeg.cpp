@@ -102,13 +102,15 @@ public:
         return bytes_.substr(bytes_.size() - codec_.src->bytes_in_buffer);
     }
 
+    /// Goes past the picture without decoding it, and gives the form that `read` would.
+    ArrayForm skip() {
+        const std::size_t end = rest().find("\xff\xd9");
+        codec_.src->bytes_in_buffer = end == std::string_view::npos ? 0 : rest().size() - end - 2;
+        return find_orientation().applied_to(stored_form());
+    }
+
     Array read() {
-        if (codec_.out_color_space == JCS_UNKNOWN) {
-            throw Error({"FILE", "FORMAT"}, "a JPEG of {} components is not supported",
-                        codec_.num_components);
-        }
-        const ArrayForm form = image_form(DType::uint8, codec_.image_height, codec_.image_width,
-                                          codec_.num_components == 1 ? 1 : 3);
+        const ArrayForm form = stored_form();
         decoded_bytes(form.type, form.shape);
         const Orientation orientation = find_orientation();
         const Array image = allocate(form);
@@ -119,6 +121,15 @@ public:
     }
 
 private:
+    ArrayForm stored_form() const {
+        if (codec_.out_color_space == JCS_UNKNOWN) {
+            throw Error({"FILE", "FORMAT"}, "a JPEG of {} components is not supported",
+                        codec_.num_components);
+        }
+        return image_form(DType::uint8, codec_.image_height, codec_.image_width,
+                          codec_.num_components == 1 ? 1 : 3);
+    }
+
     template <class Calls>
     void run(const Calls& calls) {
         if (trap_.attempt(calls)) {
@@ -193,6 +204,37 @@ private:
     jpeg_decompress_struct codec_{};
 };
 
+/// The pictures of a file, one after another.
+class JpegPictures {
+public:
+    explicit JpegPictures(InputFile& file) : file_(file), bytes_(file.rest()), rest_(bytes_) {}
+
+    /// What `take` makes of the next one, if there is one.
+    template <class Result>
+    std::optional<Result> next(Result (JpegReader::*take)()) {
+        rest_.remove_prefix(std::min(rest_.find_first_not_of('\0'), rest_.size()));
+        if (!is_jpeg(rest_)) {
+            return std::nullopt;
+        }
+        JpegReader reader(file_, rest_);
+        const Shape size = reader.start();
+        // Cameras put previews and maps of depth or brightness after a photograph.
+        if (first_size_ && (size != *first_size_ || reader.is_gain_map())) {
+            return std::nullopt;
+        }
+        first_size_ = size;
+        Result result = (reader.*take)();
+        rest_ = reader.rest();
+        return result;
+    }
+
+private:
+    const InputFile& file_;
+    std::string bytes_;
+    std::string_view rest_;
+    std::optional<Shape> first_size_;
+};
+
 void encode(jpeg_compress_struct& codec, const Raster& raster, int quality) {
     codec.image_height = raster.height;
     codec.image_width = raster.width;
@@ -219,26 +261,13 @@ bool is_jpeg(std::string_view head) {
 }
 
 Array read_jpeg(InputFile& file, std::optional<std::int64_t> page) {
-    const std::string bytes = file.rest();
-    std::string_view rest = bytes;
-    std::optional<Shape> first_size;
-    const auto next = [&]() -> std::optional<Array> {
-        rest.remove_prefix(std::min(rest.find_first_not_of('\0'), rest.size()));
-        if (!is_jpeg(rest)) {
-            return std::nullopt;
-        }
-        JpegReader reader(file, rest);
-        const Shape size = reader.start();
-        // Cameras put previews and maps of depth or brightness after a photograph.
-        if (first_size && (size != *first_size || reader.is_gain_map())) {
-            return std::nullopt;
-        }
-        first_size = size;
-        Array image = reader.read();
-        rest = reader.rest();
-        return image;
-    };
-    return gather_pages(next, page);
+    JpegPictures pictures(file);
+    return gather_pages([&] { return pictures.next(&JpegReader::read); }, page);
+}
+
+ArrayForm jpeg_form(InputFile& file, std::optional<std::int64_t> page) {
+    JpegPictures pictures(file);
+    return gather_forms([&] { return pictures.next(&JpegReader::skip); }, page);
 }
 
 void write_jpeg(AtomicFile& file, const Array& image, int quality) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "array/core/array.hpp"
+#include "io/slabs.hpp"
 
 namespace pinion {
 
@@ -21,6 +21,14 @@ struct Orientation {
 
     /// Turns a dense host image, whose rows are axis `row_axis`, into another.
     Array applied_to(Array image, std::size_t row_axis) const;
+
+    /// The form that a single picture then has.
+    ArrayForm applied_to(ArrayForm form) const {
+        if (swaps_axes) {
+            std::swap(form.shape[0], form.shape[1]);
+        }
+        return form;
+    }
 
     bool operator==(const Orientation& other) const = default;
 };

@@ -61,6 +61,19 @@ void check_page_form(const ArrayForm& found, const ArrayForm& first, std::int64_
     }
 }
 
+ArrayForm gather_forms(const std::function<std::optional<ArrayForm>()>& next,
+                       std::optional<std::int64_t> page) {
+    std::vector<ArrayForm> forms;
+    while (const std::optional<ArrayForm> form = next()) {
+        if (!page && !forms.empty()) {
+            check_page_form(*form, forms[0], std::ssize(forms));
+        }
+        forms.push_back(*form);
+    }
+    const ArrayForm& form = forms[resolve_page(page.value_or(0), std::ssize(forms))];
+    return page || forms.size() == 1 ? form : stack_form(form, std::ssize(forms));
+}
+
 Array gather_pages(const NextPage& next, std::optional<std::int64_t> page) {
     return page ? pick_page(next, *page) : stack_pages(next);
 }

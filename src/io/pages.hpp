@@ -17,4 +17,8 @@ void check_page_form(const ArrayForm& found, const ArrayForm& first, std::int64_
 Array gather_pages(const std::function<std::optional<Array>()>& next,
                    std::optional<std::int64_t> page);
 
+/// The form that that gives, from the forms of the pictures.
+ArrayForm gather_forms(const std::function<std::optional<ArrayForm>()>& next,
+                       std::optional<std::int64_t> page);
+
 }  // namespace pinion

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <csetjmp>
+#include <cstring>
 #include <span>
 
 #include "base/scope_exit.hpp"
@@ -62,10 +63,7 @@ public:
     ~Reader() { png_destroy_read_struct(&codec_.png, &codec_.info, nullptr); }
 
     Array read(std::optional<std::int64_t> page) {
-        codec_.start(png_create_read_struct);
-        run([this] { read_header(); });
-        check_page(page);
-        const Array image = new_image();
+        const Array image = new_image(start(page));
         auto* const pixels = image.writable_host_data<png_byte>();
         const std::size_t row_bytes = image.bytes() / static_cast<std::size_t>(image.extent(0));
         run([&] { read_pixels(pixels, row_bytes); });
@@ -73,7 +71,39 @@ public:
         return exif ? Orientation::from_exif(*exif).applied_to(image, 0) : image;
     }
 
+    ArrayForm describe(std::optional<std::int64_t> page) {
+        file_.allow_seeking();
+        const ArrayForm form = start(page);
+        const std::optional<std::string_view> exif = chunk("eXIf");
+        return Orientation::from_exif(exif ? std::string(*exif) : late_exif()).applied_to(form);
+    }
+
 private:
+    /// Gives the form as it is stored.
+    ArrayForm start(std::optional<std::int64_t> page) {
+        codec_.start(png_create_read_struct);
+        run([this] { read_header(); });
+        check_page(page);
+        return stored_form();
+    }
+
+    /// EXIF may follow the pixels, which libpng can't skip. It stands after a chunk's length and
+    /// name.
+    std::string late_exif() {
+        constexpr std::size_t checksum_size = 4;
+        std::array<png_byte, 8> head{};
+        for (std::size_t at = file_.position() - head.size(); at + head.size() <= file_.size();) {
+            file_.seek(at);
+            file_.read(head.data(), head.size());
+            const std::size_t length = png_get_uint_32(head.data());
+            if (std::memcmp(&head[4], "eXIf", 4) == 0) {
+                return file_.rest().substr(0, length);
+            }
+            at += head.size() + length + checksum_size;
+        }
+        return {};
+    }
+
     template <class Calls>
     void run(const Calls& calls) {
         if (!codec_.attempt(calls)) {
@@ -125,8 +155,7 @@ private:
         resolve_page(page.value_or(0), 1);
     }
 
-    // The size is checked from the header alone, before libpng allocates its own rows.
-    Array new_image() const {
+    ArrayForm stored_form() const {
         png_const_structp png = codec_.png;
         png_const_infop info = codec_.info;
         const int colour = png_get_color_type(png, info);
@@ -135,10 +164,14 @@ private:
         const int channels = ((colour & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1) + (has_alpha ? 1 : 0);
         const DType type = png_get_bit_depth(png, info) == 16 ? DType::uint16 : DType::uint8;
 
-        const ArrayForm form = image_form(type, png_get_image_height(png, info),
-                                          png_get_image_width(png, info), channels, has_alpha);
-        decoded_bytes(type, form.shape);
-        file_.expect(png_get_rowbytes(png, info) * png_get_image_height(png, info) /
+        return image_form(type, png_get_image_height(png, info), png_get_image_width(png, info),
+                          channels, has_alpha);
+    }
+
+    // The size is checked from the header alone, before libpng allocates its own rows.
+    Array new_image(const ArrayForm& form) const {
+        decoded_bytes(form.type, form.shape);
+        file_.expect(png_get_rowbytes(codec_.png, codec_.info) * form.shape[0] /
                      best_deflate_ratio);
         return allocate(form);
     }
@@ -174,6 +207,10 @@ bool is_png(std::string_view head) {
 
 Array read_png(InputFile& file, std::optional<std::int64_t> page) {
     return Reader(file).read(page);
+}
+
+ArrayForm png_form(InputFile& file, std::optional<std::int64_t> page) {
+    return Reader(file).describe(page);
 }
 
 void write_png(AtomicFile& file, const Array& image) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/input_file.hpp"
+#include "io/slabs.hpp"
 
 namespace pinion {
 
@@ -10,6 +11,9 @@ bool is_png(std::string_view head);
 /// channel; gamma, profiles and the background colour are ignored. The picture is turned as its
 /// EXIF orientation says. Of an animation, only page 0 can be read.
 Array read_png(InputFile& file, std::optional<std::int64_t> page);
+
+/// The form of that, from the headers.
+ArrayForm png_form(InputFile& file, std::optional<std::int64_t> page);
 
 /// Writes 1 to 4 channels: uint16 as 16 bits, `bool` as 0 and 255, and any other integers, which
 /// must lie from 0 to 255, as 8 bits.

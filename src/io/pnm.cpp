@@ -93,7 +93,8 @@ private:
     InputFile& file_;
 };
 
-void read_plain_bits(Scanner& scanner, const Array& image) {
+void read_plain_bits(InputFile& file, const Array& image) {
+    Scanner scanner(file);
     std::generate_n(image.writable_host_data<std::uint8_t>(), image.size(), [&] {
         const char bit = scanner.symbol();
         if (bit != '0' && bit != '1') {
@@ -133,8 +134,15 @@ void read_samples(InputFile& file, const Array& image, bool is_plain, std::int64
     }
 }
 
+struct PnmHeader {
+    ArrayForm form;
+    bool is_plain;
+    bool is_bitmap;
+    std::int64_t top;
+};
+
 /// The file stands after the "P".
-Array read_picture(InputFile& file) {
+PnmHeader read_pnm_header(InputFile& file) {
     // P1, P2 and P3 are the three kinds as text, and P4, P5 and P6 the same in binary.
     Scanner scanner(file);
     const int code = scanner.symbol() - '1';
@@ -148,13 +156,18 @@ Array read_picture(InputFile& file) {
     const std::int64_t height = scanner.number("the height", 1, longest_side);
     const std::int64_t top = is_bitmap ? 1 : scanner.number("the largest value", 1, 65535);
 
-    const ArrayForm form = image_form(top > 255 ? DType::uint16 : DType::uint8, height, width,
-                                      kind == PnmKind::colour ? 3 : 1);
+    return {image_form(top > 255 ? DType::uint16 : DType::uint8, height, width,
+                       kind == PnmKind::colour ? 3 : 1),
+            is_plain, is_bitmap, top};
+}
+
+Array read_picture(InputFile& file, const PnmHeader& header) {
+    const auto& [form, is_plain, is_bitmap, top] = header;
     const std::size_t bytes = decoded_bytes(form.type, form.shape);
     file.expect(is_bitmap ? bytes / 8 : bytes);
     Array image = allocate(form);
     if (is_bitmap && is_plain) {
-        read_plain_bits(scanner, image);
+        read_plain_bits(file, image);
     } else if (is_bitmap) {
         read_packed_bits(file, image);
     } else if (form.type == DType::uint8) {
@@ -163,6 +176,19 @@ Array read_picture(InputFile& file) {
         read_samples<std::uint16_t>(file, image, is_plain, top);
     }
     return image;
+}
+
+/// Only reading the plain forms finds their end.
+ArrayForm skip_picture(InputFile& file, const PnmHeader& header) {
+    const Shape& shape = header.form.shape;
+    if (header.is_plain) {
+        read_picture(file, header);
+    } else if (header.is_bitmap) {
+        file.seek(file.position() + shape[0] * divide_up(shape[1], 8));
+    } else {
+        file.seek(file.position() + checked_size(shape) * size_of(header.form.type));
+    }
+    return header.form;
 }
 
 void write_bitmap(AtomicFile& file, const Raster& raster) {
@@ -204,9 +230,20 @@ bool is_pnm(std::string_view head) {
 
 Array read_pnm(InputFile& file, std::optional<std::int64_t> page) {
     const auto next = [&] {
-        return Scanner(file).finds_picture() ? std::optional(read_picture(file)) : std::nullopt;
+        return Scanner(file).finds_picture()
+                   ? std::optional(read_picture(file, read_pnm_header(file)))
+                   : std::nullopt;
     };
     return gather_pages(next, page);
+}
+
+ArrayForm pnm_form(InputFile& file, std::optional<std::int64_t> page) {
+    const auto next = [&] {
+        return Scanner(file).finds_picture()
+                   ? std::optional(skip_picture(file, read_pnm_header(file)))
+                   : std::nullopt;
+    };
+    return gather_forms(next, page);
 }
 
 void write_pnm(AtomicFile& file, const Array& image, PnmKind kind) {

@@ -28,6 +28,28 @@ void convert_samples(DType from, const void* source, DType to, void* target, std
     cast_loop(from, to)(target, &source, count);
 }
 
+Array SampleScale::applied_to(const Array& samples) const {
+    if (!changes_values()) {
+        return samples;
+    }
+    const DType from = samples.type();
+    const DType to = inexact_type(from);
+    const Array values(to, samples.shape());
+    const std::size_t count = samples.size();
+    std::array<double, 1024> block{};
+    for (std::size_t start = 0; start < count; start += block.size()) {
+        const std::size_t length = std::min(block.size(), count - start);
+        convert_samples(from, samples.host_bytes() + start * size_of(from), DType::float64,
+                        block.data(), length);
+        for (double& value : block) {
+            value = value * slope + intercept;
+        }
+        convert_samples(DType::float64, block.data(), to,
+                        values.writable_host_bytes() + start * size_of(to), length);
+    }
+    return values.with_channels_of(samples);
+}
+
 void check_samples_fit(const Array& samples, DType type, std::string_view advice) {
     const DType from = samples.type();
     if (kind_of(type) != Kind::integer || is_complex(from) || promote(from, type) == type) {

@@ -72,6 +72,17 @@ void normalise_truths(const Array& truths);
 /// Converts dense samples on the host, as a cast does.
 void convert_samples(DType from, const void* source, DType to, void* target, std::size_t count);
 
+/// A straight line from stored samples to measured values.
+struct SampleScale {
+    double slope = 1;
+    double intercept = 0;
+
+    bool changes_values() const { return slope != 1 || intercept != 0; }
+
+    /// Dense host samples that are not complex, as reals if their values change. It rounds once.
+    Array applied_to(const Array& samples) const;
+};
+
 /// Refuses a dense host array with an element that a cast to `type` would wrap, clip or take from
 /// NaN to 0. Rounding passes, and so does any cast to `bool`. `advice` ends the message.
 void check_samples_fit(

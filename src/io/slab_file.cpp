@@ -20,7 +20,10 @@ std::unique_ptr<SlabSource> open_source(InputFile& file, const SlabFile& place) 
     if (is_npy(file.head()) || is_tiff(file.head())) {
         refuse_dataset(place);
         file.allow_seeking();
-        return is_npy(file.head()) ? open_npy(file) : open_tiff(file);
+        if (is_npy(file.head())) {
+            return open_npy(file);
+        }
+        return open_tiff(file);
     }
     if (!file.is_pipe() && (is_hdf5(file.head()) || has_hdf5_extension(place.path))) {
         return open_hdf5_slabs(place.path, place.dataset);

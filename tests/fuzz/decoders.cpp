@@ -12,6 +12,7 @@
 #include "io/dicom/dicom.hpp"
 #include "io/image_file.hpp"
 #include "io/jpeg.hpp"
+#include "io/nifti/nifti.hpp"
 #include "io/npy.hpp"
 #include "io/png.hpp"
 #include "io/pnm.hpp"
@@ -23,19 +24,19 @@ namespace pinion::fuzz {
 namespace {
 
 void read_picture(const std::string& path) {
-    const Array image = read_image(path);
+    const Array image = read_image({{path}});
     require(image.size() > 0 && image.is_dense(), "an image is empty or not dense");
 }
 
 void read_picture_and_last_page(const std::string& path) {
-    read_image(path, {.page = -1});
+    read_image({{path}}, {.choice = {.page = -1}});
     read_picture(path);
 }
 
 void read_in_slabs(const std::string& path) {
     InputFile file(path);
-    const Array whole =
-        dense_on_host((is_npy(file.head()) ? open_npy(file) : open_tiff(file))->read_all());
+    const Array whole = dense_on_host(is_npy(file.head()) ? open_npy(file)->read_all()
+                                                          : open_tiff(file)->read_all());
     SlabReader reader({path});
     require(reader.form() == ArrayForm::of(whole), "the slabs have another form");
 
@@ -56,9 +57,13 @@ struct Decoder {
 };
 
 constexpr std::array decoders{
-    Decoder{"bmp", is_bmp, read_picture},    Decoder{"dicom", is_dicom, read_picture_and_last_page},
-    Decoder{"jpeg", is_jpeg, read_picture},  Decoder{"npy", is_npy, read_in_slabs},
-    Decoder{"png", is_png, read_picture},    Decoder{"pnm", is_pnm, read_picture},
+    Decoder{"bmp", is_bmp, read_picture},
+    Decoder{"dicom", is_dicom, read_picture_and_last_page},
+    Decoder{"jpeg", is_jpeg, read_picture},
+    Decoder{"npy", is_npy, read_in_slabs},
+    Decoder{"png", is_png, read_picture},
+    Decoder{"pnm", is_pnm, read_picture},
+    Decoder{"nifti", is_nifti, read_picture_and_last_page},
     Decoder{"tiff", is_tiff, read_in_slabs},
 };
 

@@ -76,18 +76,23 @@ case("frames", frames, NumberOfFrames=3)
 case("low-12-bits", cells, cells & 4095, BitsStored=12, HighBit=11)
 case("high-12-bits", cells, cells >> 4, BitsStored=12, HighBit=15)
 case("signed-12-bits", signed, signed << 4 >> 4, BitsStored=12, HighBit=11)
-case("inverted", cells, 1023 - (cells & 1023), BitsStored=10, HighBit=9,
-     PhotometricInterpretation="MONOCHROME1")
-case("inverted-signed", signed, -1 - signed, PhotometricInterpretation="MONOCHROME1")
+case("white-zero", cells, np.float32((cells & 4095) - 1024.0), BitsStored=12, HighBit=11,
+     PhotometricInterpretation="MONOCHROME1", RescaleSlope="1", RescaleIntercept="-1024")
+table = item(LUTDescriptor=[4, 1, 16])
+table.add_new("LUTData", "US", [7, 100, 400, 900])
+table["LUTDescriptor"].VR = "US"
+case("table", cells % 7, np.uint16([7, 7, 100, 400, 900, 900, 900])[cells % 7],
+     ModalityLUTSequence=[table])
 case("plain-slope", cells, RescaleSlope="1", RescaleIntercept="0")
 case("slope", signed, np.float32(signed * 0.1 - 1024), RescaleSlope="+1e-1",
      RescaleIntercept="-1024")
 wide = noise("uint32", 5, 7)
 case("slope-32", wide, wide * 3.0, RescaleSlope="3", RescaleIntercept="0")
+case("dose", wide, wide * 1e-6, DoseGridScaling="1e-6")
 reals = np.float32(cells / 7)
 case("real", reals, FloatPixelData=reals.tobytes(), PixelData=None)
 bits = noise("uint8", 3, 5, 7) & 1
-case("bits", np.packbits(bits, bitorder="little"), bits * 255, NumberOfFrames=3, BitsAllocated=1,
+case("bits", np.packbits(bits, bitorder="little"), bits == 1, NumberOfFrames=3, BitsAllocated=1,
      BitsStored=1, HighBit=0)
 
 colour = noise("uint8", 2, 5, 7, 3)
@@ -106,10 +111,23 @@ for lengths, undefined in [("defined", False), ("undefined", True)]:
          undefined=undefined, NumberOfFrames=3,
          PerFrameFunctionalGroupsSequence=[rescale(i + 2, -i) for i in range(3)])
 
+palette = noise("uint16", 3, 256)
+case("palette", colour[0, ..., 0], np.uint8(palette.T[colour[0, ..., 0]] >> 8), 3,
+     PhotometricInterpretation="PALETTE COLOR", **{
+         f"{name}PaletteColorLookupTable{part}": value
+         for name, entries in zip(["Red", "Green", "Blue"], palette)
+         for part, value in [("Descriptor", [256, 0, 16]), ("Data", entries.tobytes())]})
+
+heights = [5, 0, 2.5]
+case("enhanced", frames, frames[np.argsort(heights)], NumberOfFrames=3,
+     SharedFunctionalGroupsSequence=[item(
+         PixelMeasuresSequence=[item(PixelSpacing=[0.5, 0.25])],
+         PlaneOrientationSequence=[item(ImageOrientationPatient=[1, 0, 0, 0, 1, 0])])],
+     PerFrameFunctionalGroupsSequence=[
+         item(PlanePositionSequence=[item(ImagePositionPatient=[7, 8, z])]) for z in heights])
+
 for name, syntax in [("jpeg", uid.JPEGBaseline8Bit), ("lossless", uid.JPEGLosslessSV1),
-                     ("ls", uid.JPEGLSLossless), ("2000", uid.JPEG2000), ("rle", uid.RLELossless)]:
+                     ("ls", uid.JPEGLSLossless), ("2000", uid.JPEG2000), ("mpeg", uid.MPEG2MPML)]:
     write(name, syntax, cells, PixelData=encapsulate([b"\0\0"]))
-write("deflate", uid.DeflatedExplicitVRLittleEndian, cells)
-write("big", uid.ExplicitVRBigEndian, cells)
-write("ybr", uid.ExplicitVRLittleEndian, cells, PhotometricInterpretation="YBR_FULL")
-write("report", uid.ExplicitVRLittleEndian, cells, PixelData=None)
+write("rle", uid.RLELossless, cells, PixelData=encapsulate([bytes(64)]), Rows=40000, Columns=40000)
+write("report", uid.ExplicitVRLittleEndian, cells, PixelData=None, SOPClassUID=uid.BasicTextSRStorage)

@@ -65,9 +65,10 @@ case("one-long-strip", noise("uint16", 300, 101), rowsperstrip=300)
 case("five-channels", noise("uint16", 4, 6, 5), None, 5, planarconfig="contig")
 case("stack-of-three-columns", noise("uint8", 4, 5, 3))
 case("stack-of-tiles", noise("uint8", 3, 20, 40, 3), None, 3, "rgb", tile=(16, 32))
-case("imagej-one-directory", noise("uint16", 4, 5, 6), imagej=True, truncate=True)
+case("imagej-one-directory", noise("uint16", 4, 5, 6), imagej=True, truncate=True,
+     metadata={"axes": "ZYX"})
 case("imagej-lookup-table", noise("uint8", 2, 5, 6), photometric="palette", imagej=True,
-     colormap=noise("uint16", 3, 256))
+     colormap=noise("uint16", 3, 256), metadata={"axes": "ZYX"})
 case("imagej-inverting-table", noise("uint8", 5, 6), photometric="miniswhite", metadata=None,
      description="ImageJ=1.54f\n")
 

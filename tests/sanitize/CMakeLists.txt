@@ -45,4 +45,7 @@ if(SANITIZER STREQUAL "address")
     target_link_libraries(fuzzer PRIVATE pinion_tcl "${TCL_LIBRARY}")
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
     set_target_properties(fuzzer PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY bin)
+    # Pinion looks for a module beside the file that holds its code.
+    add_custom_command(TARGET fuzzer POST_BUILD
+        COMMAND "${CMAKE_COMMAND}" -E create_symlink $<TARGET_FILE:pinion_dicom> bin/libpinion_dicom.so)
 endif()

@@ -2,7 +2,7 @@
 
 namespace eval ::support {
     namespace export write_bytes read_bytes failure describe decode same_array
-    namespace export failures_when_cut image_oracle misread
+    namespace export failures_when_cut image_oracle misread calibration
 }
 
 # Makes a file in the tests' folder, and gives its path.
@@ -94,6 +94,11 @@ proc ::support::misread {folder listing} {
             set name
         }
     }
+}
+
+# What iminfo tells of axes, space, time and channels.
+proc ::support::calibration {args} {
+    dict remove [pinion::iminfo {*}$args] format shape type tags
 }
 
 namespace import ::support::*

@@ -1,19 +1,24 @@
 #pragma once
 
-#include <vector>
-
 #include "io/input_file.hpp"
+#include "io/scan/image_source.hpp"
 
 namespace pinion {
 
 bool is_dicom(std::string_view head);
 
-/// Reads uncompressed little-endian grey or RGB. Several frames make a first axis, unless `page`
-/// picks one. A rescale slope or intercept that changes the values makes them reals.
-Array read_dicom(InputFile& file, std::optional<std::int64_t> page = {});
+/// Gives measured values, or RGB. Frames go by their positions, if they have any. The source reads
+/// from `file`, which must outlive it.
+std::unique_ptr<ImageSource> open_dicom(InputFile& file, const ImageChoice& choice);
 
-/// If all the files are DICOM, puts them in the order of their slices; it is then an error if they
-/// belong to different series. Any other files keep their order.
-void order_dicom_slices(std::vector<std::string>& paths);
+/// The series of the DICOM images among the files. Slices of another size or plane, such as a
+/// scout's, count as another series.
+std::vector<SeriesEntry> list_dicom_series(const Texts& paths);
+
+/// One of those, in the order of its slices; or null if there is none.
+std::unique_ptr<ImageSource> open_dicom_series(const Texts& paths, const ImageChoice& choice);
+
+/// Null, unless the files are the slices of a volume in its own order.
+std::unique_ptr<ImageSource> open_dicom_slices(const Texts& paths);
 
 }  // namespace pinion

@@ -1,98 +1,318 @@
-// Scanners and archives name files as they like, so only the headers tell the order of slices.
+#include <algorithm>
+#include <cmath>
+#include <set>
 
-#include <array>
-#include <map>
-
+#include "base/system_files.hpp"
 #include "io/dicom/dicom.hpp"
-#include "io/dicom/header.hpp"
+#include "io/dicom/geometry.hpp"
+#include "io/extension.hpp"
+#include "io/gzip.hpp"
 
 namespace pinion {
 namespace {
 
-using Point = std::array<double, 3>;
+/// A file of a series, while it is open.
+struct OpenDicom {
+    explicit OpenDicom(InputFile opened) : input(std::move(opened)), dicom(input) {}
 
-// Directions are written with about six digits, and vary in the last within one series.
-constexpr double least_cosine_of_parallel = 0.9999;
+    InputFile input;
+    DicomFile dicom;
+};
 
-/// Exactly that many numbers, between backslashes.
-template <std::size_t Count>
-std::optional<std::array<double, Count>> numbers_in(std::string_view text) {
-    std::array<double, Count> numbers{};
-    for (double& number : numbers) {
-        const std::string_view item = text.substr(0, text.find('\\'));
-        const std::optional<double> value = dicom_number<double>(item);
-        if (!value) {
-            return std::nullopt;
+/// What is kept of the files of one series, once their headers are read.
+struct DicomSeries {
+    SeriesEntry entry;
+    std::vector<DicomFrame> frames;
+    /// Why one of its files can't be read, which matters only if the series is chosen.
+    std::optional<Error> refusal;
+};
+
+std::vector<DicomFrame> frames_of(DicomFile& dicom, std::optional<std::int64_t> page) {
+    if (page) {
+        return {DicomFrame(dicom, 0, resolve_page(*page, dicom.frame_count()))};
+    }
+    std::vector<DicomFrame> frames;
+    for (std::int64_t index = 0; index < dicom.frame_count(); ++index) {
+        // A few bytes of single bits may claim millions of frames.
+        decoded_bytes(DType::uint8, {index, sizeof(DicomFrame)});
+        frames.emplace_back(dicom, 0, index);
+    }
+    return frames;
+}
+
+bool have_positions(const std::vector<DicomFrame>& frames) {
+    return std::all_of(frames.begin(), frames.end(),
+                       [](const DicomFrame& frame) { return frame.position; });
+}
+
+Texts file_names(const Texts& paths) {
+    Texts names;
+    for (const std::string& path : paths) {
+        names.push_back(path_string(system_path(path).filename()));
+    }
+    return names;
+}
+
+/// Frames without positions stay in their order, and what lies between them may be in the tags.
+DicomVolume stack_frames(std::vector<DicomFrame> frames, const DicomFile& dicom) {
+    DicomVolume volume{.calibration = {.spacing = frames[0].spacing}};
+    Calibration& calibration = volume.calibration;
+    const std::optional<double> milliseconds = finite_number(dicom.text("FrameTime"));
+    const std::optional<double> step = finite_number(dicom.text("SpacingBetweenSlices"));
+    if (frames.size() > 1) {
+        volume.shape = {std::ssize(frames)};
+        calibration.axes = "i";
+        if (milliseconds > 0) {
+            calibration.axes = "t";
+            calibration.interval = *milliseconds / 1000;
+        } else if (step.value_or(0) != 0 && !calibration.spacing.empty()) {
+            calibration.axes = "z";
+            calibration.spacing.insert(calibration.spacing.begin(), std::abs(*step));
         }
-        number = *value;
-        text.remove_prefix(std::min(item.size() + 1, text.size()));
     }
-    return text.empty() ? std::optional(numbers) : std::nullopt;
+    volume.frames = std::move(frames);
+    return volume;
 }
 
-double dot(const Point& a, const Point& b) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-/// The cross product of the directions along a row and down a column.
-std::optional<Point> normal_of(const DicomHeader& header) {
-    const auto directions = numbers_in<6>(header.orientation);
-    if (!directions) {
-        return std::nullopt;
+/// Files without positions go by their instance numbers, if those tell them apart.
+DicomVolume stack_files(std::vector<DicomFrame> frames, const Texts& paths) {
+    std::set<std::optional<double>> instances;
+    std::vector<std::int64_t> counts(paths.size());
+    for (const DicomFrame& frame : frames) {
+        instances.insert(frame.instance);
+        ++counts[frame.file];
     }
-    const auto [ax, ay, az, bx, by, bz] = *directions;
-    return Point{ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx};
-}
-
-/// Nothing, unless the slice is parallel to the first.
-std::optional<double> height_of(const DicomHeader& header, const DicomHeader& first) {
-    const std::optional<Point> position = numbers_in<3>(header.position);
-    const std::optional<Point> normal = normal_of(header);
-    const std::optional<Point> axis = normal_of(first);
-    const bool is_parallel = normal && axis && dot(*normal, *axis) >= least_cosine_of_parallel;
-    return position && is_parallel ? std::optional(dot(*position, *axis)) : std::nullopt;
-}
-
-/// Sorts the paths by their keys, if each has one and no two are equal. Gives whether it did.
-bool sort_by(const std::vector<std::optional<double>>& keys, std::vector<std::string>& paths) {
-    std::map<double, std::string> sorted;
-    for (std::size_t index = 0; index < paths.size(); ++index) {
-        const std::optional<double> key = keys[index];
-        if (!key || !std::isfinite(*key) || !sorted.emplace(*key, paths[index]).second) {
-            return false;
+    for (std::size_t file = 1; file < paths.size(); ++file) {
+        if (counts[file] != counts[0]) {
+            throw Error({"FILE", "UNEQUAL"}, "\"{}\" has {} frames, but \"{}\" has {}", paths[file],
+                        counts[file], paths[0], counts[0]);
         }
     }
-    std::transform(sorted.begin(), sorted.end(), paths.begin(),
-                   [](const auto& entry) { return entry.second; });
-    return true;
+    if (instances.size() == paths.size() && !instances.contains(std::nullopt)) {
+        std::stable_sort(
+            frames.begin(), frames.end(),
+            [](const DicomFrame& a, const DicomFrame& b) { return a.instance < b.instance; });
+    }
+    DicomVolume volume{.shape = {std::ssize(paths)}, .calibration = {.axes = "i"}};
+    if (counts[0] > 1) {
+        volume.shape.push_back(counts[0]);
+        volume.calibration.axes += 'i';
+    }
+    const auto has_same_spacing = [&](const DicomFrame& frame) {
+        return frame.spacing == frames[0].spacing;
+    };
+    if (std::all_of(frames.begin(), frames.end(), has_same_spacing)) {
+        volume.calibration.spacing = frames[0].spacing;
+    }
+    volume.frames = std::move(frames);
+    return volume;
 }
+
+class DicomSource final : public ImageSource {
+public:
+    /// Of one file.
+    DicomSource(InputFile& file, std::optional<std::int64_t> page) : only_(std::in_place, file) {
+        std::vector<DicomFrame> frames = frames_of(*only_, page);
+        describe_volume(have_positions(frames) ? arrange_by_position(std::move(frames), {""})
+                                               : stack_frames(std::move(frames), *only_));
+    }
+
+    /// Of a series, which has an axis even for one slice.
+    DicomSource(DicomVolume volume, Texts paths) : paths_(std::move(paths)) {
+        if (volume.shape.empty()) {
+            volume.shape = {1};
+            volume.calibration.axes = "z";
+        }
+        describe_volume(std::move(volume));
+    }
+
+private:
+    /// Gives what `use` gives of a frame's file. The last one stays open.
+    template <class Use>
+    auto with_file_of(const DicomFrame& frame, const Use& use) {
+        if (only_) {
+            return use(*only_);
+        }
+        const std::string& path = paths_[frame.file];
+        if (!open_ || open_->input.path() != path) {
+            InputFile file(path);
+            naming_file(path, [&] { open_.emplace(unpacked(std::move(file))); });
+        }
+        return naming_file(path, [&] { return use(open_->dicom); });
+    }
+
+    void describe_volume(DicomVolume volume) {
+        frames_ = std::move(volume.frames);
+        ArrayForm form = frames_[0].form;
+        for (const DicomFrame& frame : frames_) {
+            form.type = promote(form.type, frame.form.type);
+        }
+        for (std::size_t axis = 0; axis < volume.shape.size(); ++axis) {
+            form.shape.insert(axis, volume.shape[axis]);
+        }
+        info_ = {"DICOM", form, std::move(volume.calibration),
+                 with_file_of(frames_[0], [](const DicomFile& dicom) { return dicom.tags(); })};
+        Calibration& calibration = info_.calibration;
+        calibration.axes += form.has_channels ? "yxc" : "yx";
+        calibration.unit = calibration.spacing.empty() ? "" : "mm";
+        calibration.channels = usual_channel_names(form, true);
+    }
+
+    void read_plane(std::int64_t plane, Extent rows, Extent columns, std::byte* pixels) override {
+        const DicomFrame& frame = frames_[plane];
+        with_file_of(frame, [&](DicomFile& dicom) {
+            if (frame.index >= dicom.frame_count() || dicom.frame_form(frame.index) != frame.form) {
+                throw damaged_file("DICOM", "it changed while it was read");
+            }
+            copy_plane_part(dicom.read_frame(frame.index), rows, columns, form().type, pixels);
+        });
+    }
+
+    std::optional<DicomFile> only_;
+    Texts paths_;
+    std::optional<OpenDicom> open_;
+    std::vector<DicomFrame> frames_;
+};
+
+/// Sorts files into series.
+class SeriesFinder {
+public:
+    SeriesFinder(const Texts& paths, std::optional<std::int64_t> page) : page_(page) {
+        for (const std::string& path : paths) {
+            // A slice that has been emptied or overwritten must not pass for some other file.
+            const bool must_be_dicom = extension_of(path) == ".dcm";
+            std::error_code unknown;
+            if (!must_be_dicom && std::filesystem::file_size(system_path(path), unknown) == 0) {
+                continue;
+            }
+            InputFile packed(path);
+            naming_file(path, [&] {
+                InputFile file = unpacked(std::move(packed));
+                if (is_dicom(file.head())) {
+                    add(path, DicomFile(file));
+                } else if (must_be_dicom) {
+                    throw Error({"FILE", "FORMAT"}, "it is not DICOM");
+                }
+            });
+        }
+    }
+
+    std::vector<DicomSeries> all;
+
+    std::vector<SeriesEntry> entries() const {
+        std::vector<SeriesEntry> listed;
+        for (const DicomSeries& series : all) {
+            SeriesEntry& entry = listed.emplace_back(series.entry);
+            const Texts names = file_names(entry.files);
+            entry.remark = names.size() == 1
+                               ? "the file " + quote(names[0])
+                               : fmt::format("{} files from {}", names.size(), quote(names[0]));
+            const auto has_same_id = [&](const SeriesEntry& other) { return other.id == entry.id; };
+            if (std::any_of(listed.begin(), listed.end() - 1, has_same_id)) {
+                entry.remark += ", in another plane or size";
+            }
+        }
+        return listed;
+    }
+
+private:
+    void add(const std::string& path, DicomFile dicom) {
+        if (!dicom.is_image()) {
+            return;
+        }
+        DicomSeries found{{dicom.text("SeriesInstanceUID"),
+                           dicom.text("SeriesDescription"),
+                           dicom.text("Modality"),
+                           {path}}};
+        try {
+            found.frames = frames_of(dicom, page_);
+        } catch (const Error& error) {
+            found.refusal = error.within(fmt::format("couldn't read \"{}\"", path));
+        }
+        const auto home = std::find_if(all.begin(), all.end(), [&](const DicomSeries& series) {
+            return belong_together(series, found);
+        });
+        if (home == all.end()) {
+            all.push_back(std::move(found));
+            return;
+        }
+        for (DicomFrame& frame : found.frames) {
+            frame.file = home->entry.files.size();
+            home->frames.push_back(std::move(frame));
+        }
+        home->entry.files.push_back(path);
+        home->refusal = home->refusal ? home->refusal : found.refusal;
+    }
+
+    static bool belong_together(const DicomSeries& a, const DicomSeries& b) {
+        return a.entry.id == b.entry.id && (a.frames.empty() || b.frames.empty() ||
+                                            (a.frames[0].form.shape == b.frames[0].form.shape &&
+                                             a.frames[0].is_parallel_to(b.frames[0])));
+    }
+
+    std::optional<std::int64_t> page_;
+};
 
 }  // namespace
 
-void order_dicom_slices(std::vector<std::string>& paths) {
-    std::optional<DicomHeader> first;
-    std::vector<std::optional<double>> heights;
-    std::vector<std::optional<double>> instances;
-    for (const std::string& path : paths) {
-        InputFile file(path);
-        if (!is_dicom(file.head())) {
-            return;
-        }
-        const DicomHeader header = naming_file(path, [&] { return read_dicom_header(file); });
-        if (!first) {
-            first = header;
-        }
-        if (header.series != first->series) {
-            throw Error({"FILE", "UNEQUAL"},
-                        "couldn't read \"{}\": it is not of the same DICOM series as \"{}\": "
-                        "choose the slices with files=",
-                        path, paths.front());
-        }
-        heights.push_back(height_of(header, *first));
-        instances.push_back(dicom_number<double>(header.instance));
+bool is_dicom(std::string_view head) {
+    constexpr std::size_t preamble_size = 128;
+    if (head.size() > preamble_size && head.substr(preamble_size).starts_with("DICM")) {
+        return true;
     }
-    if (!sort_by(heights, paths)) {
-        sort_by(instances, paths);
+    // Without a preamble, a file starts with an early element of group 2 or 8, in either byte
+    // order.
+    const auto starts_bare = [&](std::size_t low, std::size_t high) {
+        return (head[low] == 2 || head[low] == 8) && head[high] == 0 &&
+               static_cast<std::uint8_t>(head[2 + low]) <= 0x20 && head[2 + high] == 0;
+    };
+    return head.size() >= 8 && (starts_bare(0, 1) || starts_bare(1, 0));
+}
+
+std::unique_ptr<ImageSource> open_dicom(InputFile& file, const ImageChoice& choice) {
+    return std::make_unique<DicomSource>(file, choice.page);
+}
+
+std::vector<SeriesEntry> list_dicom_series(const Texts& paths) {
+    return SeriesFinder(paths, std::nullopt).entries();
+}
+
+std::unique_ptr<ImageSource> open_dicom_series(const Texts& paths, const ImageChoice& choice) {
+    SeriesFinder finder(paths, choice.page);
+    if (finder.all.empty()) {
+        return nullptr;
+    }
+    auto& [entry, frames, refusal] = finder.all[choose_series(finder.entries(), choice.series)];
+    if (refusal) {
+        throw Error(*refusal);
+    }
+    return std::make_unique<DicomSource>(
+        have_positions(frames) ? arrange_by_position(std::move(frames), file_names(entry.files))
+                               : stack_files(std::move(frames), entry.files),
+        entry.files);
+}
+
+std::unique_ptr<ImageSource> open_dicom_slices(const Texts& paths) {
+    const SeriesFinder finder(paths, std::nullopt);
+    if (finder.all.size() != 1) {
+        return nullptr;
+    }
+    const auto& [entry, frames, refusal] = finder.all[0];
+    if (refusal || entry.files != paths || frames.size() != paths.size() ||
+        !have_positions(frames)) {
+        return nullptr;
+    }
+    try {
+        DicomVolume volume = arrange_by_position(frames, paths);
+        const bool keeps_order = std::is_sorted(
+            volume.frames.begin(), volume.frames.end(),
+            [](const DicomFrame& a, const DicomFrame& b) { return a.file < b.file; });
+        return keeps_order && volume.shape.size() < 2
+                   ? std::make_unique<DicomSource>(std::move(volume), paths)
+                   : nullptr;
+    } catch (const Error&) {
+        // Irregular slices are a plain stack, of which nothing more is claimed.
+        return nullptr;
     }
 }
 

@@ -312,9 +312,7 @@ AnyMatrix parse_matrix_market(std::string_view text) {
 
 AnyMatrix read_matrix_market(const std::string& path) {
     InputFile file(path);
-    return naming_file(path, [&] {
-        return parse_matrix_market(is_gzip(file.head()) ? gunzip(file.rest()) : file.rest());
-    });
+    return naming_file(path, [&] { return parse_matrix_market(unpacked(std::move(file)).rest()); });
 }
 
 }  // namespace pinion

@@ -91,6 +91,7 @@ void TiffPage::choose_colours(TIFF* tiff, bool is_from_imagej) {
         (photometric == PHOTOMETRIC_PALETTE || photometric == PHOTOMETRIC_MINISWHITE)) {
         return;
     }
+    is_colour_ = photometric > PHOTOMETRIC_MINISBLACK;
     switch (photometric) {
         case PHOTOMETRIC_MINISWHITE:
             is_white_zero_ = is_exact(type_);

@@ -25,6 +25,9 @@ public:
         return image_form(type_, rows, columns, channels_, has_alpha_);
     }
 
+    ArrayForm upright_form() const { return orientation.applied_to(form(height, width)); }
+
+    bool is_colour() const { return is_colour_; }
     std::size_t planes() const { return is_planar_ ? samples_ : 1; }
     std::size_t pixel_bytes() const { return channels_ * size_of(type_); }
     std::size_t unpacked_pixel_bytes() const { return samples_ * sample_bytes_; }
@@ -53,6 +56,7 @@ private:
 
     DType type_ = DType::uint8;
     std::size_t channels_ = 0;
+    bool is_colour_ = false;
     bool is_white_zero_ = false;
     bool is_cmyk_ = false;
     bool has_alpha_ = false;

@@ -1,13 +1,10 @@
 #include <algorithm>
-#include <charconv>
-#include <cstdlib>
+#include <cmath>
 
-#include "io/orientation.hpp"
+#include "base/system_files.hpp"
 #include "io/pages.hpp"
-#include "io/slabs.hpp"
-#include "io/tiff/axes.hpp"
-#include "io/tiff/handle.hpp"
-#include "io/tiff/page.hpp"
+#include "io/tiff/file.hpp"
+#include "io/tiff/notes.hpp"
 #include "io/tiff/tiff.hpp"
 
 namespace pinion {
@@ -15,348 +12,241 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// The current directory's description if ImageJ wrote it, and otherwise nothing.
-std::string imagej_description(TIFF* tiff) {
-    const char* text = "";
-    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
-    return std::string_view(text).starts_with("ImageJ=") ? text : "";
+/// A file may name only those in its own folder.
+std::string path_beside(const InputFile& file, const std::string& name) {
+    return path_string(system_path(file.path()).replace_filename(system_path(name).filename()));
 }
 
-/// The current directory's description if Pinion wrote it, and otherwise nothing.
-std::string own_description(TIFF* tiff) {
-    const char* software = "";
-    const char* text = "";
-    TIFFGetField(tiff, TIFFTAG_SOFTWARE, &software);
-    TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
-    return std::string_view(software) == tiff_software ? text : "";
-}
-
-class TiffInput final : public TiffHandle {
-public:
-    explicit TiffInput(InputFile& file) : file_(file) {
-        file_.allow_seeking();
-        // No mapping; and a long uncompressed strip counts as many short ones.
-        check(open("rmC"));
-        imagej_notes_ = imagej_description(get());
+std::string ome_xml_of(const InputFile& file, const TiffFile& tiff) {
+    const std::optional<std::string> name = ome_notes_file(tiff.description());
+    if (!name) {
+        return tiff.description();
     }
+    return decode_file(path_beside(file, *name), [](InputFile& other) {
+        return is_tiff(other.head()) ? TiffFile(other).description() : other.rest();
+    });
+}
 
-    /// Only the first directory has them, but they hold for all.
-    std::string_view imagej_notes() const { return imagej_notes_; }
+/// Programs write 1 or 72 pixels to the inch when they know no size.
+Calibration known_resolution(const Calibration& resolution) {
+    const auto is_default = [&](double density) {
+        return resolution.unit == "inch" && std::abs(resolution.spacing[1] * density - 1) < 1e-6;
+    };
+    return resolution.unit.empty() || is_default(1) || is_default(72) ? Calibration() : resolution;
+}
 
-    TiffPage current_page() const { return {get(), !imagej_notes_.empty()}; }
-
-    /// From now on, libtiff gets the bytes that lie this far past those it asks for.
-    void shift_by(std::size_t bytes) { shift_ = bytes; }
-
-    toff_t size() const override { return file_.size(); }
-
-    Error error(std::string_view cause) const override {
-        // libtiff starts some messages with the file's name, which is empty here.
-        cause.remove_prefix(cause.starts_with(": ") ? 2 : 0);
-        return Error({"FILE", "DAMAGED"}, "damaged TIFF: {}", cause);
+class TiffSource final : public ImageSource {
+public:
+    TiffSource(InputFile& file, const ImageChoice& choice) : file_(file), tiff_(file) {
+        read_notes(choice);
+        if (choice.page) {
+            keep_page(resolve_page(*choice.page, tiff_.page_count()));
+        }
+        if (notes_.runs.empty()) {
+            notes_.runs = {{0, notes_.plane_count(), "", 0}};
+        }
+        check_runs();
+        describe_image();
     }
 
 private:
-    void read(void* bytes, std::size_t count) override {
-        file_.seek(position() + shift_);
-        file_.read(bytes, count);
+    /// Another file that holds some of the planes.
+    struct Companion {
+        explicit Companion(const std::string& path) : file(path), tiff(file) {}
+
+        InputFile file;
+        TiffFile tiff;
+    };
+
+    void read_notes(const ImageChoice& choice) {
+        const std::string& description = tiff_.description();
+        if (is_ome(description) && !choice.page) {
+            const std::string xml = ome_xml_of(file_, tiff_);
+            notes_ = read_ome_notes(xml, choose_series(list_ome_images(xml), choice.series));
+            return;
+        }
+        if (is_from_imagej(description)) {
+            notes_ = read_imagej_notes(description, tiff_.resolution(0));
+            tiff_.expect_pages(notes_.plane_count());
+        } else if (description.starts_with('{')) {
+            const std::optional<TiffNotes> shaped =
+                read_shape_note(description, tiff_.page_form(0));
+            notes_ = shaped.value_or(TiffNotes());
+            if (tells_of_one_directory(description)) {
+                tiff_.expect_pages(notes_.plane_count());
+            }
+        }
+        // Pages may have been added or taken away since the notes were written. Fewer than ImageJ
+        // tells of are an error.
+        const bool is_short =
+            notes_.format == "ImageJ" && notes_.plane_count() > tiff_.page_count();
+        if (notes_.plane_count() != tiff_.page_count() && !is_short) {
+            forget_axes();
+            if (tiff_.page_count() > 1) {
+                notes_.axes = {{'i', tiff_.page_count()}};
+            }
+        }
     }
 
-    void write(const void* /*bytes*/, std::size_t /*count*/) override {
-        throw std::logic_error("libtiff wrote to a file that is open for reading");
+    void forget_axes() {
+        notes_.axes.clear();
+        notes_.has_columns = true;
+        notes_.has_channels = false;
+        Calibration& calibration = notes_.calibration;
+        calibration = {.spacing = calibration.spacing, .unit = calibration.unit};
+        calibration.keep_space_axes(2);
     }
+
+    void keep_page(std::int64_t page) {
+        forget_axes();
+        notes_.runs = {{0, 1, "", page}};
+    }
+
+    TiffFile& file_of(const PageRun& run) {
+        if (run.file.empty()) {
+            return tiff_;
+        }
+        constexpr std::size_t most_open = 64;
+        if (companions_.size() == most_open && !companions_.contains(run.file)) {
+            companions_.clear();
+        }
+        return companions_.try_emplace(run.file, path_beside(file_, run.file)).first->second.tiff;
+    }
+
+    /// Every plane must be a page that exists, and all must have one form.
+    void check_runs() {
+        std::sort(notes_.runs.begin(), notes_.runs.end(),
+                  [](const PageRun& a, const PageRun& b) { return a.first_plane < b.first_plane; });
+        std::int64_t plane = 0;
+        std::size_t checked = 0;
+        for (; checked < notes_.runs.size(); ++checked) {
+            const PageRun& run = notes_.runs[checked];
+            TiffFile& tiff = file_of(run);
+            if (run.first_plane != plane || run.first_page + run.count > tiff.page_count()) {
+                break;
+            }
+            for (std::int64_t page = run.first_page; page < run.first_page + run.count; ++page) {
+                const ArrayForm form = tiff.page_form(page);
+                page_form_ = plane == 0 ? form : page_form_;
+                check_page_form(form, page_form_, plane++);
+            }
+        }
+        if (plane < notes_.plane_count() || checked < notes_.runs.size()) {
+            throw damaged_file(
+                notes_.format + " file",
+                fmt::format("it lacks some of its {} planes: read those that it has with page=",
+                            notes_.plane_count()));
+        }
+    }
+
+    /// Orders the axes as t, others, z and c, and gives the form that they make.
+    ArrayForm arrange_axes() {
+        std::int64_t stride = notes_.plane_count();
+        for (const auto& [letter, extent] : notes_.axes) {
+            stride /= extent;
+            steps_.push_back({letter, extent, stride});
+        }
+        std::stable_sort(steps_.begin(), steps_.end(), [](const Step& a, const Step& b) {
+            return "tizc"sv.find(a.letter) < "tizc"sv.find(b.letter);
+        });
+        ArrayForm form{value_type(), {}};
+        for (const Step& step : steps_) {
+            if (step.letter == 'c') {
+                planes_of_channels_ = step.extent;
+            } else {
+                form.shape.push_back(step.extent);
+            }
+        }
+        form.shape.push_back(page_form_.shape[0]);
+        if (notes_.has_columns) {
+            form.shape.push_back(page_form_.shape[1]);
+        }
+        const std::int64_t samples = page_form_.has_channels ? page_form_.shape[2] : 1;
+        if (notes_.has_channels || planes_of_channels_ * samples > 1) {
+            form.shape.push_back(planes_of_channels_ * samples);
+            form.has_channels = true;
+            form.has_alpha = page_form_.has_alpha && planes_of_channels_ == 1;
+        }
+        checked_size(form.shape);
+        return form;
+    }
+
+    /// ImageJ has no signed 16-bit images, and shifts them to unsigned ones.
+    DType value_type() {
+        const DType type = page_form_.type;
+        if (is_complex(type) || page_form_.has_channels) {
+            notes_.rescaling = {};
+        }
+        const auto [slope, intercept] = notes_.rescaling;
+        if (type == DType::uint16 && slope == 1 && intercept == -32768) {
+            return DType::int16;
+        }
+        return notes_.rescaling.changes_values() ? inexact_type(type) : type;
+    }
+
+    void describe_image() {
+        const PageRun& first = notes_.runs[0];
+        TiffFile& tiff = file_of(first);
+        info_ = {notes_.format, arrange_axes(), notes_.calibration,
+                 tiff.text_tags(first.first_page)};
+        info_.tags.insert(info_.tags.end(), notes_.tags.begin(), notes_.tags.end());
+
+        Calibration& calibration = info_.calibration;
+        if (notes_.format == "TIFF" && notes_.has_columns) {
+            calibration = known_resolution(tiff.resolution(first.first_page));
+        }
+        for (const Step& step : steps_) {
+            calibration.axes.append(step.letter == 'c' ? 0 : 1, step.letter);
+        }
+        calibration.axes +=
+            fmt::format("y{}{}", notes_.has_columns ? "x" : "", form().has_channels ? "c" : "");
+        if (!calibration.has_axis('t')) {
+            calibration.interval.reset();
+        }
+
+        const Texts noted = std::exchange(
+            calibration.channels, usual_channel_names(form(), tiff.is_colour(first.first_page)));
+        if (!form().has_channels && noted.size() == 1 && !noted[0].empty()) {
+            calibration.channels = noted;
+        }
+        for (std::size_t i = 0; noted.size() == calibration.channels.size() && i < noted.size();
+             ++i) {
+            calibration.channels[i] = noted[i].empty() ? calibration.channels[i] : noted[i];
+        }
+    }
+
+    void read_plane(std::int64_t plane, Extent rows, Extent columns, std::byte* pixels) override {
+        std::int64_t stored = 0;
+        for (std::size_t axis = steps_.size(); axis-- > 0; plane /= steps_[axis].extent) {
+            stored += plane % steps_[axis].extent * steps_[axis].stride;
+        }
+        const PageRun& run = *std::prev(
+            std::partition_point(notes_.runs.begin(), notes_.runs.end(),
+                                 [&](const PageRun& r) { return r.first_plane <= stored; }));
+        const std::int64_t page = run.first_page + stored - run.first_plane;
+        if (!notes_.rescaling.changes_values()) {
+            file_of(run).read(page, rows, columns, pixels);
+            return;
+        }
+        const Array samples(page_form_.type, {rows.size(), columns.size()});
+        file_of(run).read(page, rows, columns, samples.writable_host_bytes());
+        copy_plane_part(notes_.rescaling.applied_to(samples), {0, rows.size()}, {0, columns.size()},
+                        form().type, pixels);
+    }
+
+    /// An axis of the array, with the stored planes from one position to the next.
+    struct Step {
+        char letter;
+        std::int64_t extent;
+        std::int64_t stride;
+    };
 
     InputFile& file_;
-    std::string imagej_notes_;
-    std::size_t shift_ = 0;
-};
-
-/// The positions from `first` up to `end`.
-struct Span {
-    std::int64_t first;
-    std::int64_t end;
-
-    std::int64_t size() const { return end - first; }
-
-    /// The part that lies in the `length` positions from `start`.
-    Span within(std::int64_t start, std::int64_t length) const {
-        return {std::max(first, start), std::min(end, start + length)};
-    }
-};
-
-/// Decodes the current directory. A chunk is a tile, or a strip, which is a tile of full width.
-class PageReader {
-public:
-    explicit PageReader(TiffInput& input) : input_(input), page_(input.current_page()) {
-        TIFF* const tiff = input.get();
-        std::uint32_t height = 0;
-        auto width = static_cast<std::uint32_t>(page_.width);
-        if (is_tiled()) {
-            TIFFGetField(tiff, TIFFTAG_TILELENGTH, &height);
-            TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &width);
-        } else {
-            TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &height);
-        }
-        chunk_height_ = is_tiled() ? height : std::min<std::int64_t>(height, page_.height);
-        chunk_width_ = width;
-        input.check(chunk_height_ > 0 && chunk_width_ > 0);
-
-        // A tile may be far larger than its page, so it too is held to the limit.
-        const auto pixel_bytes = static_cast<std::int64_t>(page_.unpacked_pixel_bytes());
-        decoded_bytes(DType::uint8, {chunk_height_, chunk_width_, pixel_bytes});
-        row_bytes_ = is_tiled() ? TIFFTileRowSize64(tiff) : TIFFScanlineSize64(tiff);
-        input.check(row_bytes_ > 0);
-    }
-
-    /// Fills dense memory with those pixels.
-    void read(Span rows, Span columns, std::byte* pixels) {
-        const bool is_in_place = page_.unpacked_pixel_bytes() == page_.pixel_bytes();
-        std::unique_ptr<std::byte[]> staged;
-        if (!is_in_place) {
-            const std::size_t most = std::min(chunk_height_, rows.size()) * columns.size();
-            staged =
-                std::make_unique_for_overwrite<std::byte[]>(most * page_.unpacked_pixel_bytes());
-        }
-        for (std::int64_t top = rows.first - rows.first % chunk_height_; top < rows.end;
-             top += chunk_height_) {
-            const Span band = rows.within(top, chunk_height_);
-            const std::size_t count = band.size() * columns.size();
-            std::byte* const unpacked = is_in_place ? pixels : staged.get();
-            for (std::size_t plane = 0; plane < page_.planes(); ++plane) {
-                unpack_band(band, columns, plane, unpacked);
-            }
-            page_.interpret(unpacked, pixels, count);
-            pixels += count * page_.pixel_bytes();
-        }
-    }
-
-private:
-    bool is_tiled() const { return TIFFIsTiled(input_.get()) != 0; }
-
-    /// The rows lie in one row of chunks.
-    void unpack_band(Span rows, Span columns, std::size_t plane, std::byte* unpacked) {
-        const std::int64_t top = rows.first - rows.first % chunk_height_;
-        for (std::int64_t left = columns.first - columns.first % chunk_width_; left < columns.end;
-             left += chunk_width_) {
-            const std::uint8_t* const chunk = decode(top, left, plane);
-            const Span part = columns.within(left, chunk_width_);
-            for (std::int64_t row = rows.first; row < rows.end; ++row) {
-                const std::size_t place =
-                    (row - rows.first) * columns.size() + part.first - columns.first;
-                page_.unpack(chunk + (row - top) * row_bytes_, part.first - left, part.size(),
-                             plane, unpacked + place * page_.unpacked_pixel_bytes());
-            }
-        }
-    }
-
-    /// The last chunk is kept, because the next slab often starts in it.
-    const std::uint8_t* decode(std::int64_t top, std::int64_t left, std::size_t plane) {
-        TIFF* const tiff = input_.get();
-        const std::uint32_t index = is_tiled() ? TIFFComputeTile(tiff, left, top, 0, plane)
-                                               : TIFFComputeStrip(tiff, top, plane);
-        if (index == decoded_) {
-            return chunk_.get();
-        }
-        if (!chunk_) {
-            // Unlike a vector's, these zeros cost nothing if the header's size is a lie.
-            chunk_.reset(static_cast<std::uint8_t*>(std::calloc(chunk_height_, row_bytes_)));
-            if (!chunk_) {
-                throw std::bad_alloc();
-            }
-        }
-        const std::int64_t rows =
-            is_tiled() ? chunk_height_ : std::min(chunk_height_, page_.height - top);
-        const auto bytes = static_cast<tmsize_t>(rows * row_bytes_);
-        const auto read_chunk = is_tiled() ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
-
-        decoded_.reset();
-        input_.forget_complaint();
-        // libtiff would take the header for the pixels of a chunk that has no offset.
-        if (TIFFGetStrileOffset(tiff, index) == 0) {
-            throw input_.error("a strip or tile is missing");
-        }
-        const tmsize_t done = read_chunk(tiff, index, chunk_.get(), bytes);
-        input_.check(done == bytes && !input_.has_complaint());
-        decoded_ = index;
-        return chunk_.get();
-    }
-
-    TiffInput& input_;
-    TiffPage page_;
-    std::int64_t chunk_height_ = 0;
-    std::int64_t chunk_width_ = 0;
-    std::size_t row_bytes_ = 0;
-    std::unique_ptr<std::uint8_t, void (*)(void*)> chunk_{nullptr, std::free};
-    std::optional<std::uint32_t> decoded_;
-};
-
-/// The offsets of the directories that are pages. In a file of previews alone, they are the pages.
-std::vector<toff_t> find_pages(TiffInput& input) {
-    TIFF* const tiff = input.get();
-    std::vector<toff_t> directories;
-    std::vector<toff_t> previews;
-    bool has_inner_images = false;
-    for (;;) {
-        std::uint32_t kind = 0;
-        TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &kind);
-        if ((kind & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) == 0) {
-            directories.push_back(TIFFCurrentDirOffset(tiff));
-        } else {
-            std::uint16_t count = 0;
-            const toff_t* offsets = nullptr;
-            has_inner_images |= TIFFGetField(tiff, TIFFTAG_SUBIFD, &count, &offsets) != 0;
-            previews.push_back(TIFFCurrentDirOffset(tiff));
-        }
-        if (TIFFLastDirectory(tiff) != 0) {
-            break;
-        }
-        input.forget_complaint();
-        input.check(TIFFReadDirectory(tiff) != 0);
-    }
-    if (directories.empty() && has_inner_images) {
-        throw Error({"FILE", "FORMAT"},
-                    "its pages are only previews, as in a camera's raw file: convert it first");
-    }
-    return directories.empty() ? previews : directories;
-}
-
-/// Past 4 GiB, ImageJ writes one directory, and lays the other pages' pixels after the first's.
-std::int64_t count_imagej_pages(const TiffInput& input) {
-    TIFF* const tiff = input.get();
-    std::uint16_t compression = 0;
-    TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
-    const std::string_view description = input.imagej_notes();
-    constexpr std::string_view key = "\nimages=";
-    const std::size_t place = description.find(key);
-    std::int32_t count = 1;
-    if (place != std::string_view::npos && compression == COMPRESSION_NONE &&
-        TIFFIsTiled(tiff) == 0) {
-        std::from_chars(description.begin() + place + key.size(), description.end(), count);
-    }
-    return std::max(count, 1);
-}
-
-class TiffSource final : public SlabSource {
-public:
-    TiffSource(InputFile& file, std::optional<std::int64_t> only)
-        : input_(file), note_(own_description(input_.get())), directories_(find_pages(input_)) {
-        std::int64_t count = std::ssize(directories_);
-        if (count == 1) {
-            select(0);
-            count = add_imagej_pages();
-        }
-        if (only) {
-            first_page_ = resolve_page(*only, count);
-        }
-        is_stack_ = count > 1 && !only;
-
-        select(first_page_);
-        first_ = input_.current_page();
-        const auto [height, width] = first_->orientation.swaps_axes
-                                         ? std::pair(first_->width, first_->height)
-                                         : std::pair(first_->height, first_->width);
-        form_ = first_->form(height, width);
-        if (is_stack_) {
-            check_pages_agree();
-            form_ = stack_form(form_, count);
-        }
-        if (!only) {
-            const ArrayForm noted = noted_form(form_, note_);
-            is_stack_ = noted.shape.size() == (noted.has_channels ? 4 : 3);
-            form_ = noted;
-        }
-    }
-
-    const ArrayForm& form() const override { return form_; }
-
-    Array read(std::int64_t first, std::int64_t count) override {
-        if (count == 0) {
-            return allocate(form_.slab(0));
-        }
-        const Array stored = is_stack_ ? read_pages(first, count) : read_rows(first, count);
-        const Array turned = first_->orientation.applied_to(stored, is_stack_ ? 1 : 0);
-        Layout layout = Layout::row_major(form_.slab(count).shape);
-        layout.offset = turned.offset();
-        return turned.view(layout, form_.has_channels);
-    }
-
-private:
-    /// Gives how many pages there are in all.
-    std::int64_t add_imagej_pages() {
-        const std::int64_t count = count_imagej_pages(input_);
-        if (count == 1) {
-            return 1;
-        }
-        const TiffPage page = input_.current_page();
-        page_step_ = TIFFVStripSize64(input_.get(), page.height) * page.planes();
-        if (page_step_ == 0 || page_step_ > input_.size() / count) {
-            throw input_.error(fmt::format("it is too short for its {} pages", count));
-        }
-        return count;
-    }
-
-    /// Makes a page's directory the current one.
-    void select(std::int64_t page) {
-        reader_.reset();
-        input_.shift_by(0);
-        input_.forget_complaint();
-        const toff_t directory = directories_[page_step_ == 0 ? page : 0];
-        input_.check(directory == TIFFCurrentDirOffset(input_.get()) ||
-                     TIFFSetSubDirectory(input_.get(), directory) != 0);
-        input_.shift_by(page * page_step_);
-    }
-
-    void check_pages_agree() {
-        const ArrayForm expected = first_->form(first_->height, first_->width);
-        for (std::int64_t index = 1; index < std::ssize(directories_); ++index) {
-            select(index);
-            const TiffPage page = input_.current_page();
-            check_page_form(page.form(page.height, page.width), expected, index);
-            if (page.orientation != first_->orientation) {
-                throw Error(
-                    {"FILE", "UNEQUAL"},
-                    "page {} is not turned as page 0 is: read one at a time with page=", index);
-            }
-        }
-    }
-
-    Array read_pages(std::int64_t first, std::int64_t count) {
-        Array pages = allocate(stack_form(first_->form(first_->height, first_->width), count));
-        for (std::int64_t i = 0; i < count; ++i) {
-            select(first + i);
-            PageReader(input_).read({0, first_->height}, {0, first_->width},
-                                    pages.writable_host_bytes() + i * (pages.bytes() / count));
-        }
-        return pages;
-    }
-
-    /// The stored pixels that become those rows.
-    Array read_rows(std::int64_t first, std::int64_t count) {
-        const Orientation orientation = first_->orientation;
-        const std::int64_t start = orientation.flips_rows ? form_.shape[0] - first - count : first;
-        Span rows{start, start + count};
-        Span columns{0, orientation.swaps_axes ? first_->height : first_->width};
-        if (orientation.swaps_axes) {
-            std::swap(rows, columns);
-        }
-        if (!reader_) {
-            reader_.emplace(input_);
-        }
-        Array pixels = allocate(first_->form(rows.size(), columns.size()));
-        reader_->read(rows, columns, pixels.writable_host_bytes());
-        return pixels;
-    }
-
-    TiffInput input_;
-    std::string note_;
-    std::vector<toff_t> directories_;
-    /// The distance between pages that share one directory, or 0.
-    std::size_t page_step_ = 0;
-    std::int64_t first_page_ = 0;
-    bool is_stack_ = false;
-    std::optional<TiffPage> first_;
-    std::optional<PageReader> reader_;
-    ArrayForm form_{};
+    TiffFile tiff_;
+    std::map<std::string, Companion> companions_;
+    TiffNotes notes_;
+    ArrayForm page_form_{};
+    std::vector<Step> steps_;
 };
 
 }  // namespace
@@ -366,8 +256,14 @@ bool is_tiff(std::string_view head) {
     return start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv || start == "MM\0+"sv;
 }
 
-std::unique_ptr<SlabSource> open_tiff(InputFile& file, std::optional<std::int64_t> page) {
-    return std::make_unique<TiffSource>(file, page);
+std::unique_ptr<ImageSource> open_tiff(InputFile& file, const ImageChoice& choice) {
+    return std::make_unique<TiffSource>(file, choice);
+}
+
+std::vector<SeriesEntry> list_tiff_series(InputFile& file) {
+    const TiffFile tiff(file);
+    return is_ome(tiff.description()) ? list_ome_images(ome_xml_of(file, tiff))
+                                      : std::vector<SeriesEntry>(1);
 }
 
 }  // namespace pinion

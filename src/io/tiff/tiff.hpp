@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "io/input_file.hpp"
-#include "io/slabs.hpp"
+#include "io/scan/image_source.hpp"
 
 namespace pinion {
 
@@ -11,13 +11,19 @@ enum class TiffCompression : std::uint8_t { none, packbits, lzw, deflate, zstd }
 
 bool is_tiff(std::string_view head);
 
-/// Several pages make a first axis, unless `page` picks one. Previews and masks are not pages.
-/// The source reads from `file`, which must outlive it.
-std::unique_ptr<SlabSource> open_tiff(InputFile& file, std::optional<std::int64_t> page = {});
+/// Pages make the axes that the file's notes tell of, or else a first axis. The source reads from
+/// `file`, which must outlive it.
+std::unique_ptr<ImageSource> open_tiff(InputFile& file, const ImageChoice& choice = {});
 
-/// Of the axes that are not channels, there may be two, or three for a stack. `bool` is written as
-/// 0 and 255, and any other type as it is. The file is BigTIFF if it may pass 4 GiB.
+std::vector<SeriesEntry> list_tiff_series(InputFile& file);
+
+/// The axes before rows and columns are pages. `bool` is written as 0 and 255, and any other type
+/// as it is. The file is BigTIFF if it may pass 4 GiB.
 std::unique_ptr<SlabSink> create_tiff(AtomicFile& file, const ArrayForm& form,
                                       TiffCompression compression);
+
+/// Writes OME-TIFF; or else a hyperstack of ImageJ's, if the calibration says anything.
+void write_tiff(AtomicFile& file, const Array& image, const Calibration& calibration,
+                TiffCompression compression, bool is_ome);
 
 }  // namespace pinion

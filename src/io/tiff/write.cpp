@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <limits>
 
+#include "array/shape/views.hpp"
 #include "base/arithmetic.hpp"
+#include "base/bounds.hpp"
 #include "base/system_files.hpp"
 #include "io/raster.hpp"
 #include "io/samples.hpp"
-#include "io/tiff/axes.hpp"
 #include "io/tiff/handle.hpp"
+#include "io/tiff/notes.hpp"
 #include "io/tiff/tiff.hpp"
 
 namespace pinion {
@@ -72,14 +74,12 @@ struct Plan {
             has_alpha = form.has_alpha;
             extents.erase(extents.size() - 1);
         }
-        if (extents.size() > 3 || form.shape.contains(0)) {
-            throw Error({"VALUE", "SHAPE"},
-                        "can't write an array of {} as TIFF: it must be rows by columns, or pages "
-                        "of those, and not empty",
+        if (form.shape.contains(0)) {
+            throw Error({"VALUE", "SHAPE"}, "can't write an empty array of {} as TIFF",
                         describe(form));
         }
-        if (extents.size() == 3) {
-            pages = extents[0];
+        while (extents.size() > 2) {
+            pages *= extents[0];
             extents.erase(0);
         }
         height = extents[0];
@@ -123,11 +123,15 @@ struct Plan {
 
 class TiffSink final : public SlabSink {
 public:
-    TiffSink(AtomicFile& file, const ArrayForm& form, TiffCompression compression)
-        : plan_(form), compression_(compression), output_(file, plan_.needs_big_tiff(compression)) {
-        if (const std::string note = axes_note(form); !note.empty()) {
-            output_.set(TIFFTAG_IMAGEDESCRIPTION, note.c_str());
-            output_.set(TIFFTAG_SOFTWARE, tiff_software);
+    TiffSink(AtomicFile& file, const ArrayForm& form, TiffCompression compression,
+             const std::string& description, Numbers spacing = {})
+        : plan_(form),
+          compression_(compression),
+          spacing_(std::move(spacing)),
+          output_(file, plan_.needs_big_tiff(compression)) {
+        if (!description.empty()) {
+            output_.set(TIFFTAG_IMAGEDESCRIPTION, description.c_str());
+            output_.set(TIFFTAG_SOFTWARE, "Pinion");
         }
     }
 
@@ -158,6 +162,11 @@ private:
         output_.set(TIFFTAG_SAMPLEFORMAT, plan_.sample_format());
         output_.set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
         output_.set(TIFFTAG_COMPRESSION, schemes[static_cast<std::size_t>(compression_)]);
+        if (!spacing_.empty()) {
+            output_.set(TIFFTAG_YRESOLUTION, 1 / spacing_[spacing_.size() - 2]);
+            output_.set(TIFFTAG_XRESOLUTION, 1 / spacing_.back());
+            output_.set(TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
+        }
         // Differences compress better than samples, but fewer readers undo them for other types.
         if (compression_ >= TiffCompression::lzw && is_exact(plan_.type) &&
             size_of(plan_.type) <= 2) {
@@ -191,6 +200,7 @@ private:
 
     Plan plan_;
     TiffCompression compression_;
+    Numbers spacing_;
     TiffOutput output_;
     /// The start of a strip waits here for the next slab. libtiff may also change these bytes.
     std::string strip_;
@@ -201,7 +211,33 @@ private:
 
 std::unique_ptr<SlabSink> create_tiff(AtomicFile& file, const ArrayForm& form,
                                       TiffCompression compression) {
-    return std::make_unique<TiffSink>(file, form, compression);
+    return std::make_unique<TiffSink>(file, form, compression, shape_note(form));
+}
+
+void write_tiff(AtomicFile& file, const Array& image, const Calibration& calibration,
+                TiffCompression compression, bool is_ome) {
+    const ArrayForm form = ArrayForm::of(image);
+    if (!is_ome && !calibration.says_anything(form)) {
+        create_tiff(file, form, compression)->write(image);
+        return;
+    }
+    const Hyperstack stack(form, calibration);
+    Array pages = image;
+    if (image.has_channels() && stack.samples == 1) {
+        const std::size_t last = image.rank() - 1;
+        pages = swap_axes(swap_axes(image, last, last - 1), last - 1, last - 2);
+    }
+    if (is_ome) {
+        TiffSink(file, ArrayForm::of(pages), compression, ome_description(stack)).write(pages);
+        return;
+    }
+    // The pages' own tags hold a pixel's size as a fraction of 32-bit numbers.
+    for (const double step : calibration.spacing) {
+        check_between("spacing", step, 1e-9, 1e9);
+    }
+    TiffSink(file, ArrayForm::of(pages), compression, imagej_description(stack),
+             calibration.spacing)
+        .write(pages);
 }
 
 }  // namespace pinion

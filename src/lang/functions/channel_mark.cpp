@@ -3,16 +3,31 @@
 #include "base/error.hpp"
 
 namespace pinion {
+namespace {
+
+bool is_numeric(const Value& value) {
+    return value.get_if<Scalar>() != nullptr || value.find_array() != nullptr;
+}
+
+std::optional<bool> alpha_word(const Value& value) {
+    const std::string word = is_numeric(value) ? "" : value.text();
+    return word == "alpha" || word == "plain" ? std::optional(word == "alpha") : std::nullopt;
+}
+
+}  // namespace
+
+bool is_channel_mark(const Value& value) {
+    return is_numeric(value) || boolean_word(value) || alpha_word(value) ||
+           value.text().find_first_not_of("-0123456789") == std::string::npos;
+}
 
 template <>
 ChannelMark from_value(const Value& value) {
     if (const std::optional<bool> word = boolean_word(value)) {
         return {*word ? 1 : 0};
     }
-    if (value.get_if<Scalar>() == nullptr && value.find_array() == nullptr) {
-        if (const std::string word = value.text(); word == "alpha" || word == "plain") {
-            return {1, word == "alpha"};
-        }
+    if (const std::optional<bool> word = alpha_word(value)) {
+        return {1, word};
     }
     return {from_value<std::int64_t>(value)};
 }

@@ -14,6 +14,9 @@ struct ChannelMark {
 template <>
 ChannelMark from_value(const Value& value);
 
+/// Whether the value is a number or a word that a mark may be.
+bool is_channel_mark(const Value& value);
+
 /// The array with that mark, or with its own if there is none.
 Array marked(const Array& array, std::optional<ChannelMark> mark);
 

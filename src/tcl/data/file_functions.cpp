@@ -7,12 +7,9 @@
 #include "base/error.hpp"
 #include "io/audio/audio.hpp"
 #include "io/data_file.hpp"
-#include "io/dicom/dicom.hpp"
 #include "io/extension.hpp"
 #include "io/hdf5/hdf5.hpp"
-#include "io/image_file.hpp"
 #include "io/raw.hpp"
-#include "lang/functions/channel_mark.hpp"
 #include "tcl/core/encoding.hpp"
 #include "tcl/core/object.hpp"
 #include "tcl/data/csv_options.hpp"
@@ -23,14 +20,6 @@
 
 namespace pinion::tcl {
 namespace {
-
-std::string native_path(const std::string& path) {
-    return native_path_of(make_text(path).get());
-}
-
-Cutout cutout_from(const std::optional<Dims>& start, const std::optional<Dims>& count) {
-    return {start.value_or(Dims()), count.value_or(Dims())};
-}
 
 OptionalText item_name(const OptionalText& name) {
     return name ? std::optional(utf8_of(*name)) : std::nullopt;
@@ -135,34 +124,6 @@ void audiowrite(const std::string& path, const Array& samples, std::int64_t rate
     write_audio(native_path(path), {samples, rate}, bits);
 }
 
-Array imread(const std::string& path, std::optional<std::int64_t> page, std::optional<DType> type) {
-    return read_image(native_path(path), {page, type});
-}
-
-Array imread_series(const OptionalText& pattern, const Value& files,
-                    std::optional<std::int64_t> page, std::optional<DType> type) {
-    if (pattern.has_value() != files.is_absent()) {
-        throw Error({"USAGE"}, "give either a pattern or files=");
-    }
-    std::vector<std::string> paths = pattern ? find_series(*pattern) : texts_of(files);
-    std::transform(paths.begin(), paths.end(), paths.begin(), native_path);
-    if (pattern) {
-        order_dicom_slices(paths);
-    }
-    return read_image_series(paths, {page, type});
-}
-
-void imwrite(const std::string& path, const Array& image, const OptionalText& format,
-             std::optional<std::int64_t> quality, const OptionalText& compression,
-             std::optional<ChannelMark> channels) {
-    WriteOptions options{format, quality};
-    if (compression) {
-        options.compression = static_cast<TiffCompression>(
-            choose("compression", *compression, {"none", "packbits", "lzw", "deflate", "zstd"}));
-    }
-    write_image(native_path(path), marked(image, channels), options);
-}
-
 constexpr std::array file_rows{
     function<load>("load",
                    "path, *, columns=, type=, separator=, decimal=, skip=0, rows=, header=, "
@@ -185,12 +146,6 @@ constexpr std::array file_rows{
                         "The samples by channels of a WAV or FLAC file, and their rate."),
     function<audiowrite>("audiowrite", "path, samples, rate, *, bits=",
                          "Writes samples by channels as .wav or .flac."),
-    function<imread>("imread", "path, *, page=, type=",
-                     "The image in a file: any pages, rows, columns and any channels."),
-    function<imread_series>("imread_series", "pattern=, *, files=, page=, type=",
-                            "The images of numbered files, along a new first axis."),
-    function<imwrite>("imwrite", "path, img, *, format=, quality=, compression=, channels=",
-                      "Writes an image in the format that the file's extension names."),
 };
 
 constexpr std::array table_file_rows{

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/error.hpp"
+#include "base/system_files.hpp"
 #include "tcl/core/object.hpp"
 
 namespace pinion::tcl {
@@ -122,6 +123,29 @@ std::vector<std::string> numbered_names_in(const std::string& folder, const Numb
 }
 
 }  // namespace
+
+std::string native_path(const std::string& path) {
+    return native_path_of(make_text(path).get());
+}
+
+std::vector<std::string> files_under(const std::string& folder) {
+    std::vector<std::string> paths;
+    std::error_code failure;
+    for (std::filesystem::recursive_directory_iterator entry(system_path(folder), failure), end;
+         !failure && entry != end; entry.increment(failure)) {
+        std::error_code unknown;
+        if (path_string(entry->path().filename()).starts_with('.')) {
+            entry.disable_recursion_pending();
+        } else if (entry->is_regular_file(unknown)) {
+            paths.push_back(path_string(entry->path()));
+        }
+    }
+    if (failure) {
+        throw Error({"FILE", "ACCESS"}, "couldn't list \"{}\": {}", folder, failure.message());
+    }
+    std::sort(paths.begin(), paths.end(), is_naturally_before);
+    return paths;
+}
 
 std::vector<std::string> find_series(const std::string& pattern) {
     const std::string folder = pattern.substr(0, pattern.rfind('/') + 1);

@@ -17,6 +17,7 @@ extern const FunctionGroup exchange_functions;
 extern const FunctionGroup file_functions;
 extern const FunctionGroup fit_functions;
 extern const FunctionGroup sparse_file_functions;
+extern const FunctionGroup image_file_functions;
 extern const FunctionGroup table_file_functions;
 extern const FunctionGroup table_functions;
 
@@ -105,6 +106,7 @@ const FunctionTable& function_table() {
         groups.push_back(&exchange_functions);
         groups.push_back(&file_functions);
         groups.push_back(&fit_functions);
+        groups.push_back(&image_file_functions);
         groups.push_back(&sparse_file_functions);
         groups.push_back(&table_file_functions);
         groups.push_back(&table_functions);

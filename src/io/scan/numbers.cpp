@@ -1,0 +1,45 @@
+#include "io/scan/numbers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+namespace pinion {
+
+Numbers finite_numbers(std::string_view text, char separator) {
+    Numbers numbers;
+    while (!text.empty()) {
+        const std::string_view item = text.substr(0, text.find(separator));
+        const std::optional<double> number = finite_number(item);
+        if (!number) {
+            return {};
+        }
+        numbers.push_back(*number);
+        text.remove_prefix(std::min(item.size() + 1, text.size()));
+    }
+    return numbers;
+}
+
+std::optional<double> finite_number(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
+    text = text.substr(0, text.find_last_not_of(" \r") + 1);
+    double value = 0;
+    const auto [stop, status] = std::from_chars(text.begin(), text.end(), value);
+    const bool is_number = status == std::errc() && stop == text.end() && std::isfinite(value);
+    return is_number ? std::optional(value) : std::nullopt;
+}
+
+double plainest_near(double value, double tolerance) {
+    for (int digits = 1; digits < std::numeric_limits<double>::digits10; ++digits) {
+        const std::optional<double> plain = finite_number(fmt::format("{:.{}g}", value, digits));
+        if (plain && std::abs(*plain - value) <= tolerance * std::abs(value)) {
+            return *plain == 0 ? 0 : *plain;
+        }
+    }
+    return value;
+}
+
+}  // namespace pinion

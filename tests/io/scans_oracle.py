@@ -1,0 +1,128 @@
+"""`write FOLDER` makes microscope and NIfTI files, each with its array in NAME.npy.
+
+`packaged FOLDER` does the same for links to the DICOM and NIfTI files among the test data of
+pydicom and NiBabel. `read FILE ...` prints what tifffile and NiBabel find in files.
+"""
+
+import sys
+import warnings
+from pathlib import Path
+
+import nibabel
+import numpy as np
+import pydicom
+import tifffile
+from pydicom.pixel_data_handlers import util
+
+STACK = np.arange(2 * 3 * 4 * 5 * 6, dtype="uint16").reshape(2, 3, 4, 5, 6)
+AFFINE = np.array([[0, 0.8, 0, 10], [-0.5, 0, 0, 20], [0, 0, 2, -30], [0, 0, 0, 1]])
+OME = """<?xml version="1.0"?><OME xmlns="http://www.openmicroscopy.org/Schemas/OME/2016-06">
+<Image ID="Image:0"><Pixels DimensionOrder="XYCZT" SizeX="6" SizeY="5" SizeC="{}" SizeZ="1"
+SizeT="1">{}</Pixels></Image></OME>"""
+PLANE = '<TiffData FirstC="{0}" IFD="0"><UUID FileName="c{0}.ome.tif">{0}</UUID></TiffData>'
+
+
+def expect(path, array, channels=0):
+    np.save(f"{path}.npy", np.ascontiguousarray(array, array.dtype.newbyteorder("=")))
+    print(path.name, channels)
+
+
+def write_tiffs(folder):
+    def tiff(name, array, expected, channels=0, **options):
+        tifffile.imwrite(folder / name, array, **{"photometric": "minisblack", **options})
+        expect(folder / name, expected, channels)
+
+    last = np.moveaxis(STACK, 2, -1)
+    imagej = dict(imagej=True, resolution=(1 / 0.325, 4), metadata=dict(
+        axes="TZCYX", spacing=2000, unit="micron", zunit="nm", finterval=50, tunit="ms", xorigin=-10))
+    tiff("imagej.tif", STACK, last, 4, **imagej)
+    tiff("imagej-long.tif", STACK, last, 4, truncate=True, **imagej)
+    tiff("shaped.tif", STACK, STACK)
+    tiff("truncated.tif", STACK, STACK, truncate=True)
+    tiff("named.tif", STACK, STACK.transpose(2, 1, 3, 4, 0), 2, metadata=dict(axes="CZTYX"))
+    plane = STACK[0, 0, 0]
+    tiff("signed.tif", plane + 32760, np.int16(plane) - 8, metadata=None,
+         description="ImageJ=1.53t\ncf=0\nc0=-32768.0\nc1=1.0")
+    tiff("one.ome.tif", STACK, STACK.transpose(2, 1, 3, 4, 0), 2, tile=(16, 16), metadata=dict(
+        axes="CZTYX", PhysicalSizeX=0.25, PhysicalSizeY=0.5, PhysicalSizeZ=3,
+        PhysicalSizeZUnit="mm", TimeIncrement=1.5, Channel=dict(Name=["DAPI", "GFP"])))
+    for channel in 1, 0:
+        tiff(f"c{channel}.ome.tif", STACK[0, 0, channel], last[0, 0, ..., :2], 2, metadata=None,
+             description=OME.format(2, PLANE.format(0) + PLANE.format(1)))
+    tifffile.imwrite(folder / "short.ome.tif", plane, metadata=None,
+                     description=OME.format(2000000000, "<TiffData/>"))
+    tifffile.imwrite(folder / "alone.ome.tif", plane, metadata=None,
+                     description=OME.format(3, "".join(map(PLANE.format, range(3)))))
+    with tifffile.TiffWriter(folder / "wells.ome.tif") as wells:
+        for index, name in enumerate(["A1", "B2"]):
+            wells.write(STACK[index, 0], photometric="minisblack",
+                        metadata=dict(axes="ZYX", Name=name))
+
+
+def write_niftis(folder):
+    volume = STACK[0].T.astype("int16")
+    for name, kind, order in [("one.nii", nibabel.Nifti1Image, "<"),
+                              ("big.nii.gz", nibabel.Nifti1Image, ">"),
+                              ("two.nii", nibabel.Nifti2Image, ">"),
+                              ("pair.hdr", nibabel.Nifti1Pair, "<")]:
+        image = kind(volume, AFFINE, kind.header_class(endianness=order), dtype="int16")
+        image.header.set_xyzt_units("mm", "msec")
+        image.header["pixdim"][4] = 2500
+        image.to_filename(folder / name)
+        expect(folder / name, volume.T)
+    nibabel.Nifti1Image(volume / 7, AFFINE, dtype="int16").to_filename(folder / "scaled.nii")
+    expect(folder / "scaled.nii", np.float32(nibabel.load(folder / "scaled.nii").get_fdata().T))
+
+
+def dicom_values(path):
+    data = pydicom.dcmread(path, force=True)
+    values = data.pixel_array
+    if data.PhotometricInterpretation.startswith("YBR_FULL"):
+        values = util.convert_color_space(values, "YBR_FULL", "RGB")
+    return util.apply_modality_lut(values, data) * float(data.get("DoseGridScaling", 1))
+
+
+def link_packaged(folder):
+    warnings.simplefilter("ignore")
+    for package in pydicom, nibabel:
+        for path in sorted(Path(package.__file__).parent.rglob("*")):
+            is_nifti = ".nii" in path.suffixes
+            if is_nifti or path.suffix == ".dcm":
+                try:
+                    values = (np.asanyarray(nibabel.load(path).dataobj).T if is_nifti
+                              else dicom_values(path))
+                except Exception:
+                    continue
+                link = folder / f"{path.parent.parent.parent.name}-{path.name}"
+                link.symlink_to(path)
+                expect(link, np.float64(values))
+
+
+def describe(path):
+    if ".nii" in path:
+        image = nibabel.load(path)
+        affines = [image.get_sform(), image.get_qform()]
+        return [*image.shape, image.get_fdata()[1, 0, 2], *image.header.get_xyzt_units(),
+                *(f"{step:g}" for step in image.header.get_zooms()),
+                all(np.allclose(affine, AFFINE, atol=1e-6) for affine in affines)]
+    with tifffile.TiffFile(path) as tiff:
+        series = tiff.series[0]
+        found = [series.axes, *series.shape, series.asarray()[1, 2, 1, 0, 3]]
+        if tiff.is_ome:
+            pixels = tifffile.xml2dict(tiff.ome_metadata)["OME"]["Image"]["Pixels"]
+            return [*found, *(pixels[f"PhysicalSize{axis}"] for axis in "ZYX"),
+                    pixels["PhysicalSizeXUnit"] == "\u00b5m", pixels["TimeIncrement"],
+                    *(channel["Name"] for channel in pixels["Channel"])]
+        notes = tiff.imagej_metadata
+        steps = [f"{1 / density:.6g}" for density in tiff.pages[0].resolution[::-1]]
+        return [*found, notes["spacing"], *steps, notes["unit"], notes["finterval"]]
+
+
+if sys.argv[1] == "write":
+    write_tiffs(Path(sys.argv[2]))
+    write_niftis(Path(sys.argv[2]))
+elif sys.argv[1] == "packaged":
+    link_packaged(Path(sys.argv[2]))
+else:
+    for name in sys.argv[2:]:
+        print(*describe(name))
