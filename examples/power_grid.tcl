@@ -1,6 +1,6 @@
 #!/usr/bin/env tclsh
 # Finds the voltage drop across a chip's power grid, and draws it. By default the grid is a mesh of
-# 2000 x 2000 nodes, which takes a GPU a moment and a CPU some minutes.
+# 2000 x 2000 nodes. That suits a GPU; on a CPU, start with a side of 500.
 #
 #   tclsh power_grid.tcl ?side? ?output.png?
 

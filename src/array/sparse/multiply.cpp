@@ -91,7 +91,7 @@ Array multiply_on_device(Device& device, const SparseMatrix& a, const Array& val
                          const Array& x) {
     const Passes& passes = a.kept_passes().get([&] { return plan_passes(a); });
     const std::int64_t width = x.extent(1);
-    const std::size_t group = device.group_size(256);
+    const std::size_t group = device.group_size(size_of(x.type()) <= 8 ? 512 : 256);
     Defines defines;
     defines.add("T", opencl_name(x.type()))
         .add("IS_COMPLEX", is_complex(x.type()) ? 1 : 0)
