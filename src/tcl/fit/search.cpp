@@ -174,7 +174,7 @@ private:
         const std::int64_t items = device != nullptr && !device->is_cpu() ? 65536 : 64;
         const std::int64_t least_span = std::max(divide_up(points * fits, items), 16 * columns());
         const std::int64_t span = width * divide_up(least_span, width);
-        const Array triangles = call("triangles", {slopes, width, span}, false)[0];
+        Array triangles = call("triangles", {slopes, width, span}, false)[0];
         const std::int64_t parts = divide_up(points, span);
         if (parts == 1) {
             return triangles;
