@@ -7,6 +7,7 @@
 #include <cstring>
 #include <memory>
 #include <stdexcept>
+#include <utility>
 
 namespace pinion {
 namespace {
@@ -26,6 +27,22 @@ void check_layout(const DicomFrameLayout& layout, std::int64_t rows, std::int64_
         throw std::runtime_error(
             "a compressed frame has another size or type than its header tells of");
     }
+}
+
+/// How many bytes a segment of RLE unpacks to.
+std::size_t unpacked_size(Codestream segment) {
+    std::size_t size = 0;
+    for (std::size_t at = 0; at + 1 < segment.size();) {
+        const std::size_t code = segment[at++];
+        if (code < 128) {
+            size += std::min(code + 1, segment.size() - at);
+            at += code + 1;
+        } else if (code > 128) {
+            size += 257 - code;
+            ++at;
+        }
+    }
+    return size;
 }
 
 class Jpeg2000 {
@@ -152,6 +169,27 @@ void check_jpeg(Codestream bytes, const DicomFrameLayout& layout) {
         at += marker == 0xff ? 1 : 2 + word_at(at + 2);
     }
     throw std::runtime_error("its JPEG has no header that can be read");
+}
+
+void check_rle(Codestream bytes, const DicomFrameLayout& layout) {
+    constexpr std::size_t header_size = 64;
+    const auto entry = [&](std::size_t index) {
+        const Codestream word = bytes.subspan(4 * index, 4);
+        return word[0] | word[1] << 8U | word[2] << 16U | std::size_t{word[3]} << 24U;
+    };
+    const std::size_t segments = layout.samples * layout.bits_allocated / 8;
+    bool is_whole =
+        bytes.size() >= header_size && segments < header_size / 4 && entry(0) == segments;
+    for (std::size_t index = 1; is_whole && index <= segments; ++index) {
+        const std::size_t start = entry(index);
+        const std::size_t end = index < segments ? entry(index + 1) : bytes.size();
+        is_whole = start >= header_size && start <= end && end <= bytes.size() &&
+                   std::cmp_greater_equal(unpacked_size(bytes.subspan(start, end - start)),
+                                          layout.rows * layout.columns);
+    }
+    if (!is_whole) {
+        throw std::runtime_error("a compressed frame is too short for its size");
+    }
 }
 
 void check_jpeg2000(Codestream bytes, const DicomFrameLayout& layout) {

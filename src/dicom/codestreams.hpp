@@ -14,6 +14,10 @@ bool starts_frame(Codestream fragment);
 /// Refuses JPEG or JPEG-LS that has another layout: DCMTK would leave samples unset.
 void check_jpeg(Codestream bytes, const DicomFrameLayout& layout);
 
+/// Refuses RLE whose segments do not each fill a plane: DCMTK trusts their offsets, and makes up
+/// the rest of a short one.
+void check_rle(Codestream bytes, const DicomFrameLayout& layout);
+
 void check_jpeg2000(Codestream bytes, const DicomFrameLayout& layout);
 
 void decode_jpeg2000(Codestream bytes, const DicomFrameLayout& layout,

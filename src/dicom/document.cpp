@@ -14,6 +14,8 @@
 #include <dcmtk/dcmdata/dcuid.h>
 #include <dcmtk/dcmjpeg/djdecode.h>
 #include <dcmtk/dcmjpls/djdecode.h>
+#include <dcmtk/oflog/appender.h>
+#include <dcmtk/oflog/spi/logevent.h>
 
 #include <array>
 #include <limits>
@@ -29,11 +31,29 @@ namespace {
 constexpr int deepest_sequence = 64;
 /// Longer values are bulk data.
 constexpr Uint32 longest_value = 1 << 14;
-/// RLE packs at most 128 bytes into 2.
-constexpr std::uint64_t best_rle_ratio = 64;
+
+/// The JPEG decoder only logs that data is corrupt, and makes up the pixels.
+class DamageListener final : public dcmtk::log4cplus::Appender {
+public:
+    static inline thread_local bool has_heard = false;
+
+    ~DamageListener() override { destructorImpl(); }
+    void close() override {}
+
+private:
+    void append(const dcmtk::log4cplus::spi::InternalLoggingEvent& event) override {
+        const std::string_view message = event.getMessage().c_str();
+        const bool is_harmless = message.find("extraneous bytes") != std::string_view::npos;
+        has_heard = has_heard || (message.starts_with("Corrupt JPEG") && !is_harmless);
+    }
+};
 
 void start_dcmtk() {
     OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
+    auto jpeg_log = dcmtk::log4cplus::Logger::getInstance("dcmtk.dcmjpeg");
+    jpeg_log.setLogLevel(OFLogger::WARN_LOG_LEVEL);
+    jpeg_log.setAdditivity(false);
+    jpeg_log.addAppender(dcmtk::log4cplus::SharedAppenderPtr(new DamageListener));
     dcmEnableUnknownVRConversion.set(OFTrue);
     DcmRLEDecoderRegistration::registerCodecs();
     DJDecoderRegistration::registerCodecs();
@@ -141,8 +161,10 @@ public:
             check_jpeg(bytes, layout);
         } else if (is_jpeg2000()) {
             check_jpeg2000(bytes, layout);
-        } else if (bytes.size() * best_rle_ratio < frame_bytes) {
-            throw std::runtime_error("a compressed frame is too short for its size");
+        } else {
+            // A frame of RLE is one fragment.
+            check_rle(Codestream(bytes).first(fragments_[frame_starts_[frame]]->getLength()),
+                      layout);
         }
     }
 
@@ -157,8 +179,12 @@ public:
         // DCMTK wants room for an even number of bytes.
         std::vector<std::byte> room(samples.size() + samples.size() % 2);
         Uint32 fragment = frame_starts_.at(frame);
+        DamageListener::has_heard = false;
         check(static_cast<DcmPixelData*>(element_)->getUncompressedFrame(
             &data(), frame, fragment, room.data(), room.size(), colours));
+        if (DamageListener::has_heard) {
+            throw std::runtime_error("its JPEG is corrupt");
+        }
         std::copy_n(room.begin(), samples.size(), samples.begin());
         for (Uint32 index = frame_starts_[frame]; index < frame_starts_[frame + 1]; ++index) {
             fragments_[index]->compact();

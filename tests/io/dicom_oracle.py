@@ -1,9 +1,11 @@
 """Writes DICOM files into a folder, each with the array that it should decode to in NAME.npy."""
 
+import io
 import sys
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from pydicom import uid
 from pydicom.dataset import Dataset, FileDataset, FileMetaDataset
 from pydicom.encaps import encapsulate
@@ -130,4 +132,10 @@ for name, syntax in [("jpeg", uid.JPEGBaseline8Bit), ("lossless", uid.JPEGLossle
                      ("ls", uid.JPEGLSLossless), ("2000", uid.JPEG2000), ("mpeg", uid.MPEG2MPML)]:
     write(name, syntax, cells, PixelData=encapsulate([b"\0\0"]))
 write("rle", uid.RLELossless, cells, PixelData=encapsulate([bytes(64)]), Rows=40000, Columns=40000)
+stream = io.BytesIO()
+Image.fromarray(noise("uint8", 64, 64)).save(stream, "JPEG")
+write("cut-jpeg", uid.JPEGBaseline8Bit, colour, Rows=64, Columns=64,
+      PixelData=encapsulate([stream.getvalue()[:-500] + b"\xff\xd9"]))
+write("short-rle", uid.RLELossless, colour,
+      PixelData=encapsulate([np.uint32([1, 64] + 14 * [0]).tobytes() + b"\xf0\1"]))
 write("report", uid.ExplicitVRLittleEndian, cells, PixelData=None, SOPClassUID=uid.BasicTextSRStorage)

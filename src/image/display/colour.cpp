@@ -137,7 +137,8 @@ Ground ground_of(const Array& background, const Shape& shape, double opacity,
                     describe(shape), describe(background.shape()));
     }
     const Array picture = as_picture(reshape(background, {1, shape.product(), depth}));
-    return {to_eight_bits(picture, contrast), static_cast<int>(depth),
+    const Array bytes = to_eight_bits(picture, contrast);
+    return {bytes, static_cast<int>(channel_count(bytes)),
             static_cast<int>(std::lround(opacity * opaque))};
 }
 

@@ -8,6 +8,7 @@
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/reduce.hpp"
 #include "array/reduce/statistics.hpp"
+#include "array/shape/join.hpp"
 #include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
@@ -47,6 +48,17 @@ Array levels(const Array& values, const ValueRange& range) {
     }
     const DType type = level_type(values.type());
     return saturate((cast(values, type) - range.low) * range.scale(256, type), DType::uint8);
+}
+
+/// Two stains are green and magenta. Of four, the last is white, over red, green and blue.
+Array stains_as_rgb(const Array& stains) {
+    const auto part = [&](std::int64_t first, std::int64_t count) {
+        return narrow(stains, channel_axis, first, count);
+    };
+    if (channel_count(stains) == 2) {
+        return concatenate(part(1, 1), stains, channel_axis);
+    }
+    return saturate(cast(part(0, 3), DType::uint16) + part(3, 1), DType::uint8);
 }
 
 }  // namespace
@@ -117,6 +129,9 @@ Array as_picture(const Array& image) {
 Array to_eight_bits(const Array& picture, const Contrast& contrast) {
     const ValueRange range = contrast.range_for(without_alpha(picture));
     const ValueRange full = full_range(picture.type());
+    if (!has_alpha(picture) && channel_count(picture) % 2 == 0) {
+        return stains_as_rgb(levels(picture, range));
+    }
     if (!has_alpha(picture) || range == full) {
         return levels(picture, range);
     }

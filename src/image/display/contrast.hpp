@@ -44,7 +44,8 @@ DType level_type(DType type);
 /// The image as rows, columns and 1 to 4 channels, which are marked. A vector is a column.
 Array as_picture(const Array& image);
 
-/// A picture as uint8. The contrast is not applied to alpha. This fuses.
+/// A picture as uint8, in which the last of 2 or 4 channels is alpha: as many stains become RGB.
+/// The contrast is not applied to alpha. This fuses.
 Array to_eight_bits(const Array& picture, const Contrast& contrast);
 
 }  // namespace pinion::display

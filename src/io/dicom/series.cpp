@@ -207,8 +207,12 @@ public:
             entry.remark = names.size() == 1
                                ? "the file " + quote(names[0])
                                : fmt::format("{} files from {}", names.size(), quote(names[0]));
-            const auto has_same_id = [&](const SeriesEntry& other) { return other.id == entry.id; };
-            if (std::any_of(listed.begin(), listed.end() - 1, has_same_id)) {
+            const auto is_main_part = [&](const DicomSeries& other) {
+                const std::size_t count = other.entry.files.size();
+                return other.entry.id == entry.id &&
+                       (count > names.size() || (count == names.size() && &other < &series));
+            };
+            if (std::any_of(all.begin(), all.end(), is_main_part)) {
                 entry.remark += ", in another plane or size";
             }
         }

@@ -49,6 +49,9 @@ void check_header(const Stored& stored) {
     }
     checked_size(shape);
     nifti_type(stored.datatype);
+    if (std::is_same_v<Stored, nifti_2_header> && NIFTI_VERSION(stored) != 2) {
+        throw damaged_file("NIfTI", "its header has no version");
+    }
     if (!(stored.vox_offset >= 0 && stored.vox_offset < 1e15)) {
         throw damaged_file("NIfTI", "it does not say where its samples start");
     }

@@ -1,7 +1,5 @@
 #include "io/scan/image_source.hpp"
 
-#include <cstring>
-
 #include "io/samples.hpp"
 
 namespace pinion {
@@ -22,12 +20,13 @@ std::string list_entries(const std::vector<SeriesEntry>& entries) {
 /// Copies `count` samples, which lie that many apart on each side.
 void copy_spaced(const std::byte* source, std::size_t source_step, std::byte* target,
                  std::size_t target_step, std::size_t count, std::size_t bytes) {
-    const std::size_t word_bytes = std::min<std::size_t>(bytes, 8);
-    with_unsigned(word_bytes, [&](auto word) {
-        for (std::size_t part = 0; part < bytes; part += sizeof word) {
+    with_unsigned(std::min<std::size_t>(bytes, 8), [=](auto word) {
+        const std::size_t words = bytes / sizeof word;
+        for (std::size_t part = 0; part < words; ++part) {
+            const auto* from = reinterpret_cast<const decltype(word)*>(source) + part;
+            auto* to = reinterpret_cast<decltype(word)*>(target) + part;
             for (std::size_t i = 0; i < count; ++i) {
-                std::memcpy(target + i * target_step * bytes + part,
-                            source + i * source_step * bytes + part, sizeof word);
+                to[i * target_step * words] = from[i * source_step * words];
             }
         }
     });

@@ -323,7 +323,9 @@ Array Image::receptacle_for(const Sizes& region, Form form) const {
     if (channels > 1) {
         shape.push_back(static_cast<std::int64_t>(channels));
     }
-    return receptacle(channel, shape, form).with_channels(channels > 1);
+    const cl_channel_order order = format.image_channel_order;
+    const bool ends_with_alpha = order == CL_RA || order == CL_RGBA || order == CL_BGRA;
+    return receptacle(channel, shape, form).with_channels(channels > 1).with_alpha(ends_with_alpha);
 }
 
 }  // namespace pinion::tcl::opencl
