@@ -1,6 +1,9 @@
 // Sums by key in fixed point. A sum has as many 64-bit limbs as the values' range of bits needs,
-// which is one or two for most data. Each limb takes `width` bits of a value, and has room above
-// them for all its carries. Integers have one limb, which wraps.
+// and each limb takes `width` bits of a value. Integers have one limb, which wraps.
+//
+// The time is that of the atomic additions, so most values should lie within one limb. With float32
+// that leaves room for all the limb's carries. With float64 it does not, so whoever makes a limb
+// overflow adds the carry to the next one.
 //
 // Bits are numbered from that of the least subnormal number.
 //
@@ -21,23 +24,14 @@
 // the lowest bit that is set; one past the highest; and 1 for a fault.
 enum { LOWEST_BIT, HIGHEST_BIT, NOT_FINITE, BAD_KEY, FINDINGS };
 
-// If any value is not finite, two limbs after the finite ones count the positive and the negative
-// infinities. NaN counts as both.
+// The last of the finite limbs takes only carries. If any value is not finite, two more count the
+// positive and the negative infinities. NaN counts as both.
 typedef struct {
     int lowest;
     int width;
     int finite_limbs;
     int limbs;
 } Format;
-
-// The limbs of `sums` elements of the result, from `first` on.
-typedef struct {
-    long first;
-    uint sums;
-    uint sum_stride;
-    uint limb_stride;
-    uint unused;
-} Table;
 
 #if IS_REAL
 
@@ -46,7 +40,8 @@ typedef struct {
 #define EXPONENT_MASK (IS_WIDE ? 0x7ff : 0xff)
 #define LEAST_EXPONENT (IS_WIDE ? -1074 : -149)
 // The most limbs that one value reaches.
-#define PIECES (IS_WIDE ? 3 : 2)
+#define PIECES 2
+#define CARRIES IS_WIDE
 
 // A value is `digits` times the bit `place`.
 typedef struct {
@@ -86,7 +81,7 @@ static long share_of(IN bits, int piece, const Format* format, int* limb) {
     split(&value, bits);
     if (!value.is_finite) {
         *limb = format->finite_limbs + piece;
-        return piece < 2 && (value.digits != 0 || piece == value.is_negative);
+        return value.digits != 0 || piece == value.is_negative;
     }
     const int place = value.place - format->lowest;
     *limb = (place + FRACTION_BITS) / format->width - piece;
@@ -95,6 +90,14 @@ static long share_of(IN bits, int piece, const Format* format, int* limb) {
     const ulong moved = abs(shift) >= 64 ? 0 : shift >= 0 ? digits << shift : digits >> -shift;
     const long share = moved & (((ulong)1 << format->width) - 1);
     return value.is_negative ? -share : share;
+}
+
+// The `width` bits that `sign` times a limb leaves in place, with a carry in and a carry out.
+static long digit_of(long limb, long sign, long* carry, int width) {
+    const long mask = ((long)1 << width) - 1;
+    const long total = sign * (limb & mask) + *carry;
+    *carry = sign * (limb >> width) + (total >> width);
+    return total & mask;
 }
 
 static OUT rounded_sum(global const long* limbs, uint stride, const Format* format) {
@@ -107,16 +110,14 @@ static OUT rounded_sum(global const long* limbs, uint stride, const Format* form
     }
     long carry = 0;
     for (int i = 0; i < format->finite_limbs; ++i) {
-        carry = (limbs[i * stride] + carry) >> format->width;
+        digit_of(limbs[i * stride], 1, &carry, format->width);
     }
     // The digits of the magnitude are all positive, so adding them cancels nothing.
     const long sign = carry < 0 ? -1 : 1;
     OUT magnitude = 0;
     carry = 0;
     for (int i = 0; i < format->finite_limbs; ++i) {
-        const long total = sign * limbs[i * stride] + carry;
-        carry = i + 1 < format->finite_limbs ? total >> format->width : 0;
-        magnitude += ldexp((OUT)(total - (carry << format->width)),
+        magnitude += ldexp((OUT)digit_of(limbs[i * stride], sign, &carry, format->width),
                            format->lowest + i * format->width + LEAST_EXPONENT);
     }
     return sign * magnitude;
@@ -125,6 +126,7 @@ static OUT rounded_sum(global const long* limbs, uint stride, const Format* form
 #else
 
 #define PIECES 1
+#define CARRIES 0
 
 static void note_value(int* found, IN value) {}
 
@@ -168,56 +170,92 @@ GROUP_KERNEL void survey_sample(global int* survey, global const IN* restrict va
 
 // Additions to one address take turns. So a group keeps the first limbs that it meets in local
 // memory, and a common key is all but sure to be among them.
-#define SLOTS 2048
+#define SLOTS 2000
 #define VACANT UINT_MAX
 
 typedef struct {
     uint cell[SLOTS];
     uint low[SLOTS];
-    uint high[SLOTS];
+    int high[SLOTS];
+    int overflows[CARRIES ? SLOTS : 1];
 } Cache;
 
-static void add_share(global long* limbs, local Cache* cache, uint cell, long share) {
-    const uint slot = (cell + cell / SLOTS) % SLOTS;
-    const uint owner = atomic_cmpxchg(&cache->cell[slot], VACANT, cell);
-    if (owner != VACANT && owner != cell) {
-        atom_add(&limbs[cell], share);
-        return;
-    }
-    const uint low = share;
-    const uint high = (share >> 32) + (atomic_add(&cache->low[slot], low) > UINT_MAX - low);
-    if (high != 0) {
-        atomic_add(&cache->high[slot], high);
+// Limb after limb, each with a cell for every sum.
+typedef struct {
+    global long* cells;
+    uint sums;
+    int limbs;
+    int width;
+} Table;
+
+// 1 or -1 if adding `share` to `old` overflows upwards or downwards, otherwise 0.
+static int overflow_of(long old, long share) {
+    const long sum = (ulong)old + (ulong)share;
+    return ((old ^ sum) & (share ^ sum)) >= 0 ? 0 : share > 0 ? 1 : -1;
+}
+
+// What overflows of a limb are worth in the next.
+static long carry_of(long overflows, const Table* table) {
+    return overflows * ((long)1 << (64 - table->width));
+}
+
+static void add_to_cell(const Table* table, uint cell, long share) {
+    for (; share != 0 && cell < table->sums * table->limbs; cell += table->sums) {
+        const long old = atom_add(&table->cells[cell], share);
+        share = CARRIES ? carry_of(overflow_of(old, share), table) : 0;
     }
 }
 
-// Also surveys all the values and keys. The sums mean nothing unless the format holds those.
+static void add_share(const Table* table, local Cache* cache, uint cell, long share) {
+    const uint slot = (cell + cell / SLOTS) % SLOTS;
+    const uint owner = atomic_cmpxchg(&cache->cell[slot], VACANT, cell);
+    if (owner != VACANT && owner != cell) {
+        add_to_cell(table, cell, share);
+        return;
+    }
+    const uint low = share;
+    const int high = (share >> 32) + (atomic_add(&cache->low[slot], low) > UINT_MAX - low);
+    if (high != 0) {
+        const int old = atomic_add(&cache->high[slot], high);
+        const int overflow = CARRIES ? overflow_of(upsample(old, 0U), upsample(high, 0U)) : 0;
+        if (overflow != 0) {
+            atomic_add(&cache->overflows[slot], overflow);
+        }
+    }
+}
+
+// Adds to `sums` elements of the result, from `first` on, and surveys all the values and keys. The
+// sums mean nothing unless the format holds those.
 //
-// Launch: 1-D, a group for every `span` values; `limbs` is zeros
-GROUP_KERNEL void add_to_limbs(global long* limbs, global int* survey,
+// Launch: 1-D, a group for every `span` values; `cells` is zeros
+GROUP_KERNEL void add_to_limbs(global long* cells, global int* survey,
                                global const KEY* restrict keys, global const IN* restrict values,
-                               long size, long span, long columns, long count, Table table,
-                               Format format) {
-    local int of_group[FINDINGS];
-    int found[FINDINGS] = {0};
+                               long size, long span, long columns, long count, long first,
+                               uint sums, Format format) {
     local Cache cache;
+    local int of_group[FINDINGS];
     const int id = get_local_id(0);
     for (int slot = id; slot < SLOTS; slot += GROUP) {
         cache.cell[slot] = VACANT;
         cache.low[slot] = 0;
         cache.high[slot] = 0;
+        if (CARRIES) {
+            cache.overflows[slot] = 0;
+        }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    const Table table = {cells, sums, format.limbs, format.width};
+    int found[FINDINGS] = {0};
     const long start = get_group_id(0) * span;
     const long end = min(start + span, size);
-    for (long next = start + id / SPREAD; next < end; next += BATCH * GROUP / SPREAD) {
+    for (long next = start + id; next < end; next += BATCH * GROUP) {
         IN value[BATCH];
         KEY key[BATCH];
         long column[BATCH];
 #pragma unroll
         for (int k = 0; k < BATCH; ++k) {
-            const long i = next + k * GROUP / SPREAD;
+            const long i = next + k * GROUP;
             const long row = columns == 1 ? i : i / columns;
             column[k] = i - row * columns;
             value[k] = i < end ? values[i] : 0;
@@ -227,13 +265,12 @@ GROUP_KERNEL void add_to_limbs(global long* limbs, global int* survey,
         for (int k = 0; k < BATCH; ++k) {
             note_value(found, value[k]);
             found[BAD_KEY] |= (ulong)key[k] >= count;
-            const ulong sum = (ulong)key[k] * columns + column[k] - table.first;
-            for (int piece = id % SPREAD; sum < table.sums && piece < PIECES; piece += SPREAD) {
+            const ulong sum = (ulong)key[k] * columns + column[k] - first;
+            for (int piece = 0; sum < sums && piece < PIECES; ++piece) {
                 int limb;
                 const long share = share_of(value[k], piece, &format, &limb);
                 if (share != 0 && limb >= 0 && limb < format.limbs) {
-                    add_share(limbs, &cache,
-                              (uint)sum * table.sum_stride + limb * table.limb_stride, share);
+                    add_share(&table, &cache, limb * sums + sum, share);
                 }
             }
         }
@@ -241,18 +278,19 @@ GROUP_KERNEL void add_to_limbs(global long* limbs, global int* survey,
 
     report(survey, of_group, found);
     for (int slot = id; slot < SLOTS; slot += GROUP) {
-        if (cache.cell[slot] != VACANT) {
-            atom_add(&limbs[cache.cell[slot]], (long)upsample(cache.high[slot], cache.low[slot]));
+        const uint cell = cache.cell[slot];
+        if (cell != VACANT) {
+            add_to_cell(&table, cell, upsample(cache.high[slot], cache.low[slot]));
+            add_to_cell(&table, cell + sums, CARRIES ? carry_of(cache.overflows[slot], &table) : 0);
         }
     }
 }
 
-// Launch: 1-D, at least an item for each of the table's sums, any group size
-kernel void round_limbs(global OUT* restrict out, global const long* restrict limbs, Table table,
-                        Format format) {
+// Launch: 1-D, at least `sums` items, any group size
+kernel void round_limbs(global OUT* restrict out, global const long* restrict cells, long first,
+                        uint sums, Format format) {
     const uint i = get_global_id(0);
-    if (i < table.sums) {
-        out[table.first + i] =
-            rounded_sum(limbs + i * table.sum_stride, table.limb_stride, &format);
+    if (i < sums) {
+        out[first + i] = rounded_sum(cells + i, sums, &format);
     }
 }

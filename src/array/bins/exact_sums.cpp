@@ -12,13 +12,14 @@ namespace pinion {
 namespace {
 
 constexpr cl_int bit_ceiling = 4096;
+constexpr int carrying_width = 62;
 constexpr std::int64_t summed_batch = 4;
 constexpr std::int64_t least_summed_span = 4096;
 constexpr std::int64_t sampled_groups = 64;
 // Sums that would need a larger table than this are made in several passes.
 constexpr std::int64_t most_limbs_at_once = std::int64_t{1} << 27;
 
-// These three are as exact_sums.cl declares them.
+// These two are as exact_sums.cl declares them.
 struct Survey {
     cl_int below_ceiling;
     cl_int highest;
@@ -37,17 +38,9 @@ struct LimbFormat {
     bool holds(const Survey& found) const {
         const bool holds_bits =
             found.highest == 0 ||
-            (found.lowest() >= lowest && found.highest <= lowest + finite_limbs * width);
+            (found.lowest() >= lowest && found.highest <= lowest + (finite_limbs - 1) * width);
         return holds_bits && (found.has_non_finite == 0 || limbs > finite_limbs);
     }
-};
-
-struct LimbTable {
-    cl_long first;
-    cl_uint sums;
-    cl_uint sum_stride;
-    cl_uint limb_stride;
-    cl_uint unused = 0;
 };
 
 class ExactSums {
@@ -77,9 +70,6 @@ public:
     }
 
 private:
-    // A float64 takes two limbs, and they are best side by side. A float32 seldom takes a second.
-    bool takes_pairs() const { return part_ == DType::float64; }
-
     const Kernel& kernel(std::string_view name) const {
         Defines defines;
         defines.add("IN", is_real_ ? bits_name(part_) : opencl_name(part_))
@@ -88,7 +78,6 @@ private:
             .add("IS_REAL", is_real_ ? 1 : 0)
             .add("BIT_CEILING", bit_ceiling)
             .add("BATCH", summed_batch)
-            .add("SPREAD", takes_pairs() && group_ > 1 ? 2 : 1)
             .add("GROUP", group_);
         return device_->kernel(exact_sums_cl, name, defines);
     }
@@ -122,10 +111,12 @@ private:
     // The limbs are laid from the top down, so that most values lie within the fewest.
     LimbFormat format_for(const Survey& found) const {
         LimbFormat format;
-        // Then no limb overflows, even if every row has the same key.
-        format.width = std::countl_zero(static_cast<std::uint64_t>(values_.extent(0))) - 1;
-        format.finite_limbs = divide_up(std::max(found.highest - found.lowest(), 1), format.width);
-        format.lowest = found.highest - format.finite_limbs * format.width;
+        // With that room no limb overflows, even if every row has the same key.
+        const int with_room = std::countl_zero(static_cast<std::uint64_t>(values_.extent(0))) - 1;
+        format.width = part_ == DType::float64 ? carrying_width : with_room;
+        const int spanned = divide_up(std::max(found.highest - found.lowest(), 1), format.width);
+        format.lowest = found.highest - spanned * format.width;
+        format.finite_limbs = spanned + 1;
         format.limbs = format.finite_limbs + (found.has_non_finite != 0 ? 2 : 0);
         return format;
     }
@@ -154,19 +145,14 @@ Survey ExactSums::add_up(const LimbFormat& format) const {
     const Array survey = new_survey();
     for (std::int64_t first = 0; first < count * columns_; first += step) {
         const auto sums = static_cast<cl_uint>(std::min(step, count * columns_ - first));
-        const LimbTable table = takes_pairs()
-                                    ? LimbTable{first, sums, static_cast<cl_uint>(format.limbs), 1}
-                                    : LimbTable{first, sums, 1, sums};
-        const KernelArg table_argument = KernelArg::borrowed(&table, sizeof(table));
-        const Array limbs(DType::int64, {sums, format.limbs});
+        const Array limbs(DType::int64, {format.limbs, sums});
         clear_on_device(limbs, device);
         device.launch(
             kernel("add_to_limbs"), group_range(divide_up(size_, span), group_),
             {limbs.output(device), survey.output(device), keys_.input(device),
-             values_.input(device), size_, span, columns_, count, table_argument, format_argument});
-        device.launch(
-            kernel("round_limbs"), Range::covering(sums, device.group_size(256)),
-            {result_.output(device), limbs.input(device), table_argument, format_argument});
+             values_.input(device), size_, span, columns_, count, first, sums, format_argument});
+        device.launch(kernel("round_limbs"), Range::covering(sums, device.group_size(256)),
+                      {result_.output(device), limbs.input(device), first, sums, format_argument});
     }
     return read(survey);
 }
