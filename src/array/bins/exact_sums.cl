@@ -13,8 +13,7 @@
 //          IS_REAL      0 or 1
 //          BIT_CEILING  more than the number of any bit
 //          BATCH        the values that an item has on their way at once
-//          SPREAD       the neighbouring items that share a value's additions, which then go
-//          together GROUP        the size of a work-group
+//          GROUP        the size of a work-group
 
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 

@@ -20,6 +20,14 @@ constexpr std::size_t gpu_value_bytes = 64;
 constexpr std::size_t gpu_lane_step = 32;
 constexpr std::size_t most_look_up_steps = 8;
 
+// A look-up takes its lanes one by one. On a CPU, taking vectors apart for that costs more than a
+// few steps on integers do.
+bool is_plain_look_up(const Program& program) {
+    return program.count(Step::Form::gather) > 0 && program.folded.empty() &&
+           program.length() <= most_look_up_steps &&
+           std::ranges::all_of(program.steps, [](const Step& step) { return is_exact(step.type); });
+}
+
 std::size_t full_width(const Program& program, const Device& device) {
     std::size_t widest_value = 1;
     std::size_t widest_access = 1;
@@ -37,11 +45,9 @@ std::size_t full_width(const Program& program, const Device& device) {
     }
     if (device.is_cpu()) {
         const std::size_t bytes = std::max<std::size_t>(device.info().vector_bytes, 32);
-        // A look-up takes its lanes one by one, and taking vectors apart costs more than a few
-        // steps.
-        const bool is_look_up =
-            program.count(Step::Form::gather) > 0 && program.length() <= most_look_up_steps;
-        return is_look_up ? 1 : std::min(std::bit_floor(bytes) / widest_value, most_lanes);
+        return is_plain_look_up(program)
+                   ? 1
+                   : std::min(std::bit_floor(bytes) / widest_value, most_lanes);
     }
     const std::size_t steps = program.length();
     const bool is_heavy =

@@ -4,6 +4,8 @@
 // rows x tiles x DIGITS, the host scans it along the tiles into `ends`, and `scatter_by_digit`
 // moves the elements, and with them their first positions if those are wanted.
 //
+// radix_sweep.cl can stand in for the first two steps.
+//
 // Defines: TILE            the elements for each work-group, fewer than 2^16
 //          INDEX           uint, or ulong for rows too long for it
 //          WITH_POSITIONS  0 or 1; in the pass with a `shift` of 0, none are read

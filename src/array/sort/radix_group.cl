@@ -3,9 +3,9 @@
 // A work-group first orders its tile in local memory, so that the elements of each digit leave
 // together. It works in teams of 32 that each take a stretch of the tile, 32 elements at a time.
 //
-// Defines: RUN       the elements for each work-item; TILE is GROUP x RUN
-//          USES_PTX  1 if a team is a warp of an NVIDIA GPU
-//          ONE_SWEEP 1 if radix_sweep.cl comes first, and `ends` is its table
+// Defines: RUN        the elements for each work-item; TILE is GROUP x RUN
+//          USES_PTX   1 if a team is a warp of an NVIDIA GPU
+//          ONE_SWEEP  1 if radix_sweep.cl comes first, and `ends` is its table
 // Launch:  1-D, a group for each tile; GROUP is at most DIGITS
 
 #define TEAM (GROUP < 32 ? GROUP : 32)

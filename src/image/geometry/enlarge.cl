@@ -5,9 +5,9 @@
 //
 // Defines: those of sample_lanes.cl, with a WIDTH of 8
 //          IS_FLOAT32  1 if REAL is float
-//          TAPS   along each axis
-//          STRIP  the samples in a row of a tile; WIDTH divides it
-//          BAND   the rows of a tile
+//          TAPS        along each axis
+//          STRIP       the samples in a row of a tile; WIDTH divides it
+//          BAND        the rows of a tile
 // Launch:  1-D, an item for each tile of each plane
 // Memory:  as in resize.cl
 

@@ -104,20 +104,15 @@ bool is_all_finite(const Array& image) {
     return is_exact(image.type()) || !any_of(!apply(op::is_finite, image));
 }
 
-// By separable parts, or by transforms of tiles.
-std::optional<Array> correlate_by_shortcut(const Array& image, const Stencil& stencil,
-                                           const Pass& pass, Summation summation) {
+std::optional<Array> correlate_if_separable(const Array& image, const Stencil& stencil,
+                                            const Pass& pass) {
     const std::int64_t cells = stencil.shape.product();
     const std::int64_t longest = *std::max_element(stencil.shape.begin(), stencil.shape.end());
     const bool may_split =
         cells > most_unsplit_cells && longest < cells && longest <= most_direct_cells;
-    if (summation == Summation::automatic && may_split) {
-        if (const auto factors = separable_factors(stencil, pass.real)) {
-            return correlate_separable(image, *factors, pass.boundary, pass.result);
-        }
-    }
-    return summation == Summation::direct ? std::nullopt
-                                          : correlate_spectra(image, stencil, pass, summation);
+    const auto factors = may_split ? separable_factors(stencil, pass.real) : std::nullopt;
+    return factors ? std::optional(correlate_separable(image, *factors, pass.boundary, pass.result))
+                   : std::nullopt;
 }
 
 // `centre` is the cell of the weights that lies on each pixel of the result.
@@ -144,10 +139,15 @@ Array correlate_about(const Array& image, const Array& weights, const Dims& cent
         }
     }
     const Pass pass = Pass::of(image, boundary, type, weights.size());
-    std::optional<Array> sums = correlate_by_shortcut(image, stencil, pass, summation);
-
     const bool wants_fft = summation == Summation::fft || (summation == Summation::automatic &&
                                                            weights.size() > most_direct_cells);
+    std::optional<Array> sums;
+    if (summation == Summation::automatic) {
+        sums = correlate_if_separable(image, stencil, pass);
+    }
+    if (!sums && summation != Summation::direct) {
+        sums = correlate_spectra(image, stencil, pass, wants_fft ? Summation::fft : summation);
+    }
     // A transform of the whole image would spread one NaN or infinity over all the result.
     if (!sums && wants_fft && is_all_finite(image) && std::isfinite(boundary.value)) {
         Array samples = cast(image, computing_type(image, type));

@@ -373,7 +373,8 @@ static Verdict judge(const Job* job, global const uint* facts) {
     verdict.is_exact = is_whole && 4 * verdict.error < job->weight_unit;
     verdict.has_large_terms = is_black || least * job->least_weight >= verdict.enough;
     const bool is_in_range = facts[HIGH_BITS] < 0x60000000 && (is_black || greatest > 0x1p-500);
-    verdict.is_hopeless = !is_in_range || (is_whole && job->weight_unit >= 1 && !verdict.is_exact);
+    const bool must_be_exact = is_whole && job->weight_unit >= 1 && isfinite(job->tolerance);
+    verdict.is_hopeless = !is_in_range || (must_be_exact && !verdict.is_exact);
     return verdict;
 }
 
