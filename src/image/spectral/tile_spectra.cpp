@@ -18,6 +18,7 @@
 #include "image/image.hpp"
 #include "image/linear/tiles.hpp"
 #include "image/spectral/tile_spectra.cl.hpp"
+#include "runtime/settings.hpp"
 
 namespace pinion {
 namespace {
@@ -48,6 +49,10 @@ constexpr std::size_t most_probes = 32;
 // as long as a few pairs.
 constexpr double terms_for_point = 600;
 constexpr std::int64_t pairs_to_get_ready = 4;
+
+// A CPU's driver takes seconds over these kernels. Work of under this many terms for each element
+// of the host limit would seldom repay that.
+constexpr double least_cpu_terms = 0x1p20;
 
 /// The greatest power of 2 that divides a number which is not zero.
 double lowest_bit(double number) {
@@ -104,8 +109,10 @@ std::optional<SpectralJob> plan_job(const Array& image, const Stencil& stencil, 
     const bool is_quicker = points * terms_for_point < terms;
     const bool is_in_range = job.total_weight > 0x1p-200 && job.total_weight < 0x1p200 &&
                              job.tiles <= std::numeric_limits<cl_int>::max();
-    return is_in_range && (is_quicker || summation == Summation::fft) ? std::optional(job)
-                                                                      : std::nullopt;
+    const bool repays_build = !pass.device->is_cpu() ||
+                              terms >= least_cpu_terms * static_cast<double>(settings().host_limit);
+    const bool is_wanted = repays_build && (is_quicker || summation == Summation::fft);
+    return is_in_range && is_wanted ? std::optional(job) : std::nullopt;
 }
 
 /// The row, column and magnitude of each of the largest weights.
