@@ -12,6 +12,7 @@
 //          KEY          the type of the keys
 //          IS_REAL      0 or 1
 //          BIT_CEILING  more than the number of any bit
+//          CARRYING_WIDTH  the width of a float64's limbs
 //          BATCH        the values that an item has on their way at once
 //          GROUP        the size of a work-group
 
@@ -82,12 +83,13 @@ static long share_of(IN bits, int piece, const Format* format, int* limb) {
         *limb = format->finite_limbs + piece;
         return value.digits != 0 || piece == value.is_negative;
     }
+    const int width = CARRIES ? CARRYING_WIDTH : format->width;
     const int place = value.place - format->lowest;
-    *limb = (place + FRACTION_BITS) / format->width - piece;
-    const int shift = place - *limb * format->width;
+    *limb = (place + FRACTION_BITS) / width - piece;
+    const int shift = place - *limb * width;
     const ulong digits = value.digits;
     const ulong moved = abs(shift) >= 64 ? 0 : shift >= 0 ? digits << shift : digits >> -shift;
-    const long share = moved & (((ulong)1 << format->width) - 1);
+    const long share = moved & (((ulong)1 << width) - 1);
     return value.is_negative ? -share : share;
 }
 
@@ -167,6 +169,10 @@ GROUP_KERNEL void survey_sample(global int* survey, global const IN* restrict va
     report(survey, of_group, found);
 }
 
+static bool is_for_values(int limb, const Format* format) {
+    return limb >= 0 && limb < format->limbs && (!CARRIES || limb != format->finite_limbs - 1);
+}
+
 // Additions to one address take turns. So a group keeps the first limbs that it meets in local
 // memory, and a common key is all but sure to be among them.
 #define SLOTS 2000
@@ -183,7 +189,8 @@ typedef struct {
 typedef struct {
     global long* cells;
     uint sums;
-    int limbs;
+    // The first cell of the last finite limb.
+    uint last_limb;
     int width;
 } Table;
 
@@ -198,19 +205,23 @@ static long carry_of(long overflows, const Table* table) {
     return overflows * ((long)1 << (64 - table->width));
 }
 
+// Nothing need wait for an addition to the last limb, which cannot overflow.
 static void add_to_cell(const Table* table, uint cell, long share) {
-    for (; share != 0 && cell < table->sums * table->limbs; cell += table->sums) {
-        const long old = atom_add(&table->cells[cell], share);
-        share = CARRIES ? carry_of(overflow_of(old, share), table) : 0;
+    while (CARRIES && share != 0 && cell < table->last_limb) {
+        share = carry_of(overflow_of(atom_add(&table->cells[cell], share), share), table);
+        cell += table->sums;
+    }
+    if (share != 0) {
+        atom_add(&table->cells[cell], share);
     }
 }
 
-static void add_share(const Table* table, local Cache* cache, uint cell, long share) {
+// Gives whether the cache had a place for the cell.
+static bool add_to_cache(local Cache* cache, uint cell, long share) {
     const uint slot = (cell + cell / SLOTS) % SLOTS;
     const uint owner = atomic_cmpxchg(&cache->cell[slot], VACANT, cell);
     if (owner != VACANT && owner != cell) {
-        add_to_cell(table, cell, share);
-        return;
+        return false;
     }
     const uint low = share;
     const int high = (share >> 32) + (atomic_add(&cache->low[slot], low) > UINT_MAX - low);
@@ -221,6 +232,7 @@ static void add_share(const Table* table, local Cache* cache, uint cell, long sh
             atomic_add(&cache->overflows[slot], overflow);
         }
     }
+    return true;
 }
 
 // Adds to `sums` elements of the result, from `first` on, and surveys all the values and keys. The
@@ -244,7 +256,7 @@ GROUP_KERNEL void add_to_limbs(global long* cells, global int* survey,
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const Table table = {cells, sums, format.limbs, format.width};
+    const Table table = {cells, sums, (format.finite_limbs - 1) * sums, format.width};
     int found[FINDINGS] = {0};
     const long start = get_group_id(0) * span;
     const long end = min(start + span, size);
@@ -260,18 +272,29 @@ GROUP_KERNEL void add_to_limbs(global long* cells, global int* survey,
             value[k] = i < end ? values[i] : 0;
             key[k] = i < end ? keys[row] : 0;
         }
+        // All the additions start before any one's carry is looked at.
+        long shares[BATCH * PIECES];
+        long olds[BATCH * PIECES];
+        uint places[BATCH * PIECES];
 #pragma unroll
-        for (int k = 0; k < BATCH; ++k) {
+        for (int n = 0; n < BATCH * PIECES; ++n) {
+            const int k = n / PIECES;
             note_value(found, value[k]);
             found[BAD_KEY] |= (ulong)key[k] >= count;
             const ulong sum = (ulong)key[k] * columns + column[k] - first;
-            for (int piece = 0; sum < sums && piece < PIECES; ++piece) {
-                int limb;
-                const long share = share_of(value[k], piece, &format, &limb);
-                if (share != 0 && limb >= 0 && limb < format.limbs) {
-                    add_share(&table, &cache, limb * sums + sum, share);
-                }
+            int limb;
+            shares[n] = share_of(value[k], n % PIECES, &format, &limb);
+            places[n] = limb * sums + sum;
+            olds[n] = 0;
+            if (shares[n] != 0 && sum < sums && is_for_values(limb, &format) &&
+                !add_to_cache(&cache, places[n], shares[n])) {
+                olds[n] = atom_add(&cells[places[n]], shares[n]);
             }
+        }
+#pragma unroll
+        for (int n = 0; n < BATCH * PIECES; ++n) {
+            const int overflow = CARRIES ? overflow_of(olds[n], shares[n]) : 0;
+            add_to_cell(&table, places[n] + sums, carry_of(overflow, &table));
         }
     }
 

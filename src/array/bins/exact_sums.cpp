@@ -77,6 +77,7 @@ private:
             .add("KEY", opencl_name(keys_.type()))
             .add("IS_REAL", is_real_ ? 1 : 0)
             .add("BIT_CEILING", bit_ceiling)
+            .add("CARRYING_WIDTH", carrying_width)
             .add("BATCH", summed_batch)
             .add("GROUP", group_);
         return device_->kernel(exact_sums_cl, name, defines);

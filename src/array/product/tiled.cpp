@@ -133,7 +133,8 @@ Tiling group_tiling(const Device& device, DType real, const TiledWork& work) {
         return {32, 64, 16, 16, 32, 16};
     }
     // A large tile has a compute unit to itself, so nothing hides its start and its end.
-    const Tiling large{128, 128, 8, 64, 32, 1};
+    const Tiling large =
+        real == DType::float32 ? Tiling{128, 128, 8, 32, 64, 1} : Tiling{128, 128, 8, 64, 32, 1};
     const bool suits_large = (real == DType::float32 || uses_tensor_cores(device, real)) &&
                              work.rows > 64 && work.columns > 64 && work.terms >= 512 &&
                              large.count(work) >= std::int64_t(device.info().compute_units);
