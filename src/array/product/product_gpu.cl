@@ -209,21 +209,26 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
     int terms = tile.terms;
     fetch(left_values, LEFT_LOADS, &left_reader, terms);
     fetch(right_values, RIGHT_LOADS, &right_reader, terms);
+    stage(staged_left[0], left_values, LEFT_LOADS, &left_reader);
+    stage(staged_right[0], right_values, RIGHT_LOADS, &right_reader);
+    fetch(left_values, LEFT_LOADS, &left_reader, terms - DEPTH);
+    fetch(right_values, RIGHT_LOADS, &right_reader, terms - DEPTH);
 
     // The last step of each stage is added after the next barrier, while the first factors of the
-    // new stage are being read. So no unit idles there.
+    // new stage are being read, and the next stage is stored between steps. So no unit idles.
     SUM sums[OWN_ROWS][OWN_COLUMNS] = {{0}};
     Factors factors[2] = {{{0}}};
-    for (int side = 0; terms > 0; side ^= 1) {
-        stage(staged_left[side], left_values, LEFT_LOADS, &left_reader);
-        stage(staged_right[side], right_values, RIGHT_LOADS, &right_reader);
-        terms -= DEPTH;
-        fetch(left_values, LEFT_LOADS, &left_reader, terms);
-        fetch(right_values, RIGHT_LOADS, &right_reader, terms);
+    for (int side = 0; terms > 0; side ^= 1, terms -= DEPTH) {
         barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
         for (int step = 0; step < STEPS; ++step) {
             read_factors(&factors[step % 2], staged_left[side], staged_right[side], id, step);
+            if (step == 1) {
+                stage(staged_left[side ^ 1], left_values, LEFT_LOADS, &left_reader);
+                stage(staged_right[side ^ 1], right_values, RIGHT_LOADS, &right_reader);
+                fetch(left_values, LEFT_LOADS, &left_reader, terms - 2 * DEPTH);
+                fetch(right_values, RIGHT_LOADS, &right_reader, terms - 2 * DEPTH);
+            }
             add_step(sums, &factors[1 - step % 2]);
         }
     }

@@ -127,7 +127,7 @@ private:
         // The rest is for radix_group.cl's tables of digits.
         constexpr std::size_t tables = 17 << 10;
         const auto room = static_cast<std::int64_t>((device_.info().local_memory - tables) / bytes);
-        return std::clamp<std::int64_t>(room / group_, 1, 28);
+        return std::clamp<std::int64_t>(room / group_, 1, 30);
     }
 
     Defines defines() const {
