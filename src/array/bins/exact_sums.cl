@@ -170,7 +170,7 @@ GROUP_KERNEL void survey_sample(global int* survey, global const IN* restrict va
 }
 
 static bool is_for_values(int limb, const Format* format) {
-    return limb >= 0 && limb < format->limbs && (!CARRIES || limb != format->finite_limbs - 1);
+    return limb >= 0 && limb < format->limbs && limb != (CARRIES ? format->finite_limbs - 1 : -1);
 }
 
 // Additions to one address take turns. So a group keeps the first limbs that it meets in local
