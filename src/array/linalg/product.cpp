@@ -84,7 +84,7 @@ void run_multiplication(Device* device, const Multiplication& work) {
 /// The products of matrices of one type, which are not empty. `shape` is the result's.
 Array multiply_matrices(const Array& a, const Array& b, const Shape& shape) {
     const std::int64_t size = checked_size(shape);
-    const Array out(a.type(), shape);
+    Array out(a.type(), shape);
     const Multiplication work{out, stretched_over(out, a), stretched_over(out, b)};
     const auto weight =
         static_cast<std::int64_t>(std::min(step_count(work) / steps_per_element, 0x1p62));

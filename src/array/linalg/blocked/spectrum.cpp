@@ -211,7 +211,7 @@ std::optional<Parts> svd(Device& device, const Array& a, Vectors vectors, Span s
     if (a.extent(0) >= a.extent(1)) {
         return tall_svd(device, a, vectors, span);
     }
-    const std::optional<Parts> parts = tall_svd(device, transposed_matrices(a), vectors, span);
+    std::optional<Parts> parts = tall_svd(device, transposed_matrices(a), vectors, span);
     if (!parts || vectors == Vectors::omit) {
         return parts;
     }
