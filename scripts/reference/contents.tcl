@@ -24,9 +24,12 @@ namespace eval ::reference {
         image-intensity  {"Intensity and colour" {"Image intensity" "Colour"}}
         image-filters    {"Linear filters" {"Linear image filters"}}
         image-morphology {"Morphology" {"Morphology and rank filters"}}
-        image-features   {"Floods and features" {"Reconstruction and features"}}
+        image-features   {"Floods and features" {
+            "Reconstruction and features" "Contours and Hough transforms"
+        }}
         image-objects    {"Objects and distances" {"Objects and distances"}}
         image-geometry   {"Geometry" {"Image geometry"}}
+        image-motion     {"Motion" {"Motion"}}
         image-bits       {"Packed masks" {"Packed binary images"}}
         tk               {"Looking at arrays" {"Colour maps"}}
     }

@@ -13,6 +13,15 @@ void check_two_axes(const Array& image, std::string_view what) {
     }
 }
 
+void check_one_picture(const Array& image, std::string_view what) {
+    check_image(image);
+    if (image.has_channels()) {
+        throw Error({"VALUE", "SHAPE"},
+                    "{} needs an image without channels: take one, as in img[:, :, 0]", what);
+    }
+    check_two_axes(image, what);
+}
+
 void check_same_shape(const Array& image, const Array& other, std::string_view what) {
     if (other.shape() != image.shape()) {
         throw Error({"VALUE", "SHAPE"}, "the {} must have shape {}, not {}", what,

@@ -11,6 +11,9 @@ namespace pinion {
 /// Refuses an image that has other than two spatial axes. `what` names the operation.
 void check_two_axes(const Array& image, std::string_view what);
 
+/// As `check_image` and that, and refuses channels too.
+void check_one_picture(const Array& image, std::string_view what);
+
 /// Refuses a second array of another shape than the image's. `what` names that array.
 void check_same_shape(const Array& image, const Array& other, std::string_view what);
 

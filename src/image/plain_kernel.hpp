@@ -36,8 +36,12 @@ struct PlainKernels {
 /// A file of plain kernels and where it runs: on the host, if `device` is null.
 class PlainProgram {
 public:
-    PlainProgram(Device* device, const KernelSource& source, Defines defines = {})
-        : device_(device), source_(&source), defines_(std::move(defines)) {}
+    PlainProgram(Device* device, const KernelSource& source, Defines defines = {},
+                 std::size_t group_size = 256)
+        : device_(device),
+          source_(&source),
+          defines_(std::move(defines)),
+          group_size_(group_size) {}
 
     /// Runs `count` work-items of the kernel `name`, which is `body` on the host. The kernel's
     /// first parameter gets `count`. Arrays must be dense from offset 0, and are written where it
@@ -48,7 +52,7 @@ public:
         if (device_ != nullptr) {
             device_->launch(
                 device_->kernel(*source_, name, defines_),
-                Range::covering(static_cast<std::size_t>(count), device_->group_size(256)),
+                Range::covering(static_cast<std::size_t>(count), device_->group_size(group_size_)),
                 {static_cast<Count>(count), on_device<Parameters>(arguments)...});
             return;
         }
@@ -87,6 +91,7 @@ private:
     Device* device_;
     const KernelSource* source_;
     Defines defines_;
+    std::size_t group_size_;
 };
 
 }  // namespace pinion

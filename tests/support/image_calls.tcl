@@ -30,8 +30,11 @@ namespace eval ::support::image_calls {
         {family} {standard drastic geometric dubois_prade hamacher}
         {output} {same valid} {mode} {thick inner outer full valid} {by} {dilation erosion}
         {word} {8 32 64} {map} {grey viridis} {clip gamma opacity} {0.5 1}
+        {model} {shift rigid similarity affine} {against} {first previous} {extra} {all std perimeter}
     }
-    variable image_names {img mask labels marker markers template coordinates table a b bits}
+    variable image_names {
+        img mask labels marker markers template coordinates table a b bits reference frames positions
+    }
 
     variable extremes {
         {} word 0 -1 0.5 NaN Inf -Inf 1e-320 1e308 1i 2147483648 4294967297 9223372036854775807

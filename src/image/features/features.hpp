@@ -20,4 +20,7 @@ Array peaks(const Array& image, const Dims& distance, std::optional<double> thre
             std::optional<double> relative, const std::optional<Dims>& margin,
             std::optional<std::int64_t> count);
 
+/// Those coordinates as float64, each moved to the top of a curve through three samples.
+Array refine_peaks(const Array& image, const Array& coordinates);
+
 }  // namespace pinion

@@ -31,6 +31,8 @@ extern const FunctionGroup intensity_functions;
 extern const FunctionGroup display_functions;
 extern const FunctionGroup colour_functions;
 extern const FunctionGroup geometry_functions;
+extern const FunctionGroup curve_functions;
+extern const FunctionGroup motion_functions;
 
 std::vector<const FunctionGroup*> language_functions() {
     // clang-format off
@@ -64,6 +66,8 @@ std::vector<const FunctionGroup*> language_functions() {
         &display_functions,
         &colour_functions,
         &geometry_functions,
+        &curve_functions,
+        &motion_functions,
     };
     // clang-format on
 }

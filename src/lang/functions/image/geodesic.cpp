@@ -50,6 +50,13 @@ Array high_maxima(const Array& image, const Scalar& height, const Cells& element
     return h_maxima(image, height, chosen_neighbourhood(element, connectivity, image));
 }
 
+Array peak_positions(const Array& image, const Dims& distance, std::optional<double> threshold,
+                     std::optional<double> relative, const std::optional<Dims>& margin,
+                     std::optional<std::int64_t> count, bool is_subpixel) {
+    const Array found = peaks(image, distance, threshold, relative, margin, count);
+    return is_subpixel ? refine_peaks(image, found) : found;
+}
+
 constexpr std::string_view regrowth_parameters =
     R"(img, size=, *, element=, connectivity=, border="nearest", value=0, channels=)";
 
@@ -72,9 +79,10 @@ constexpr std::array feature_rows{
     image_function<canny>("canny",
                           R"(img, sigma=1, *, low=, high=, border="nearest", value=0, channels=)",
                           "The mask of the edges of a 2-D image, by Canny's method."),
-    image_function<peaks>("peaks",
-                          "img, distance=1, *, threshold=, relative=, margin=, count=, channels=",
-                          "The coordinates of the local maxima, highest first."),
+    image_function<peak_positions>(
+        "peaks",
+        "img, distance=1, *, threshold=, relative=, margin=, count=, subpixel=0, channels=",
+        "The coordinates of the local maxima, highest first."),
 };
 
 }  // namespace

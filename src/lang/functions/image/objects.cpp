@@ -1,7 +1,11 @@
+#include <sstream>
+
 #include "image/distance/distance.hpp"
 #include "image/label/label.hpp"
-#include "image/label/measure.hpp"
 #include "image/label/outlines.hpp"
+#include "image/shapes/extras.hpp"
+#include "image/shapes/hull.hpp"
+#include "lang/functions/image/columns.hpp"
 #include "lang/functions/image/row.hpp"
 
 namespace pinion {
@@ -13,14 +17,25 @@ OutlineMode from_value(const Value& value) {
 
 namespace {
 
-List measure_as_dict(const Array& labels, const std::optional<Array>& image,
-                     const std::optional<std::vector<double>>& spacing) {
-    List dict;
-    for (const auto& [name, values] : measure(labels, image, spacing)) {
-        dict.emplace_back(name);
-        dict.emplace_back(values);
+// Of a list, or of one text with spaces between them.
+std::vector<std::string> words_in(const Value& value) {
+    std::vector<std::string> words;
+    if (const List* const items = value.get_if<List>()) {
+        for (const Value& item : *items) {
+            words.push_back(item.text());
+        }
+    } else if (!value.is_absent()) {
+        std::istringstream text(value.text());
+        for (std::string word; text >> word;) {
+            words.push_back(word);
+        }
     }
-    return dict;
+    return words;
+}
+
+List measure_as_dict(const Array& labels, const std::optional<Array>& image,
+                     const std::optional<std::vector<double>>& spacing, const Value& extra) {
+    return dict_of_columns(measure_with(words_in(extra), labels, image, spacing));
 }
 
 constexpr std::array object_rows{
@@ -36,8 +51,10 @@ constexpr std::array object_rows{
                                "With the background that does not reach the border filled."),
     image_function<outlines>("outlines", R"(labels, connectivity=1, *, mode="thick", channels=)",
                              "The pixels that have a neighbour with another label."),
+    image_function<convex_hull>("convex_hull", "mask, *, channels=",
+                                "With the convex hull of a mask, or of each label, filled."),
     function<measure_as_dict>(
-        "measure", "labels, img=, *, spacing=",
+        "measure", "labels, img=, *, spacing=, extra=",
         "A dict of columns, such as area, centroid, box_min and mean, with a row for each label."),
     image_function<distance>("distance", "mask, spacing=1, *, channels=",
                              "The Euclidean distance from each pixel to the nearest zero."),

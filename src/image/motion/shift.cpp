@@ -1,0 +1,289 @@
+#include "image/motion/shift.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <functional>
+#include <numbers>
+#include <numeric>
+
+#include "array/core/placement.hpp"
+#include "array/fft/fft.hpp"
+#include "array/linalg/product.hpp"
+#include "array/operations/elementwise.hpp"
+#include "array/reduce/reduce.hpp"
+#include "array/reduce/statistics.hpp"
+#include "array/shape/create.hpp"
+#include "array/shape/rearrange.hpp"
+#include "array/shape/views.hpp"
+#include "image/channels.hpp"
+#include "image/checks.hpp"
+
+namespace pinion {
+namespace {
+
+using Shift = std::vector<double>;
+
+constexpr double pi = std::numbers::pi;
+
+double sine_squared(double half_turns) {
+    return std::pow(std::sin(pi * half_turns), 2);
+}
+
+template <class Element>
+Array vector_by(std::int64_t count, const Element& element) {
+    Array vector(DType::float32, {count});
+    auto* const out = vector.writable_host_data<float>();
+    for (std::int64_t i = 0; i < count; ++i) {
+        out[i] = static_cast<float>(element(static_cast<double>(i)));
+    }
+    return vector;
+}
+
+// A position along an axis that wraps round, as the nearer of its two distances from 0.
+double signed_position(std::int64_t position, std::int64_t extent) {
+    return static_cast<double>(2 * position >= extent ? position - extent : position);
+}
+
+// Weights along an axis for the slopes that the other image has too. They fade out over an eighth
+// at each end. The last place has no slope.
+Array overlap_window(std::int64_t extent, double shift) {
+    const double start = std::max(shift, 0.0) - 0.5;
+    const double end = static_cast<double>(extent - 1) + std::min(shift, 0.0) - 0.5;
+    return vector_by(extent, [&](double place) {
+        const double depth = std::min(place - start, end - place);
+        return depth <= 0 ? 0 : sine_squared(std::min(4 * depth / (end - start), 0.5));
+    });
+}
+
+/// The slopes of an image. A window spreads far less of them to other frequencies than it would of
+/// the samples, whose spectrum is steep. Two axes share a complex plane, and so a transform.
+class Slopes {
+public:
+    explicit Slopes(const Array& image) {
+        const auto rank = static_cast<std::int64_t>(image.rank());
+        const auto slope = [&](std::int64_t axis) {
+            const Array steps = axis < rank ? roll(image, {-1}, {axis}) - image : 0;
+            return cast(replace_nan(steps, 0), DType::complex64);
+        };
+        for (std::int64_t axis = 0; axis < rank; axis += 2) {
+            planes_.push_back(apply(op::make_complex, slope(axis), slope(axis + 1)));
+        }
+        evaluate(planes_);
+    }
+
+    const Shape& shape() const { return planes_.front().shape(); }
+    std::size_t plane_count() const { return planes_.size(); }
+
+    /// Of the part that the other image has too, if this one is `sign * shift` from it.
+    Array spectrum(std::size_t plane, const Shift& shift, double sign) const {
+        const Axes axes = all_axes(shift.size());
+        Array window = 1;
+        double weight = 1;
+        for (std::size_t axis = 0; axis < shift.size(); ++axis) {
+            const Array weights = overlap_window(shape()[axis], sign * shift[axis]);
+            const auto* const first = weights.host_data<float>();
+            weight *= std::accumulate(first, first + weights.size(), 0.0);
+            window = window * along_axis(weights, axis, shape());
+        }
+        const Array& slopes = planes_[plane];
+        const Array usual =
+            reduce(Reduction::sum, slopes * window, axes) * (weight > 0 ? 1 / weight : 0);
+        return fourier_transform((slopes - usual) * window, axes, Direction::forward);
+    }
+
+private:
+    std::vector<Array> planes_;
+};
+
+// The transform of the correlation of two images, over what they share at about this shift.
+Array cross_spectrum(const Slopes& image, const Slopes& reference, const Shift& shift) {
+    const Shape& shape = image.shape();
+    Array products = 0;
+    for (std::size_t plane = 0; plane < image.plane_count(); ++plane) {
+        products = products + image.spectrum(plane, shift, 1) *
+                                  apply(op::conj, reference.spectrum(plane, shift, -1));
+    }
+    // The finest detail is the most aliased, which draws a shift to whole pixels.
+    Array slope_gain = 1e-4;
+    Array trust = 1;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        const auto extent = static_cast<double>(shape[axis]);
+        const Array gains =
+            vector_by(shape[axis], [&](double k) { return sine_squared(k / extent); });
+        slope_gain = slope_gain + along_axis(gains, axis, shape);
+        trust = trust * (1 - along_axis(gains, axis, shape));
+    }
+    // Strong frequencies keep only their phase, so that uneven lighting cannot outvote the detail.
+    // Weak ones are mostly noise, and count by their power.
+    const Array power = apply(op::abs, products) / slope_gain;
+    const Array knee = 3 * mean(power, all_axes(shape.size())) + 1e-30;
+    Array weighted = products * (trust / (slope_gain * (power + knee)));
+    evaluate(weighted);
+    return weighted;
+}
+
+Dims place_of_greatest(const Array& values) {
+    auto position = argmax(flat(apply(op::real, values)), {0}).item().as<std::int64_t>();
+    Dims place = values.shape();
+    for (std::size_t axis = place.size(); axis-- > 0;) {
+        place[axis] = position % values.extent(axis);
+        position /= values.extent(axis);
+    }
+    return place;
+}
+
+Shift best_whole_shift(const Slopes& image, const Slopes& reference) {
+    const Shape& shape = image.shape();
+    Shift shift(shape.size());
+    const Dims place = place_of_greatest(fourier_transform(
+        cross_spectrum(image, reference, shift), all_axes(shape.size()), Direction::inverse));
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        shift[axis] = signed_position(place[axis], shape[axis]);
+    }
+    return shift;
+}
+
+/// A closer look tries the shift itself first, so that it wins a tie, and ten steps each way.
+constexpr std::int64_t closer_trials = 21;
+
+// A row of the inverse Fourier transform for each trial.
+Array waves_near(double shift, double step, std::int64_t extent) {
+    Array waves(DType::complex64, {closer_trials, extent});
+    auto* const wave = waves.writable_host_data<std::complex<float>>();
+    for (std::int64_t i = 0; i < extent; ++i) {
+        const double frequency = 2 * pi * signed_position(i, extent) / static_cast<double>(extent);
+        const std::complex<double> turn = std::polar(1.0, frequency * step);
+        std::complex<double> ahead = std::polar(1.0, frequency * shift);
+        std::complex<double> behind = ahead;
+        wave[i] = ahead;
+        for (std::int64_t trial = 1; 2 * trial < closer_trials; ++trial) {
+            wave[trial * extent + i] = ahead *= turn;
+            wave[(closer_trials - trial) * extent + i] = behind *= std::conj(turn);
+        }
+    }
+    return waves;
+}
+
+// The best of the shifts near one. Each product turns the first axis, which then goes last.
+Shift look_closer(const Array& spectrum, Shift shift, double step) {
+    Axes rotation = all_axes(shift.size());
+    std::rotate(rotation.begin(), rotation.begin() + 1, rotation.end());
+    Array values = spectrum;
+    for (const double along : shift) {
+        values =
+            permute(matrix_product(waves_near(along, step, values.extent(0)), values), rotation);
+    }
+    const Dims place = place_of_greatest(values);
+    for (std::size_t axis = 0; axis < shift.size(); ++axis) {
+        shift[axis] += step * signed_position(place[axis], closer_trials);
+    }
+    return shift;
+}
+
+// Windows pull the answer towards their own shift, so they follow it until it stays.
+std::optional<Shift> best_shift(const Slopes& image, const Slopes& reference) {
+    constexpr int most_rounds = 40;
+    constexpr double settled = 0.0055;
+    Shift shift = best_whole_shift(image, reference);
+    for (int round = 0; round < most_rounds; ++round) {
+        const Array spectrum = cross_spectrum(image, reference, shift);
+        const Shift before = shift;
+        for (const double step : {0.1, 0.01, 0.001}) {
+            shift = look_closer(spectrum, shift, step);
+        }
+        if (std::equal(shift.begin(), shift.end(), before.begin(),
+                       [](double a, double b) { return std::abs(a - b) < settled; })) {
+            return shift;
+        }
+    }
+    return std::nullopt;
+}
+
+// Without the axes of one pixel, along which nothing can move.
+std::optional<Slopes> slopes_of(const Array& image) {
+    const std::optional<Array> brightness = brightness_to_match(image);
+    return brightness ? std::optional(Slopes(squeeze(*brightness))) : std::nullopt;
+}
+
+// Adds the elements of a shift for an image of `shape`, to the thousandth of a pixel.
+void append_shift(std::vector<double>& out, const std::optional<Shift>& shift, const Shape& shape) {
+    std::size_t next = 0;
+    for (const std::int64_t extent : shape) {
+        if (!shift) {
+            out.push_back(std::nan(""));
+        } else {
+            out.push_back(extent == 1 ? 0 : std::round((*shift)[next++] * 1000) / 1000 + 0.0);
+        }
+    }
+}
+
+}  // namespace
+
+std::optional<Array> brightness_to_match(const Array& image) {
+    if (image.size() == 0) {
+        return std::nullopt;
+    }
+    Array samples = cast(without_alpha(image), working_type(image.type()));
+    if (image.has_channels()) {
+        samples = reduce(Reduction::sum, samples / samples.shape().back(), {-1});
+    }
+    const Extremes range = finite_extremes(samples, all_axes(samples.rank()));
+    // Halves cannot overflow.
+    const double low = range.least.item().as<double>() / 2;
+    const double high = range.greatest.item().as<double>() / 2;
+    if (!(high > low)) {
+        return std::nullopt;
+    }
+    const Array levels = cast((samples / 2 - low) / (high - low), DType::float32);
+    return where(apply(op::is_finite, levels), levels, std::nan("")).with_mark(Mark::none);
+}
+
+std::vector<double> whole_shift(const Array& image, const Array& reference) {
+    return best_whole_shift(Slopes(image), Slopes(reference));
+}
+
+Array find_shift(const Array& image, const Array& reference) {
+    check_image(image);
+    check_image(reference);
+    check_same_shape(image, reference, "reference");
+    const std::optional<Slopes> moved = slopes_of(image);
+    const std::optional<Slopes> fixed = slopes_of(reference.with_channels_of(image));
+    std::vector<double> shift;
+    append_shift(shift, moved && fixed ? best_shift(*moved, *fixed) : std::nullopt,
+                 spatial_shape(image));
+    return from_memory(shift.data(), DType::float64, {std::ssize(shift)});
+}
+
+Array find_drift(const Array& movie, DriftAnchor anchor) {
+    check_image(movie);
+    if (spatial_rank(movie) < 2) {
+        throw Error({"VALUE", "SHAPE"},
+                    "a movie needs an axis of frames and at least one more, but has shape {}",
+                    describe(movie.shape()));
+    }
+    Shape shape = spatial_shape(movie);
+    shape.erase(0);
+    std::vector<double> rows;
+    std::optional<Slopes> fixed;
+    Shift fixed_at(without_ones(shape).size());
+    for (std::int64_t frame = 0; frame < movie.extent(0); ++frame) {
+        std::optional<Slopes> moved = slopes_of(layer(movie, 0, frame));
+        std::optional<Shift> shift;
+        if (moved) {
+            shift = fixed ? best_shift(*moved, *fixed) : fixed_at;
+        }
+        if (shift) {
+            std::transform(shift->begin(), shift->end(), fixed_at.begin(), shift->begin(),
+                           std::plus());
+            if (!fixed || anchor == DriftAnchor::previous) {
+                fixed = std::move(moved);
+                fixed_at = *shift;
+            }
+        }
+        append_shift(rows, shift, shape);
+    }
+    return from_memory(rows.data(), DType::float64, {movie.extent(0), std::ssize(shape)});
+}
+
+}  // namespace pinion
