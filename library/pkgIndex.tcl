@@ -23,8 +23,10 @@ apply {{folder} {
         vectcl 0.3a0 {}
         pinion::gl 0.2 {}
         pinion::tk 0.2 {
-            tk/layout.tcl tk/viewer.tcl tk/viewport.tcl tk/picture.tcl tk/plot.tcl tk/controls.tcl
-            tk/plot_window.tcl
+            tk/viewer.tcl tk/actions.tcl tk/options.tcl tk/layout.tcl tk/viewport.tcl tk/hand.tcl
+            tk/scene.tcl tk/picture.tcl tk/plot.tcl tk/mixer.tcl tk/overlays.tcl tk/snapshot.tcl
+            tk/shapes.tcl tk/sketch.tcl tk/widgets.tcl tk/controls.tcl tk/channel_bar.tcl
+            tk/histogram.tcl tk/plot_window.tcl
         }
     } {
         package ifneeded $package $version [list apply $loader $library $package $version $files]

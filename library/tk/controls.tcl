@@ -1,42 +1,26 @@
-# A viewer's widgets. They are Tk's classic ones, which take their colours without changing the
-# application's theme.
-
-proc ::pinion::internal::view::Colour {role} {
-    dict get {
-        canvas #17191d  bar #24272d  raised #383d46  active #4a515d
-        text #e2e5ea  faint #969eab  accent #5fb2ff
-    } $role
-}
+# The bars around a viewer's canvas.
 
 oo::class create ::pinion::internal::view::Controls {
-    # `viewer` is the command that runs the viewer's methods. `ends` and `indices` have the range
-    # and the slice as last shown.
-    variable path viewer ramp ends indices
+    # `viewer` is the command that runs the viewer's methods. `indices` is the slice as last shown,
+    # and the array `ticked` has the options that the menus show.
+    variable path viewer layout indices ticked
 
     constructor {its_path its_viewer} {
         namespace path [list {*}[namespace path] ::pinion::internal::view]
         set path $its_path
         set viewer $its_viewer
-        set ramp [image create photo]
-        set ends {low {} high {}}
 
+        my MakeTools [Bar $path.tools]
         canvas $path.canvas -background [Colour canvas] -highlightthickness 0 -cursor crosshair
-        foreach bar {tools sliders status} {
-            frame $path.$bar -background [Colour bar] -padx 6 -pady 4
-        }
-        my MakeTools $path.tools
-        pack [my Label $path.status.array -foreground [Colour faint]] -side right
-        pack [my Label $path.status.value -anchor w -width 1] -side left -fill x -expand 1
-        foreach part {tools canvas sliders status} {
+        [Bar $path.sliders] configure -padx 4 -pady 2
+        Histogram create Spread $path.histogram $viewer
+        ChannelBar create Channels [Bar $path.channels] $viewer
+        my MakeStatus [Bar $path.status]
+        foreach part {tools canvas sliders histogram channels status} {
             grid $path.$part -sticky nsew
         }
         grid rowconfigure $path [list $path.canvas] -weight 1
         grid columnconfigure $path 0 -weight 1
-    }
-
-    destructor {
-        # Tk's commands fail once the application is destroyed.
-        catch {image delete $ramp}
     }
 
     method canvas {} {
@@ -44,75 +28,68 @@ oo::class create ::pinion::internal::view::Controls {
     }
 
     # Shows the controls that an array of this layout needs.
-    method arrange {layout} {
-        set is_mapped [expr {
-            [dict get $layout scene] eq "Picture" && [dict get $layout channels] ni {2 3 4}
-        }]
-        grid [expr {$is_mapped ? "configure" : "remove"}] $path.tools.map
+    method arrange {new_layout} {
+        set layout $new_layout
+        set groups {{out zoom in} {fit actual} tool view save}
+        if {[dict get $layout scene] ne "Picture"} {
+            set groups [lreplace $groups 2 3]
+        }
+        Flow $path.tools [lmap group $groups {lmap name $group {string cat $path.tools.$name}}]
+        $path.tools.view.menu entryconfigure "Orthogonal views" \
+            -state [expr {[dict get $layout depth] ne "" ? "normal" : "disabled"}]
+        Channels arrange $layout
         $path.status.array configure \
             -text "[join [dict get $layout shape] " \u00d7 "]   [dict get $layout type]"
 
         destroy {*}[winfo children $path.sliders]
         set indices [lrepeat [llength [dict get $layout stack]] 0]
         set axis -1
-        foreach extent [dict get $layout stack] {
-            my MakeSlider [incr axis] $extent
+        foreach extent [dict get $layout stack] name [dict get $layout sliders] {
+            my MakeSlider [incr axis] $name $extent
         }
-        grid [expr {$axis >= 0 ? "configure" : "remove"}] $path.sliders
-        grid columnconfigure $path.sliders 1 -weight 1
+        SetGridded $path.sliders [expr {$axis >= 0}]
+        grid columnconfigure $path.sliders 2 -weight 1
     }
 
-    method showMap {map} {
-        set name [::pinion::internal::word $map]
-        set levels [pinion::stretch [pinion::linspace 0 1 64] 14 64]
-        pinion::tk::put $ramp $levels -map $map
-        $path.tools.map configure \
-            -text " [expr {$name in [pinion::colour_maps] ? $name : {table}}]"
-    }
-
-    method show {scale range options} {
+    method show {scale options looks chosen} {
         $path.tools.zoom configure -text [format [expr {$scale < 0.1 ? "%.2g%%" : "%.0f%%"}] \
             [expr {100 * $scale}]]
-        set is_auto [expr {[dict get $options -range] eq "auto"}]
-        $path.tools.auto configure -foreground [Colour [expr {$is_auto ? "accent" : "text"}]]
-        foreach end {low high} value $range {
-            # What the user is typing stays, though new frames arrive.
-            set is_edited [expr {[$path.tools.$end get] ne [lindex [dict get $ends $end] 1]}]
-            if {!$is_edited} {
-                my ShowEnd $end $value
-            }
+        foreach option [array names ticked] {
+            set ticked($option) [dict get $options $option]
         }
-        set indices [dict get $options -slice]
-        set axis -1
-        foreach index $indices {
-            set slider $path.sliders.slider[incr axis]
-            $slider set $index
-            $path.sliders.index$axis configure -text "$index / [format %.0f [$slider cget -to]]"
+        $path.tools.tool configure -text "[string totitle $ticked(-tool)] \u25be"
+        my ShowSliders $options
+
+        set look [lindex $looks [expr {$chosen eq "all" ? 0 : $chosen}]]
+        Channels show $looks $chosen $look
+        set has_histogram \
+            [expr {[dict get $options -histogram] && [dict get $layout scene] eq "Picture"}]
+        SetGridded $path.histogram $has_histogram
+        if {$has_histogram} {
+            Spread show [$viewer Survey] [dict get $look range]
         }
     }
 
     method describe {text} {
         $path.status.value configure -text $text
+        my FitStatus
     }
 
-    method ShowEnd {end value} {
-        dict set ends $end [list $value [format %.5g $value]]
-        $path.tools.$end delete 0 end
-        $path.tools.$end insert 0 [lindex [dict get $ends $end] 1]
+    method ShowSliders {options} {
+        set indices [dict get $options -slice]
+        set bar $path.sliders
+        set axis -1
+        foreach index $indices name [dict get $layout sliders] {
+            $bar.slider[incr axis] set $index
+            $bar.index$axis configure -text [my Reading $axis $index]
+            $bar.play$axis configure \
+                -text [expr {$name eq [dict get $options -play] ? "\u25a0" : "\u25b6"}]
+        }
     }
 
-    # Hands a typed end to the viewer. The other end keeps the digits that its entry leaves out.
-    method Enter {end} {
-        set text [string trim [$path.tools.$end get]]
-        lassign [dict get $ends $end] value shown
-        if {$text eq $shown} {
-            return
-        }
-        set range [dict map {name pair} $ends {lindex $pair 0}]
-        if {[$viewer TryRange {*}[dict values [dict replace $range $end $text]]]} {
-            set value $text
-        }
-        my ShowEnd $end $value
+    method Reading {axis index} {
+        set last [expr {[lindex [dict get $layout stack] $axis] - 1}]
+        string trim "$index / $last   [SliderPlace $layout $axis $index]"
     }
 
     # A scale also reports, later, the value that `show` gave it, which may be stale by then.
@@ -124,62 +101,62 @@ oo::class create ::pinion::internal::view::Controls {
     }
 
     method MakeTools {bar} {
-        my Button $bar.out \u2212 Zoom 0.5
-        my Label $bar.zoom -width 7
-        my Button $bar.in + Zoom 2
-        my Button $bar.fit Fit configure -zoom fit
-        my Button $bar.actual 1:1 configure -zoom 1
-        my Label $bar.gap
-        my MakeMapMenu $bar.map
-        foreach end {low high} {
-            entry $bar.$end -width 9 -justify center -relief flat -highlightthickness 1 \
-                -background [Colour canvas] -foreground [Colour text] \
-                -insertbackground [Colour text] -highlightbackground [Colour raised] \
-                -highlightcolor [Colour accent]
-            foreach event {<Return> <KP_Enter> <FocusOut>} {
-                bind $bar.$end $event [list [namespace which my] Enter $end]
-            }
+        Button $bar.out \u2212 $viewer Zoom 0.5
+        Label $bar.zoom -width 6
+        Button $bar.in + $viewer Zoom 2
+        Button $bar.fit Fit $viewer configure -zoom fit
+        Button $bar.actual 1:1 $viewer configure -zoom 1
+        Button $bar.save Save\u2026 $viewer SaveAs
+
+        set menu [MenuButton $bar.tool -width 9]
+        dict for {tool key} [ToolKeys] {
+            $menu add radiobutton -label [string totitle $tool] -accelerator $key -value $tool \
+                -variable [my varname ticked](-tool) -command [list $viewer configure -tool $tool]
         }
-        my Button $bar.auto Auto configure -range auto
-        grid {*}[lmap name {out zoom in fit actual gap map low high auto} {string cat $bar.$name}] \
-            -padx 2 -sticky ns
-        grid columnconfigure $bar [list $bar.gap] -weight 1
+        set menu [MenuButton $bar.view -text "View \u25be"]
+        foreach {option label key} {
+            -orthogonal "Orthogonal views" o
+            -overlays Overlays v
+            -outlines "Labels as outlines" ""
+            -scalebar "Scale bar" ""
+            -histogram Histogram ""
+        } {
+            $menu add checkbutton -label $label -accelerator $key \
+                -variable [my varname ticked]($option) -command [list $viewer Toggle $option]
+        }
+        $menu add separator
+        $menu add command -label "Trim the range" -accelerator t -command [list $viewer Trim]
+        $menu add command -label "Plot the line's profile" -accelerator k \
+            -command [list $viewer PlotProfile]
     }
 
-    method MakeMapMenu {button} {
-        menubutton $button {*}[my Flat] -menu $button.menu -image $ramp -compound left -anchor w \
-            -width [expr {64 + [font measure TkDefaultFont " coolwarm"]}] -padx 4 -pady 2
-        menu $button.menu -tearoff 0 -relief flat -activeborderwidth 0 {*}[my Colours]
-        foreach name [pinion::colour_maps] {
-            $button.menu add command -label $name -command [list $viewer configure -map $name]
-        }
-    }
-
-    method MakeSlider {axis extent} {
+    method MakeSlider {axis name extent} {
         set bar $path.sliders
-        my Label $bar.name$axis -text [expr {$axis == 0 ? "slice" : ""}] -foreground [Colour faint]
+        Button $bar.play$axis "" $viewer Play $name
+        $bar.play$axis configure -width 2 -padx 2 -pady 0
+        Label $bar.name$axis -text $name -foreground [Colour faint]
         scale $bar.slider$axis -orient horizontal -to [expr {$extent - 1}] -showvalue 0 -width 12 \
             -borderwidth 0 -highlightthickness 0 -sliderrelief flat -background [Colour faint] \
             -activebackground [Colour accent] -troughcolor [Colour canvas] \
             -command [list [namespace which my] Moved $axis]
-        my Label $bar.index$axis -width [expr {2 * [string length $extent] + 3}] -anchor e
-        grid $bar.name$axis $bar.slider$axis $bar.index$axis -sticky ew -padx 2
+        set widths [lmap back {1 2 3 4} {string length [my Reading $axis [expr {$extent - $back}]]}]
+        Label $bar.index$axis -width [tcl::mathfunc::max {*}$widths] -anchor e
+        grid $bar.play$axis $bar.name$axis $bar.slider$axis $bar.index$axis \
+            -sticky ew -padx 2 -pady 1
     }
 
-    method Button {name text args} {
-        button $name {*}[my Flat] -text $text -padx 9 -pady 3 -command [list $viewer {*}$args]
+    method MakeStatus {bar} {
+        $bar configure -padx 6 -pady 2
+        grid [Label $bar.value -anchor w -width 1] \
+            [Label $bar.array -foreground [Colour faint]] -sticky ew
+        grid columnconfigure $bar 0 -weight 1
+        bind $bar <Configure> [list [namespace which my] FitStatus]
     }
 
-    method Label {name args} {
-        label $name -background [Colour bar] -foreground [Colour text] {*}$args
-    }
-
-    method Flat {} {
-        list -relief flat -borderwidth 0 -highlightthickness 0 {*}[my Colours]
-    }
-
-    method Colours {} {
-        list -background [Colour raised] -foreground [Colour text] \
-            -activebackground [Colour active] -activeforeground [Colour text]
+    # The array's shape gives way to the value under the pointer.
+    method FitStatus {} {
+        set bar $path.status
+        set needed [font measure [$bar.value cget -font] "[$bar.value cget -text]      "]
+        SetGridded $bar.array [expr {$needed + [winfo reqwidth $bar.array] <= [winfo width $bar]}]
     }
 }

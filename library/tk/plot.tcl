@@ -3,9 +3,9 @@
 oo::class create ::pinion::internal::view::Plot {
     superclass ::pinion::internal::view::Nothing
 
-    # `series` has the plot's number for each part of the values. `area` is that of the last drawing,
-    # `origin` the place at its left, and `scale` its pixels for each sample.
-    variable canvas layout array photo series area origin scale
+    # `series` has the plot's number for each part of the values. `area` is that of the last
+    # drawing, `origin` the place at its left, and `scale` its pixels for each sample.
+    variable canvas viewport layout array photo series area origin scale
 
     constructor {args} {
         rename [pinion::plot] [self namespace]::Figure
@@ -27,11 +27,15 @@ oo::class create ::pinion::internal::view::Plot {
     }
 
     method load {new_array} {
-        set channels [dict get $layout channels]
-        set array [pinion::with_channels [pinion::reshape $new_array [dict get $layout extent] $channels]]
+        set channels [dict get $layout colours]
+        set array \
+            [pinion::with_channels [pinion::reshape $new_array [dict get $layout extent] $channels]]
         set is_complex [string match complex* [dict get $layout type]]
         foreach part [expr {$is_complex ? "real imag" : "all"}] {
-            set values [expr {$is_complex ? [pinion::with_channels [pinion::$part $array]] : $array}]
+            set values $array
+            if {$is_complex} {
+                set values [pinion::with_channels [pinion::$part $array]]
+            }
             if {[dict exists $series $part]} {
                 Figure update [dict get $series $part] $values
             } else {
@@ -40,31 +44,36 @@ oo::class create ::pinion::internal::view::Plot {
         }
     }
 
-    method area {} {
-        expr {$area ne "" ? $area : [next]}
+    method save {args} {
+        Figure save {*}$args
     }
 
-    method draw {viewport options} {
+    method spotAt {x y} {
+        expr {$x - [lindex [my Area] 0]}
+    }
+
+    method draw {options} {
         lassign [my CanvasSize] width height
-        set range [dict get $options -range]
+        set range [expr {[dict get $options -range] eq "" ? "auto" : [dict get $options -range]}]
         Figure configure -width [Clamp $width 1 16384] -height [Clamp $height 1 8192] -yrange [expr {
             $range eq "auto" ? "" : $range eq "full" ? [range $array full] :
                 [pinion::tolist [pinion::flat $range]]
         }]
         # The area depends on the labels, and they on what is in sight.
         foreach attempt {1 2 3} {
-            set placed [my area]
-            set view [my Follow $viewport]
+            set placed [my Area]
+            set view [my Follow]
             if {$area eq $placed} {
                 break
             }
         }
         pinion::tk::put $photo [Figure pixels]
-        dict get $view y
+        list [dict create range [dict get $view y] rule $range]
     }
 
-    method describe {point} {
+    method describe {args} {
         $canvas delete cursor
+        set point [expr {$args ne "" ? [$viewport elementAt [my spotAt {*}$args]] : ""}]
         if {$point ne ""} {
             lassign $area left top - height
             set x [expr {$left + ($point + 0.5 - $origin) * $scale}]
@@ -74,13 +83,18 @@ oo::class create ::pinion::internal::view::Plot {
         }
     }
 
+    # The part of the canvas in which the lines are drawn: x, y, width and height.
+    method Area {} {
+        expr {$area ne "" ? $area : [list 0 0 {*}[my CanvasSize]]}
+    }
+
     # Has the plot show what the viewport does, and gives its view.
-    method Follow {viewport} {
-        $viewport place [my area]
+    method Follow {} {
+        $viewport place [dict get $layout extent] 1 [lindex [my Area] 2]
         set origin [$viewport origin]
         set scale [$viewport scale]
         set first [expr {$origin - 0.5}]
-        Figure configure -xrange [list $first [expr {$first + [lindex [my area] 2] / $scale}]]
+        Figure configure -xrange [list $first [expr {$first + [lindex [my Area] 2] / $scale}]]
         set view [Figure view]
         lassign [dict get $view area] left top right bottom
         set area [list $left $top [expr {$right - $left}] [expr {$bottom - $top}]]
@@ -89,10 +103,10 @@ oo::class create ::pinion::internal::view::Plot {
 
     method Labels {part} {
         set name [dict get {all "" real real imag imaginary} $part]
-        if {[dict get $layout channels] == 1} {
+        if {[dict get $layout colours] == 1} {
             return $name
         }
-        lmap channel [pinion::tolist [pinion::arange [dict get $layout channels]]] {
+        lmap channel [pinion::tolist [pinion::arange [dict get $layout colours]]] {
             string trim "$channel $name"
         }
     }

@@ -204,12 +204,6 @@ oo::class create ::pinion::internal::view::PlotWindow {
     }
 
     method SaveAs {} {
-        # The window may be closed while the dialog is open.
-        set saved $plot
-        set name [tk_getSaveFile -parent $path -defaultextension .png \
-            -filetypes {{PNG .png} {SVG .svg} {PDF .pdf}}]
-        if {$name ne "" && [namespace which $saved] ne "" && [catch {$saved save $name} message]} {
-            tk_messageBox -parent $path -icon error -message $message
-        }
+        AskAndSave $path [list $plot save]
     }
 }

@@ -1,7 +1,8 @@
 # pinion::show, and the widget behind it.
 #
-# A viewer holds the options, and joins three parts: a Viewport says which part of the array is in
-# sight, a scene (Picture or Plot) draws that part, and Controls are the bars around it.
+# A viewer holds the options, which are all its state, and joins the parts. A Viewport says which
+# part of the array is in sight, and a scene (Picture or Plot) draws that. A Sketch has the shapes
+# on it. The Hand and the Controls turn what the user does into new options.
 
 namespace eval ::pinion::internal::view {
     variable windows 0
@@ -32,52 +33,34 @@ proc ::pinion::show {array args} {
     return $path
 }
 
-# The pairs as a dict. Only -array and -map may be large: any other large array becomes a bad word,
-# so that no check or message makes its text.
-proc ::pinion::internal::view::OptionsOf {words usage} {
-    if {[llength $words] % 2 != 0} {
-        throw {PINION USAGE} "wrong # args: should be \"$usage ?-option value ...?\""
-    }
-    set options {}
-    foreach {option value} $words {
-        set option [::pinion::internal::word $option]
-        if {$option ni {-array -map}} {
-            set value [::pinion::internal::word $value]
-        }
-        dict set options $option $value
-    }
-    return $options
-}
-
-proc ::pinion::internal::view::IsFinite {value} {
-    expr {[string is double -strict $value] && $value == $value && abs($value) < Inf}
-}
-
-proc ::pinion::internal::view::Clamp {value least most} {
-    expr {max($least, min($value, $most))}
-}
-
 oo::class create ::pinion::internal::view::Viewer {
-    # `shown` is the range of the last drawing, and `pointer` is empty outside the canvas.
-    variable path canvas controls viewport scene options shown pointer drag pending
+    # `looks` are those of the last drawing, and `chosen` is the channel whose look the user
+    # adjusts, or "all". `pointer` is empty outside the canvas. `pending` and `timer` are of
+    # `after`: for the next drawing, and for the next frame of playback.
+    variable path canvas controls viewport sketch scene layout options
+    variable looks chosen pointer pending timer
 
     constructor {hull window} {
         namespace path [list {*}[namespace path] ::pinion::internal::view]
         $hull $window -class PinionViewer
         rename ::$window [self namespace]::Hull
         set path $window
-        set options {-array {} -as auto -map grey -range {} -slice {} -title {}}
-        lassign {} scene pointer drag pending
-        set shown {0 1}
+        set options [DefaultOptions]
+        lassign {} scene layout pointer pending timer
         set viewport [Viewport create Sight]
         set controls [Controls create Bars $path [namespace which my]]
         set canvas [$controls canvas]
-        my Bind
+        set sketch [Sketch create Shapes [namespace which my] $canvas $viewport]
+        Hand create Gestures [namespace which my] $canvas $sketch
+        if {[winfo toplevel $path] eq $path} {
+            focus $canvas
+        }
     }
 
     destructor {
         if {[info exists path]} {
             after cancel $pending
+            after cancel $timer
             # Tk's commands fail once the application is destroyed.
             catch {bind $canvas <Destroy> {}}
             catch {destroy $path}
@@ -85,7 +68,7 @@ oo::class create ::pinion::internal::view::Viewer {
     }
 
     method cget {option} {
-        my CheckOption [::pinion::internal::word $option]
+        CheckOption [::pinion::internal::word $option]
         dict get [my configure] $option
     }
 
@@ -96,43 +79,74 @@ oo::class create ::pinion::internal::view::Viewer {
         }
         set args [OptionsOf $args "$path configure"]
         foreach {option value} $args {
-            my CheckOption $option
+            CheckOption $option
         }
-        set wanted [dict merge $options [dict remove $args -zoom -centre]]
         set view [dict filter $args key -zoom -centre]
         $viewport check $view
-        my CheckColours [dict filter $args key -map -range]
+        set given [dict remove $args -zoom -centre]
+        set wanted [dict merge $options [my Outdated $given] $given]
 
-        set form [dict get $wanted -as]
-        if {$form ni {auto image plot}} {
-            throw {PINION VALUE CHOICE} "bad -as \"$form\": must be auto, image, or plot"
+        CheckChoice -as [dict get $wanted -as] {auto image plot}
+        set calibration [Calibration $wanted]
+        set array [WithNamedChannels [dict get $wanted -array] [dict get $calibration axes]]
+        set coming [Layout $array [dict get $wanted -as] $calibration]
+        set is_new [expr {$coming ne $layout}]
+        if {$is_new} {
+            set wanted [dict merge $wanted [my Adapted $wanted $coming] $given]
         }
-        set layout [Layout [dict get $wanted -array] $form]
-        set is_new [expr {$scene eq "" || $layout ne [$scene layout]}]
-        if {[dict exists $args -slice]} {
-            CheckSlice [dict get $wanted -slice] [dict get $layout stack]
-        } elseif {$is_new} {
-            dict set wanted -slice [NearestSlice [dict get $wanted -slice] [dict get $layout stack]]
+        dict for {option value} $given {
+            dict set wanted $option [Checked $option $value $coming]
         }
 
         if {$is_new} {
-            my ChangeScene $layout
+            my ChangeScene $coming $wanted
         }
-        if {$is_new || [dict exists $args -array]} {
-            $scene load [dict get $wanted -array]
+        if {$is_new || [dict exists $given -array]} {
+            $scene load $array
         }
         set options $wanted
-        if {[dict exists $args -map] || $is_new} {
-            $controls showMap [dict get $options -map]
+        if {[dict exists $given -play] || [dict get $options -play] eq ""} {
+            after cancel $timer
+            set timer ""
         }
         $viewport configure $view
         my Schedule
     }
 
-    # The range that is in use, as two numbers.
-    method range {} {
+    # The range that a channel is shown with, as two numbers.
+    method range {{channel 0}} {
         my Flush
-        return $shown
+        CheckIndex channel $channel [llength $looks]
+        dict get [lindex $looks $channel] range
+    }
+
+    # The pixels that some of the shapes select; by default, all of them.
+    method mask {args} {
+        my CheckPicture
+        set shapes [dict get $options -shapes]
+        if {[llength $args] > 0} {
+            set shapes [lmap index $args {my Shape $index}]
+        }
+        Mask $shapes {*}[lreverse [dict get $layout extent]]
+    }
+
+    # The slice's values along a line; by default the selected one, or else the last.
+    method profile {{index ""}} {
+        my CheckPicture
+        my Flush
+        if {[::pinion::internal::word $index] eq ""} {
+            set index [my UsualLine]
+        }
+        if {$index eq "" || [lindex [my Shape $index] 0] ne "line"} {
+            throw {PINION VALUE CHOICE} "a profile needs a shape that is a line"
+        }
+        Profile [$scene plane] [lindex [my Shape $index] 1] $layout
+    }
+
+    method save {name args} {
+        my Flush
+        $scene save $name {*}[OptionsOf $args "$path save name"]
+        return
     }
 
     # Calls a method of the plot that it shows.
@@ -143,36 +157,82 @@ oo::class create ::pinion::internal::view::Viewer {
         return $result
     }
 
-    method CheckOption {option} {
-        set known {-array -as -centre -map -range -slice -title -zoom}
-        if {$option ni $known} {
-            throw {PINION USAGE} "unknown option \"$option\": must be\
-                [join [lrange $known 0 end-1] {, }], or [lindex $known end]"
+    # The defaults of the options that the given ones put out of date.
+    method Outdated {given} {
+        set outdated {}
+        set shape [pinion::shape [dict get $options -array]]
+        if {[dict exists $given -array] &&
+                ![pinion::equal [pinion::shape [dict get $given -array]] $shape]} {
+            set outdated [DescribingOptions]
         }
+        foreach {for_all for_each} {-map -maps -range -ranges} {
+            if {[dict exists $given $for_all]} {
+                dict set outdated $for_each {}
+            }
+        }
+        return $outdated
     }
 
-    # Colouring nothing is enough to check a map and a range.
-    method CheckColours {given} {
-        if {[dict exists $given -range] && [dict get $given -range] eq ""} {
-            dict unset given -range
+    # The options that have to follow a new layout.
+    method Adapted {wanted coming} {
+        set adapted [dict create -slice [NearestSlice [dict get $options -slice] $coming]]
+        if {[dict get $wanted -play] ni [dict get $coming sliders]} {
+            dict set adapted -play ""
         }
-        pinion::colour_map {} {*}$given
+        if {$layout ne "" && [dict get $coming space] ne [dict get $layout space]} {
+            lappend adapted -labels {} -points {} -cross {}
+        }
+        if {$layout ne "" && [dict get $coming colours] != [dict get $layout colours]} {
+            lappend adapted -maps {} -ranges {} -visible {}
+        }
+        return $adapted
     }
 
-    method ChangeScene {layout} {
+    method ChangeScene {new_layout wanted} {
         set is_first [expr {$scene eq ""}]
-        set coming [[dict get $layout scene] create Coming $canvas $layout]
+        set coming [[dict get $new_layout scene] create Coming $canvas $viewport $new_layout]
         if {!$is_first} {
             $scene destroy
         }
         set scene [self namespace]::Scene
         rename $coming $scene
+        set layout $new_layout
+        set has_stains [expr {[my IsPicture] && [dict get $layout colours] > 1 &&
+            ![IsPhotograph $layout]}]
+        set chosen [expr {$has_stains ? 0 : "all"}]
         $viewport cover [dict get $layout extent]
+        $sketch show [dict get $wanted -shapes] $layout
         $controls arrange $layout
         if {$is_first} {
-            lassign [$scene size] width height
+            lassign [$scene size $wanted] width height
             $canvas configure -width $width -height $height
         }
+    }
+
+    method Scene {} {
+        return $scene
+    }
+
+    method IsPicture {} {
+        expr {[dict get $layout scene] eq "Picture"}
+    }
+
+    method CheckPicture {} {
+        if {![my IsPicture]} {
+            throw {PINION USAGE} "the viewer does not show an image"
+        }
+    }
+
+    method Shape {index} {
+        CheckIndex shape $index [llength [dict get $options -shapes]]
+        lindex [dict get $options -shapes] $index
+    }
+
+    # The index of the selected shape if that is a line, or else of the last line; empty if there is
+    # none.
+    method UsualLine {} {
+        set lines [lsearch -all -exact -index 0 [dict get $options -shapes] line]
+        expr {[$sketch selected] in $lines ? [$sketch selected] : [lindex $lines end]}
     }
 
     method Schedule {} {
@@ -187,128 +247,23 @@ oo::class create ::pinion::internal::view::Viewer {
         }
         after cancel $pending
         set pending ""
-        set settled $options
-        if {[dict get $options -range] eq ""} {
-            dict set settled -range [$scene usualRange]
-        }
-        $viewport place [$scene area]
-        set shown [$scene draw $viewport $settled]
-        $controls show [$viewport scale] $shown $settled
+        set started [clock milliseconds]
+        set looks [$scene draw $options]
+        $sketch show [dict get $options -shapes] $layout
+        $controls show [$viewport scale] $options $looks $chosen
         if {[winfo toplevel $path] eq $path} {
             set title [dict get $options -title]
             wm title $path [expr {$title ne "" ? $title : "Pinion"}]
         }
         my Describe
+        # The wait starts once the frame is on the screen, so that slow frames leave time for
+        # events.
+        if {[dict get $options -play] ne "" && $timer eq ""} {
+            set timer [after idle [list [namespace which my] AwaitFrame $started]]
+        }
     }
 
     method Describe {} {
-        set point [expr {$pointer ne "" ? [$viewport elementAt {*}$pointer] : ""}]
-        $controls describe [$scene describe $point]
-    }
-
-    method Bind {} {
-        foreach {event call} {
-            <Configure> Schedule
-            <Motion> {Point %x %y}
-            <Leave> Point
-            <Button-1> {Grab %x %y}
-            <Button-3> {Grab %x %y}
-            <B1-Motion> {Pan %x %y}
-            <B3-Motion> {Stretch %x %y}
-            <Double-Button-1> {configure -zoom fit}
-            <MouseWheel> {Wheel %D %x %y}
-            <Button-4> {Wheel 1 %x %y}
-            <Button-5> {Wheel -1 %x %y}
-            <Shift-MouseWheel> {Turn %D}
-            <Shift-Button-4> {Turn 1}
-            <Shift-Button-5> {Turn -1}
-            <Key-plus> {Zoom 2}
-            <Key-equal> {Zoom 2}
-            <Key-minus> {Zoom 0.5}
-            <Key-0> {configure -zoom fit}
-            <Key-1> {configure -zoom 1}
-            <Key-a> {configure -range auto}
-            <Key-Prior> {Turn 1}
-            <Key-Next> {Turn -1}
-            <Key-Left> {Shift 40 0}
-            <Key-Right> {Shift -40 0}
-            <Key-Up> {Shift 0 40}
-            <Key-Down> {Shift 0 -40}
-            <Destroy> destroy
-        } {
-            bind $canvas $event "[list [namespace which my]] $call"
-        }
-        if {[winfo toplevel $path] eq $path} {
-            focus $canvas
-        }
-    }
-
-    method Point {args} {
-        set pointer $args
-        if {$pending eq ""} {
-            my Describe
-        }
-    }
-
-    method Grab {x y} {
-        focus $canvas
-        set drag [list $x $y $shown]
-    }
-
-    method Pan {x y} {
-        if {$drag ne ""} {
-            my Shift [expr {$x - [lindex $drag 0]}] [expr {$y - [lindex $drag 1]}]
-            set drag [lreplace $drag 0 1 $x $y]
-            set pointer [list $x $y]
-        }
-    }
-
-    method Shift {right down} {
-        $viewport shift $right $down
-        my Schedule
-    }
-
-    # Dragging right narrows the range, and dragging up lowers it, which brightens the picture.
-    method Stretch {x y} {
-        if {$drag eq ""} {
-            return
-        }
-        lassign [concat {*}$drag] x0 y0 low high
-        set half [expr {$high / 2.0 - $low / 2.0}]
-        set middle [expr {$low + $half + $half * ($y - $y0) / 100.0}]
-        set half [expr {$half * 2 ** (($x0 - $x) / 100.0)}]
-        my TryRange [expr {$middle - $half}] [expr {$middle + $half}]
-    }
-
-    # Takes a range from the user's hand, and gives whether it was a good one.
-    method TryRange {low high} {
-        set is_good [expr {[IsFinite $low] && [IsFinite $high] && double($low) != double($high)}]
-        if {$is_good} {
-            my configure -range [list $low $high]
-        }
-        return $is_good
-    }
-
-    method Wheel {delta x y} {
-        set pointer [list $x $y]
-        my Zoom [expr {$delta > 0 ? sqrt(2) : sqrt(0.5)}] $x $y
-    }
-
-    method Zoom {factor args} {
-        $viewport magnify $factor {*}$args
-        my Schedule
-    }
-
-    # Steps along the last axis that has a slider.
-    method Turn {delta} {
-        set stack [dict get [$scene layout] stack]
-        if {[llength $stack] > 0} {
-            set index [expr {[lindex [dict get $options -slice] end] + ($delta > 0 ? 1 : -1)}]
-            my Slide end [Clamp $index 0 [expr {[lindex $stack end] - 1}]]
-        }
-    }
-
-    method Slide {axis index} {
-        my configure -slice [lreplace [dict get $options -slice] $axis $axis $index]
+        $controls describe [string trim "[$scene describe {*}$pointer]    [$sketch describe]"]
     }
 }

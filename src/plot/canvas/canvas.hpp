@@ -43,6 +43,7 @@ struct Font {
     std::string family;
     double size = 0;
     bool is_bold = false;
+    Colour colour = text_colour;
 
     double line_height() const { return 1.25 * size; }
     /// From the top of a line to its baseline.

@@ -79,7 +79,7 @@ public:
     void text(const std::string& line, const Font& font, const Anchor& anchor) override {
         const Owned<PangoLayout> layout = shaped(line, font);
         const double before = width_of(layout.get()) * static_cast<int>(anchor.align) / 2;
-        use(text_colour);
+        use(font.colour);
         PINION_CAIRO(save)(cr_);
         PINION_CAIRO(translate)(cr_, sharpened(anchor.at.x), sharpened(anchor.at.y));
         PINION_CAIRO(rotate)(cr_, -anchor.degrees * std::numbers::pi / 180);

@@ -92,7 +92,7 @@ public:
                 : "";
         add(R"(<text x="{}" y="{}"{} text-anchor="{}" {} font-family="{}" font-size="{}"{}>{}</text>)",
             x, y, turn, anchors.at(static_cast<std::size_t>(anchor.align)),
-            paint("fill", text_colour), css_families(font.family), hundredths(font.size),
+            paint("fill", font.colour), css_families(font.family), hundredths(font.size),
             font.is_bold ? R"( font-weight="bold")" : "", escaped(line));
     }
 

@@ -3,7 +3,6 @@
 #include <cctype>
 
 #include "base/file.hpp"
-#include "plot/canvas/formats.hpp"
 
 namespace pinion::plot {
 namespace {
@@ -33,7 +32,7 @@ const Format& format_for(const std::string& path) {
         }
     }
     throw Error({"FILE", "FORMAT"},
-                "can't save a plot as {}: the name must end in .png, .svg or .pdf", quote(path));
+                "can't save a drawing as {}: the name must end in .png, .svg or .pdf", quote(path));
 }
 
 void check_dots(Size size, double resolution) {
@@ -64,15 +63,18 @@ Array pixels_of(const Layout& layout, Size size) {
     return image.with_channels(true);
 }
 
-void save(Figure& figure, const std::string& path, std::optional<double> dpi) {
+void save(const Drawing& drawing, Size size, const std::string& path, std::optional<double> dpi) {
     const Format& format = format_for(path);
     const double resolution = dpi.value_or(format.usual_dpi) / pixels_in_inch;
-    check_dots(figure.size(), resolution);
+    check_dots(size, resolution);
     AtomicFile file(path);
-    const Layout layout(figure, resolution, false);
-    file.write(
-        format.draw(figure.size(), resolution, [&](Canvas& canvas) { layout.draw(canvas); }));
+    file.write(format.draw(size, resolution, drawing));
     file.commit();
+}
+
+void save(Figure& figure, const std::string& path, std::optional<double> dpi) {
+    save([&](Canvas& canvas) { Layout(figure, canvas.resolution(), false).draw(canvas); },
+         figure.size(), path, dpi);
 }
 
 }  // namespace pinion::plot
