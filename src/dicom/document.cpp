@@ -73,6 +73,11 @@ void check(const OFCondition& outcome) {
     }
 }
 
+/// DCMTK may be built with a string class of its own.
+std::string plain_text(const OFString& text) {
+    return {text.begin(), std::find(text.begin(), text.end(), '\0')};
+}
+
 bool is_lookup_table(const DcmTagKey& tag) {
     return tag == DCM_LUTData || tag == DCM_RedPaletteColorLookupTableData ||
            tag == DCM_GreenPaletteColorLookupTableData ||
@@ -109,7 +114,7 @@ void add_attributes(DicomItem& attributes, DcmItem& item, int depth) {
                    element.getOFStringArray(text).bad()) {
             continue;
         }
-        attribute.text = text.c_str();
+        attribute.text = plain_text(text);
         attributes.push_back(std::move(attribute));
     }
 }
@@ -174,7 +179,7 @@ public:
         if (is_jpeg2000()) {
             decode_jpeg2000(codestream(frame, layout), layout, samples);
             data().findAndGetOFString(DCM_PhotometricInterpretation, colours);
-            return colours == "YBR_RCT" || colours == "YBR_ICT" ? "RGB" : colours.c_str();
+            return colours == "YBR_RCT" || colours == "YBR_ICT" ? "RGB" : plain_text(colours);
         }
         // DCMTK wants room for an even number of bytes.
         std::vector<std::byte> room(samples.size() + samples.size() % 2);
@@ -189,7 +194,7 @@ public:
         for (Uint32 index = frame_starts_[frame]; index < frame_starts_[frame + 1]; ++index) {
             fragments_[index]->compact();
         }
-        return colours.c_str();
+        return plain_text(colours);
     }
 
 private:

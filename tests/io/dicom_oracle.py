@@ -138,4 +138,5 @@ write("cut-jpeg", uid.JPEGBaseline8Bit, colour, Rows=64, Columns=64,
       PixelData=encapsulate([stream.getvalue()[:-500] + b"\xff\xd9"]))
 write("short-rle", uid.RLELossless, colour,
       PixelData=encapsulate([np.uint32([1, 64] + 14 * [0]).tobytes() + b"\xf0\1"]))
-write("report", uid.ExplicitVRLittleEndian, cells, PixelData=None, SOPClassUID=uid.BasicTextSRStorage)
+write("report", uid.ExplicitVRLittleEndian, cells, PixelData=None,
+      SOPClassUID=uid.BasicTextSRStorage)

@@ -34,7 +34,8 @@ def write_tiffs(folder):
 
     last = np.moveaxis(STACK, 2, -1)
     imagej = dict(imagej=True, resolution=(1 / 0.325, 4), metadata=dict(
-        axes="TZCYX", spacing=2000, unit="micron", zunit="nm", finterval=50, tunit="ms", xorigin=-10))
+        axes="TZCYX", spacing=2000, unit="micron", zunit="nm", finterval=50, tunit="ms",
+        xorigin=-10))
     tiff("imagej.tif", STACK, last, 4, **imagej)
     tiff("imagej-long.tif", STACK, last, 4, truncate=True, **imagej)
     tiff("shaped.tif", STACK, STACK)

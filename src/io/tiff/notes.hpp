@@ -49,7 +49,7 @@ using NoteEntries = std::map<std::string, std::string, std::less<>>;
 /// An image with a calibration, as ImageJ and OME lay it out.
 struct Hyperstack {
     /// Refuses axes that are not frames of slices.
-    Hyperstack(const ArrayForm& form, const Calibration& calibration);
+    Hyperstack(const ArrayForm& form, const Calibration& given);
 
     /// What neither kind of notes has words for, under keys of Pinion's own.
     NoteEntries extra_entries() const;
@@ -79,7 +79,7 @@ bool is_ome(std::string_view description);
 /// The file that has the XML, if the description only points to it.
 std::optional<std::string> ome_notes_file(std::string_view description);
 std::vector<SeriesEntry> list_ome_images(std::string_view xml);
-TiffNotes read_ome_notes(std::string_view xml, std::size_t image);
+TiffNotes read_ome_notes(std::string_view xml, std::size_t index);
 std::string ome_description(const Hyperstack& stack);
 
 /// Nothing unless the note is about pages of that form: a program that crops a file may leave its
