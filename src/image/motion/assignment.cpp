@@ -3,6 +3,7 @@
 #include <functional>
 #include <limits>
 #include <queue>
+#include <tuple>
 #include <utility>
 
 namespace pinion {
@@ -62,7 +63,7 @@ private:
                 slot.bidder = row;
                 slot.bid = cost;
                 slot.distance = distance;
-                queue_.emplace(distance, column);
+                queue_.emplace(distance, slot.owner != nothing, column);
             }
         }
     }
@@ -71,7 +72,7 @@ private:
     std::size_t search_from(std::size_t row) {
         bid_for_all(row, 0);
         while (true) {
-            const std::size_t column = queue_.top().second;
+            const std::size_t column = std::get<2>(queue_.top());
             queue_.pop();
             Slot& slot = columns_[column];
             if (slot.owner == nothing) {
@@ -83,7 +84,9 @@ private:
         }
     }
 
-    using Entry = std::pair<double, std::size_t>;
+    /// A distance, whether the column has an owner, and the column. A vacant one ends a tie at
+    /// once.
+    using Entry = std::tuple<double, bool, std::size_t>;
 
     const std::vector<std::vector<Offer>>& offers_;
     std::vector<std::size_t> taken_;

@@ -17,6 +17,7 @@
 #include "base/bounds.hpp"
 #include "image/geometry/transforms.hpp"
 #include "image/image.hpp"
+#include "image/motion/brightness.hpp"
 #include "image/motion/pyramid.hpp"
 #include "image/motion/shift.hpp"
 
@@ -370,8 +371,8 @@ Array register_image(const Array& image, const Array& reference, MotionModel mod
                      double min_correlation) {
     check_between("min_correlation", min_correlation, -1, 1);
     const bool shares_mark = image.rank() == reference.rank();
-    const Array moving = brightness_to_register(image, "image");
-    const Array fixed = brightness_to_register(
+    Array moving = brightness_to_register(image, "image");
+    Array fixed = brightness_to_register(
         shares_mark && image.has_channels() ? reference.with_channels_of(image) : reference,
         "reference");
     const std::size_t rank = moving.rank();
@@ -391,6 +392,7 @@ Array register_image(const Array& image, const Array& reference, MotionModel mod
         motion = spaces.image * given_motion(*start, rank) * spaces.reference.undone();
     }
 
+    leave_out_stuck_pixels(moving, fixed);
     double correlation = -1;
     for (const PyramidLevel& level : matching_pyramid(moving, fixed, steps)) {
         if (!motion) {

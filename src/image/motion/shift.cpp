@@ -16,8 +16,9 @@
 #include "array/shape/create.hpp"
 #include "array/shape/rearrange.hpp"
 #include "array/shape/views.hpp"
-#include "image/channels.hpp"
 #include "image/checks.hpp"
+#include "image/image.hpp"
+#include "image/motion/brightness.hpp"
 
 namespace pinion {
 namespace {
@@ -165,8 +166,9 @@ Array waves_near(double shift, double step, std::int64_t extent) {
     return waves;
 }
 
-// The best of the shifts near one. Each product turns the first axis, which then goes last.
-Shift look_closer(const Array& spectrum, Shift shift, double step) {
+// Moves a shift to the best of those near it, and gives the correlation there. Each product turns
+// the first axis, which then goes last.
+double look_closer(const Array& spectrum, Shift& shift, double step) {
     Axes rotation = all_axes(shift.size());
     std::rotate(rotation.begin(), rotation.begin() + 1, rotation.end());
     Array values = spectrum;
@@ -174,36 +176,59 @@ Shift look_closer(const Array& spectrum, Shift shift, double step) {
         values =
             permute(matrix_product(waves_near(along, step, values.extent(0)), values), rotation);
     }
+    values = to_host(apply(op::real, values));
     const Dims place = place_of_greatest(values);
     for (std::size_t axis = 0; axis < shift.size(); ++axis) {
         shift[axis] += step * signed_position(place[axis], closer_trials);
     }
-    return shift;
+    return reduce_all(Reduction::maximum, values).as<double>();
+}
+
+// Whether a correlation's peak is higher than the best that chance gives among so many shifts; or,
+// for an image with too little detail for that, whether nearly all its frequencies agree.
+bool is_match(const Array& spectrum, const Shift& shift, double peak) {
+    // Narrower windows leave fewer frequencies independent.
+    double overlap = 1;
+    for (std::size_t axis = 0; axis < shift.size(); ++axis) {
+        overlap *= 1 - std::abs(shift[axis]) / static_cast<double>(spectrum.extent(axis));
+    }
+    const Array weights = apply(op::abs, spectrum);
+    const Axes axes = all_axes(spectrum.rank());
+    const std::array totals{reduce(Reduction::sum, weights, axes),
+                            reduce(Reduction::sum, square(weights), axes)};
+    evaluate(totals);
+    const double by_chance = std::sqrt(2 * std::log(static_cast<double>(spectrum.size()))) + 1.5;
+    return peak > by_chance * std::sqrt(totals[1].item().as<double>() / overlap) ||
+           peak > 0.8 * totals[0].item().as<double>();
 }
 
 // Windows pull the answer towards their own shift, so they follow it until it stays.
-std::optional<Shift> best_shift(const Slopes& image, const Slopes& reference) {
+std::optional<Shift> best_shift(Array image, Array reference) {
     constexpr int most_rounds = 40;
     constexpr double settled = 0.0055;
-    Shift shift = best_whole_shift(image, reference);
+    leave_out_stuck_pixels(image, reference);
+    const Slopes moved(image);
+    const Slopes fixed(reference);
+    Shift shift = best_whole_shift(moved, fixed);
     for (int round = 0; round < most_rounds; ++round) {
-        const Array spectrum = cross_spectrum(image, reference, shift);
+        const Array spectrum = cross_spectrum(moved, fixed, shift);
         const Shift before = shift;
+        double peak = 0;
         for (const double step : {0.1, 0.01, 0.001}) {
-            shift = look_closer(spectrum, shift, step);
+            peak = look_closer(spectrum, shift, step);
         }
         if (std::equal(shift.begin(), shift.end(), before.begin(),
                        [](double a, double b) { return std::abs(a - b) < settled; })) {
-            return shift;
+            return is_match(spectrum, shift, peak) ? std::optional(shift) : std::nullopt;
         }
     }
     return std::nullopt;
 }
 
 // Without the axes of one pixel, along which nothing can move.
-std::optional<Slopes> slopes_of(const Array& image) {
+std::optional<Array> scene_of(const Array& image) {
     const std::optional<Array> brightness = brightness_to_match(image);
-    return brightness ? std::optional(Slopes(squeeze(*brightness))) : std::nullopt;
+    return brightness ? std::optional(squeeze(*brightness)) : std::nullopt;
 }
 
 // Adds the elements of a shift for an image of `shape`, to the thousandth of a pixel.
@@ -220,25 +245,6 @@ void append_shift(std::vector<double>& out, const std::optional<Shift>& shift, c
 
 }  // namespace
 
-std::optional<Array> brightness_to_match(const Array& image) {
-    if (image.size() == 0) {
-        return std::nullopt;
-    }
-    Array samples = cast(without_alpha(image), working_type(image.type()));
-    if (image.has_channels()) {
-        samples = reduce(Reduction::sum, samples / samples.shape().back(), {-1});
-    }
-    const Extremes range = finite_extremes(samples, all_axes(samples.rank()));
-    // Halves cannot overflow.
-    const double low = range.least.item().as<double>() / 2;
-    const double high = range.greatest.item().as<double>() / 2;
-    if (!(high > low)) {
-        return std::nullopt;
-    }
-    const Array levels = cast((samples / 2 - low) / (high - low), DType::float32);
-    return where(apply(op::is_finite, levels), levels, std::nan("")).with_mark(Mark::none);
-}
-
 std::vector<double> whole_shift(const Array& image, const Array& reference) {
     return best_whole_shift(Slopes(image), Slopes(reference));
 }
@@ -247,8 +253,8 @@ Array find_shift(const Array& image, const Array& reference) {
     check_image(image);
     check_image(reference);
     check_same_shape(image, reference, "reference");
-    const std::optional<Slopes> moved = slopes_of(image);
-    const std::optional<Slopes> fixed = slopes_of(reference.with_channels_of(image));
+    const std::optional<Array> moved = scene_of(image);
+    const std::optional<Array> fixed = scene_of(reference.with_channels_of(image));
     std::vector<double> shift;
     append_shift(shift, moved && fixed ? best_shift(*moved, *fixed) : std::nullopt,
                  spatial_shape(image));
@@ -265,10 +271,10 @@ Array find_drift(const Array& movie, DriftAnchor anchor) {
     Shape shape = spatial_shape(movie);
     shape.erase(0);
     std::vector<double> rows;
-    std::optional<Slopes> fixed;
+    std::optional<Array> fixed;
     Shift fixed_at(without_ones(shape).size());
     for (std::int64_t frame = 0; frame < movie.extent(0); ++frame) {
-        std::optional<Slopes> moved = slopes_of(layer(movie, 0, frame));
+        std::optional<Array> moved = scene_of(layer(movie, 0, frame));
         std::optional<Shift> shift;
         if (moved) {
             shift = fixed ? best_shift(*moved, *fixed) : fixed_at;

@@ -3,22 +3,16 @@
 // How far a picture has moved, by phase correlation. A shift s has an element for each spatial
 // axis, and says that the image at x + s is the reference at x.
 
-#include <optional>
 #include <vector>
 
 #include "array/core/array.hpp"
 
 namespace pinion {
 
-/// The mean of the channels but alpha, as float32 from 0 to 1, with NaN for what is not finite.
-/// There is none for an image that has only one level.
-std::optional<Array> brightness_to_match(const Array& image);
-
-/// To the nearest pixel, for two results of that with one shape.
+/// To the nearest pixel, for two results of `brightness_to_match` with one shape.
 std::vector<double> whole_shift(const Array& image, const Array& reference);
 
-/// A float64 vector, to a fraction of a pixel. It is NaN where an image is blank, or the search
-/// does not settle.
+/// A float64 vector, to a fraction of a pixel. It is NaN where the images have nothing in common.
 Array find_shift(const Array& image, const Array& reference);
 
 enum class DriftAnchor : std::uint8_t { first, previous };

@@ -1,0 +1,19 @@
+#pragma once
+
+// Images as shifts and registration compare them.
+
+#include <optional>
+
+#include "array/core/array.hpp"
+
+namespace pinion {
+
+/// The mean of the channels but alpha, as float32 from 0 to 1, with NaN for what is not finite.
+/// There is none for an image that has only one level.
+std::optional<Array> brightness_to_match(const Array& image);
+
+/// Makes NaN of the lone pixels that stand out at the same place in two of those. Such hot or dead
+/// pixels are the camera's, and would outvote the scene for a shift of 0.
+void leave_out_stuck_pixels(Array& image, Array& reference);
+
+}  // namespace pinion
