@@ -97,6 +97,11 @@ private:
     std::vector<Array> planes_;
 };
 
+// These spectra are far from overflowing, and `abs` takes a CPU ten times as long to be sure of it.
+Array magnitude(const Array& spectrum) {
+    return apply(op::sqrt, square(apply(op::real, spectrum)) + square(apply(op::imag, spectrum)));
+}
+
 // The transform of the correlation of two images, over what they share at about this shift.
 Array cross_spectrum(const Slopes& image, const Slopes& reference, const Shift& shift) {
     const Shape& shape = image.shape();
@@ -117,7 +122,7 @@ Array cross_spectrum(const Slopes& image, const Slopes& reference, const Shift& 
     }
     // Strong frequencies keep only their phase, so that uneven lighting cannot outvote the detail.
     // Weak ones are mostly noise, and count by their power.
-    const Array power = apply(op::abs, products) / slope_gain;
+    const Array power = magnitude(products) / slope_gain;
     const Array knee = 3 * mean(power, all_axes(shape.size())) + 1e-30;
     Array weighted = products * (trust / (slope_gain * (power + knee)));
     evaluate(weighted);
@@ -134,13 +139,12 @@ Dims place_of_greatest(const Array& values) {
     return place;
 }
 
-Shift best_whole_shift(const Slopes& image, const Slopes& reference) {
-    const Shape& shape = image.shape();
-    Shift shift(shape.size());
-    const Dims place = place_of_greatest(fourier_transform(
-        cross_spectrum(image, reference, shift), all_axes(shape.size()), Direction::inverse));
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        shift[axis] = signed_position(place[axis], shape[axis]);
+Shift best_whole_shift(const Array& spectrum) {
+    const Dims place = place_of_greatest(
+        fourier_transform(spectrum, all_axes(spectrum.rank()), Direction::inverse));
+    Shift shift;
+    for (std::size_t axis = 0; axis < place.size(); ++axis) {
+        shift.push_back(signed_position(place[axis], spectrum.extent(axis)));
     }
     return shift;
 }
@@ -184,6 +188,12 @@ double look_closer(const Array& spectrum, Shift& shift, double step) {
     return reduce_all(Reduction::maximum, values).as<double>();
 }
 
+double climb_to_peak(const Array& spectrum, Shift& shift) {
+    look_closer(spectrum, shift, 0.1);
+    look_closer(spectrum, shift, 0.01);
+    return look_closer(spectrum, shift, 0.001);
+}
+
 // Whether a correlation's peak is higher than the best that chance gives among so many shifts; or,
 // for an image with too little detail for that, whether nearly all its frequencies agree.
 bool is_match(const Array& spectrum, const Shift& shift, double peak) {
@@ -192,7 +202,7 @@ bool is_match(const Array& spectrum, const Shift& shift, double peak) {
     for (std::size_t axis = 0; axis < shift.size(); ++axis) {
         overlap *= 1 - std::abs(shift[axis]) / static_cast<double>(spectrum.extent(axis));
     }
-    const Array weights = apply(op::abs, spectrum);
+    const Array weights = magnitude(spectrum);
     const Axes axes = all_axes(spectrum.rank());
     const std::array totals{reduce(Reduction::sum, weights, axes),
                             reduce(Reduction::sum, square(weights), axes)};
@@ -209,14 +219,13 @@ std::optional<Shift> best_shift(Array image, Array reference) {
     leave_out_stuck_pixels(image, reference);
     const Slopes moved(image);
     const Slopes fixed(reference);
-    Shift shift = best_whole_shift(moved, fixed);
+    Array spectrum = cross_spectrum(moved, fixed, Shift(image.rank()));
+    Shift shift = best_whole_shift(spectrum);
+    climb_to_peak(spectrum, shift);
     for (int round = 0; round < most_rounds; ++round) {
-        const Array spectrum = cross_spectrum(moved, fixed, shift);
+        spectrum = cross_spectrum(moved, fixed, shift);
         const Shift before = shift;
-        double peak = 0;
-        for (const double step : {0.1, 0.01, 0.001}) {
-            peak = look_closer(spectrum, shift, step);
-        }
+        const double peak = climb_to_peak(spectrum, shift);
         if (std::equal(shift.begin(), shift.end(), before.begin(),
                        [](double a, double b) { return std::abs(a - b) < settled; })) {
             return is_match(spectrum, shift, peak) ? std::optional(shift) : std::nullopt;
@@ -246,7 +255,7 @@ void append_shift(std::vector<double>& out, const std::optional<Shift>& shift, c
 }  // namespace
 
 std::vector<double> whole_shift(const Array& image, const Array& reference) {
-    return best_whole_shift(Slopes(image), Slopes(reference));
+    return best_whole_shift(cross_spectrum(Slopes(image), Slopes(reference), Shift(image.rank())));
 }
 
 Array find_shift(const Array& image, const Array& reference) {
