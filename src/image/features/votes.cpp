@@ -21,7 +21,7 @@ namespace {
 struct VoteKernels : PlainKernels {
 #define kernel
 #define global
-#define VOTE(place) ++*(place)
+#define VOTE(place) (++*(place))
 #include "image/features/hough.cl"
 #undef VOTE
 #undef kernel

@@ -55,9 +55,10 @@ Array traced_perimeters(const Array& labels, std::int64_t count,
     };
     const Array patterns =
         neighbours(row) + 3 * neighbours(1) + 9 * (neighbours(row - 1) + neighbours(row + 1));
-    std::vector<double> weights;
-    for (int pattern = 0; pattern < 3 * 3 * 5; ++pattern) {
-        weights.push_back(path_length(pattern % 3, pattern / 3 % 3, pattern / 9, spacing));
+    constexpr int pattern_count = 3 * 3 * 5;
+    std::vector<double> weights(pattern_count);
+    for (int pattern = 0; pattern < pattern_count; ++pattern) {
+        weights[pattern] = path_length(pattern % 3, pattern / 3 % 3, pattern / 9, spacing);
     }
     return total_weights(owners, count, patterns, weights);
 }
