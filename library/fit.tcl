@@ -254,7 +254,6 @@ namespace eval ::pinion::internal::fit {
     # Each fit's parameters, covariance, sum of squares and final status.
     parallel_vproc conclude {best factor status freedom is_absolute precision} {
         converged = 0; out_of_steps = 1; undetermined = 3; not_finite = 4
-        nan = NaN; infinity = Inf
         fits, n = shape(best)
         covariance = zeros(fits, n, n)
         costs = zeros(fits)
@@ -269,18 +268,18 @@ namespace eval ::pinion::internal::fit {
                 inflation = sqrt(squares(inverse[j]) * squares(r[j]))
                 is_determined = is_determined && inflation * precision < 0.01
             }
-            costs[fit] = where(status[fit] == not_finite, nan, squares(r[n]))
+            costs[fit] = where(status[fit] == not_finite, NaN, squares(r[n]))
             if !is_determined && status[fit] != not_finite && status[fit] != out_of_steps {
                 status[fit] = undetermined
             }
             if status[fit] != converged {
-                best[fit] = nan
-                covariance[fit] = nan
+                best[fit] = NaN
+                covariance[fit] = NaN
             } elseif is_absolute || freedom[fit] > 0 {
                 variance = where(is_absolute, 1.0, costs[fit] / freedom[fit])
                 covariance[fit] = variance * (inverse * inverse')
             } else {
-                covariance[fit] = infinity
+                covariance[fit] = Inf
             }
         }
         list(best, covariance, costs, status)
