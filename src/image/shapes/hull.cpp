@@ -54,20 +54,33 @@ Objects find_objects(const Array& labels) {
     return {elements_at(names, groups.firsts), std::move(objects)};
 }
 
-// The middles of the sides of the pixels at the ends of the runs.
+// Whether one end of a run reaches no further out than the line between those above and below it.
+bool is_tucked_in(const PixelRuns& runs, std::size_t i, std::int64_t outward) {
+    if (i == 0 || i + 1 == runs.size() || runs[i - 1].slice != runs[i + 1].slice ||
+        runs[i - 1].row + 2 != runs[i + 1].row) {
+        return false;
+    }
+    const auto reach = [&](const PixelRun& run) { return outward > 0 ? run.last : -run.first; };
+    return 2 * reach(runs[i]) <= reach(runs[i - 1]) + reach(runs[i + 1]);
+}
+
+// The middles of the sides of those pixels at the ends of the runs that could hold up a hull.
 std::vector<HalfPoint> outer_points(const PixelRuns& runs, std::size_t rank) {
     std::vector<HalfPoint> points;
-    points.reserve(runs.size() * (4 * rank - 2));
-    for (const PixelRun& run : runs) {
-        const std::int64_t slice = 2 * run.slice;
-        const std::int64_t row = 2 * run.row;
-        for (const auto& [column, outward] : {std::pair(run.first, -1), std::pair(run.last, 1)}) {
-            points.push_back({slice, row, 2 * column + outward});
-            points.push_back({slice, row - 1, 2 * column});
-            points.push_back({slice, row + 1, 2 * column});
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+        const std::int64_t slice = 2 * runs[i].slice;
+        const std::int64_t row = 2 * runs[i].row;
+        for (const std::int64_t outward : {-1, 1}) {
+            if (is_tucked_in(runs, i, outward)) {
+                continue;
+            }
+            const std::int64_t column = 2 * (outward > 0 ? runs[i].last : runs[i].first);
+            points.push_back({slice, row, column + outward});
+            points.push_back({slice, row - 1, column});
+            points.push_back({slice, row + 1, column});
             if (rank == 3) {
-                points.push_back({slice - 1, row, 2 * column});
-                points.push_back({slice + 1, row, 2 * column});
+                points.push_back({slice - 1, row, column});
+                points.push_back({slice + 1, row, column});
             }
         }
     }
