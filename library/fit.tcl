@@ -29,10 +29,13 @@ namespace eval ::pinion::internal::fit {
                 head = r[j, j] + length
                 reach = 1 / (length * head)
                 r[j, j] = length
-                for k=j + 1:last {
-                    share = (head * r[k, j] + sum(block[j] .* block[k])) * reach
-                    r[k, j] = share * head - r[k, j]
-                    block[k] -= share * block[j]
+                # A GPU's compiler unrolls a fixed count, and then keeps the matrices in registers.
+                for k=0:last {
+                    if k > j {
+                        share = (head * r[k, j] + sum(block[j] .* block[k])) * reach
+                        r[k, j] = share * head - r[k, j]
+                        block[k] -= share * block[j]
+                    }
                 }
             }
         }

@@ -169,9 +169,11 @@ private:
         if (slopes.storage().is_on_host() && slopes.size() <= most_slopes_for_host) {
             return call("triangles", {slopes, columns() <= 12 ? 64 : 8, points}, true)[0];
         }
-        constexpr std::int64_t width = 8;
         const Device* device = slopes.storage().device();
-        const std::int64_t items = device != nullptr && !device->is_cpu() ? 65536 : 64;
+        const bool is_gpu = device != nullptr && !device->is_cpu();
+        // A wider block does not stay in a GPU's registers.
+        const std::int64_t width = is_gpu ? 4 : 8;
+        const std::int64_t items = is_gpu ? 65536 : 64;
         const std::int64_t least_span = std::max(divide_up(points * fits, items), 16 * columns());
         const std::int64_t span = width * divide_up(least_span, width);
         Array triangles = call("triangles", {slopes, width, span}, false)[0];
