@@ -60,6 +60,9 @@ void SlabWriter::check_name(const SlabFile& place) {
     if (extension != ".npy" && extension != ".tif" && extension != ".tiff") {
         throw unknown_extension(place.path, {".npy", ".tif", ".tiff", ".h5", ".hdf5"});
     }
+    if (extension == ".npy" && place.compresses) {
+        throw Error({"USAGE"}, "a .npy file can't be compressed: write TIFF or HDF5");
+    }
     refuse_dataset(place);
 }
 
@@ -67,12 +70,14 @@ SlabWriter::SlabWriter(const SlabFile& place, const ArrayForm& form) : form_(for
     check_name(place);
     checked_size(form.shape);
     if (has_hdf5_extension(place.path)) {
-        sink_ = create_hdf5_slabs(place.path, place.dataset.value_or(default_item_name), form);
+        sink_ = create_hdf5_slabs(place.path, place.dataset.value_or(default_item_name), form,
+                                  place.compresses);
         return;
     }
     AtomicFile& file = file_.emplace(place.path);
+    const auto compression = place.compresses ? TiffCompression::deflate : TiffCompression::none;
     sink_ = extension_of(place.path) == ".npy" ? create_npy(file, form)
-                                               : create_tiff(file, form, TiffCompression::none);
+                                               : create_tiff(file, form, compression);
 }
 
 void SlabWriter::write(const Array& slab) {

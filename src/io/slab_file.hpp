@@ -15,6 +15,8 @@ struct SlabFile {
     std::string path;
     /// For HDF5 alone. It defaults to the only one of an input.
     std::optional<std::string> dataset;
+    /// For a TIFF or HDF5 output, by deflate.
+    bool compresses = false;
 };
 
 class SlabReader {

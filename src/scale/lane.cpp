@@ -59,25 +59,33 @@ Milestone Lane::download(Array& result, const Array& room) const {
                           result.bytes());
 }
 
-void Lane::start(Source& source, Rows wide, const Compute& compute, Sink& sink, Rows rows,
+bool Lane::start(Source& source, Rows wide, const Compute& compute, Sink& sink, Rows rows,
                  std::size_t next_bytes) {
     if (device_ != nullptr) {
         pin_host_memory(device_->context(), device_->info().id);
     }
     const Array input = source.read(wide);
     const DeviceScope scope(device_);
-    try {
-        Array result = compute(upload(input, next_bytes));
-        // The command may have chosen another device.
-        const DeviceScope again(device_);
-        const Array room = sink.room_for(rows, ArrayForm::of(result));
-        Milestone end = download(result, room);
-        flights_.push_back({rows, room, std::move(end), input, std::move(result)});
-    } catch (...) {
-        // The upload may still be reading `input`.
+    // The upload may still be reading `input`.
+    const auto await_upload = [&] {
         if (device_ != nullptr) {
             settle(*device_);
         }
+    };
+    try {
+        std::optional<Array> result = compute(upload(input, next_bytes));
+        if (!result) {
+            await_upload();
+            return false;
+        }
+        // The command may have chosen another device.
+        const DeviceScope again(device_);
+        const Array room = sink.room_for(rows, ArrayForm::of(*result));
+        Milestone end = download(*result, room);
+        flights_.push_back({rows, room, std::move(end), input, std::move(*result)});
+        return true;
+    } catch (...) {
+        await_upload();
         next_berth_ = {};
         throw;
     }

@@ -22,7 +22,7 @@ public:
         Array result;
     };
 
-    using Compute = std::function<Array(const Array& slab)>;
+    using Compute = std::function<std::optional<Array>(const Array& slab)>;
 
     /// With null, slabs stay on the host.
     explicit Lane(Device* device) : device_(device) {}
@@ -36,8 +36,8 @@ public:
 
     /// Reads the rows `wide`, and sends what `compute` makes of them to the sink's room for `rows`.
     /// The next slab is expected to have up to `next_bytes`. After a failure, the lane is as it
-    /// was.
-    void start(Source& source, Rows wide, const Compute& compute, Sink& sink, Rows rows,
+    /// was. Gives false if `compute` made nothing, so that the slab is done already.
+    bool start(Source& source, Rows wide, const Compute& compute, Sink& sink, Rows rows,
                std::size_t next_bytes);
 
     /// These two need a load.

@@ -57,6 +57,11 @@ std::int64_t choose_slab_rows(const Job& job, const ArrayForm& form, Device* dev
 /// Thrown where a slab turns out to need more rows than it has.
 struct TooNarrow {};
 
+/// Thrown where a slab runs out of memory, but an answer has fixed its rows.
+struct TooLarge {
+    std::int64_t rows;
+};
+
 bool is_out_of_memory(const Error& error) {
     return error.code() == std::vector<std::string>{"PINION", "MEMORY"};
 }
@@ -114,28 +119,31 @@ Pipeline::Worker* Pipeline::take_free_worker(const Sink& sink) {
     return &*chosen;
 }
 
-Array Pipeline::compute(const Array& slab, Rows wide, Rows rows) {
-    const auto [result, reach] = job_.command(slab, wide);
-    if (result.extent(0) != wide.count()) {
+std::optional<Array> Pipeline::compute(const Array& slab, const Place& place) {
+    const auto [result, reach] = job_.command(slab, place);
+    if (result && result->extent(0) != place.wide.count()) {
         throw Error({"VALUE", "SHAPE"},
                     "the command must give a row for each row of its slab, but gave shape {} for "
                     "shape {}",
-                    describe(result.shape()), describe(slab.shape()));
+                    describe(result->shape()), describe(slab.shape()));
     }
     reach.check_halo(job_.halo);
     if (reach.rows() > halo_) {
         set_halo(reach.rows());
-        const Rows needed = rows.widened(halo_, form_.shape[0]);
-        if (needed.first < wide.first || needed.end > wide.end) {
+        if (!place.has_halo(halo_)) {
             throw TooNarrow{};
         }
     }
-    return rows_of(result, rows.from(wide.first));
+    return result ? std::optional(rows_of(*result, place.own.from(place.wide.first)))
+                  : std::nullopt;
 }
 
 // Gives the number of rows that it has started, or nothing if it is to try again with other sizes.
 std::optional<std::int64_t> Pipeline::start(Worker& worker, Source& source, Rows left, Sink& sink) {
-    const Rows rows{left.first, left.first + std::min(worker.slab_rows, left.count())};
+    const std::optional<Rows> fixed =
+        job_.survey != nullptr ? job_.survey->fixed_slab(left.first) : std::nullopt;
+    const Rows rows =
+        fixed.value_or(Rows{left.first, left.first + std::min(worker.slab_rows, left.count())});
     const Rows wide = with_halo(rows, worker);
     // All the berths have one size, so that the pool can lend the same blocks again.
     const std::int64_t most_rows =
@@ -143,10 +151,13 @@ std::optional<std::int64_t> Pipeline::start(Worker& worker, Source& source, Rows
     const std::size_t next_bytes = rows.end < left.end && !worker.is_cramped
                                        ? static_cast<std::size_t>(most_rows) * row_bytes(form_)
                                        : 0;
+    const auto on_slab = [&](const Array& slab) {
+        return compute(slab, {rows, wide, form_.shape[0]});
+    };
     try {
-        worker.lane.start(
-            source, wide, [&](const Array& slab) { return compute(slab, wide, rows); }, sink, rows,
-            next_bytes);
+        if (!worker.lane.start(source, wide, on_slab, sink, rows, next_bytes)) {
+            gathered_rows_ = rows.count();
+        }
         return rows.count();
     } catch (const TooNarrow&) {
         return std::nullopt;
@@ -156,6 +167,9 @@ std::optional<std::int64_t> Pipeline::start(Worker& worker, Source& source, Rows
         }
         if (rows.count() <= 1 && worker.is_cramped) {
             throw error.within(fmt::format("even a slab of {} rows does not fit", wide.count()));
+        }
+        if (fixed && rows.count() > 1) {
+            throw TooLarge{rows.count()};
         }
         worker.is_cramped = rows.count() <= 1;
         worker.slab_rows = divide_up(rows.count(), 2);
@@ -178,6 +192,9 @@ void Pipeline::wait_a_while() const {
 }
 
 void Pipeline::collect(Sink& sink, const std::function<void(std::int64_t)>& on_done) {
+    if (gathered_rows_ > 0) {
+        on_done(std::exchange(gathered_rows_, 0));
+    }
     for (Worker& worker : workers_) {
         Lane& lane = worker.lane;
         while (lane.load() > 0 && lane.oldest().end.is_reached()) {
@@ -206,14 +223,26 @@ void Pipeline::run(Source& source, Rows rows, Sink& sink,
     }
 }
 
-std::optional<Array> run_tiled(const Job& job, Source& source, Sink& sink) {
+std::optional<Array> run_tiled(Job job, Source& source, const OpenSink& open_sink) {
     const ArrayForm form = source.form();
-    std::int64_t done = 0;
-    Pipeline(job, form).run(source, {0, form.shape[0]}, sink, [&](std::int64_t count) {
-        done += count;
-        job.progress(done, form.shape[0]);
-    });
-    return sink.finish();
+    const std::int64_t total = form.shape[0];
+    while (true) {
+        try {
+            const std::unique_ptr<Sink> sink = open_sink(total);
+            Pipeline pipeline(job, form);
+            do {
+                std::int64_t done = 0;
+                pipeline.run(source, {0, total}, *sink, [&](std::int64_t count) {
+                    done += count;
+                    job.progress(done, total);
+                });
+            } while (job.survey != nullptr && job.survey->end_pass(total));
+            return sink->finish();
+        } catch (const TooLarge& slab) {
+            job.tile = divide_up(slab.rows, 2);
+            *job.survey = {};
+        }
+    }
 }
 
 }  // namespace pinion::scale

@@ -6,20 +6,23 @@
 #include <vector>
 
 #include "scale/lane.hpp"
-#include "scale/reach.hpp"
+#include "scale/survey.hpp"
 
 namespace pinion::scale {
 
 struct SlabResult {
-    Array array;
+    /// Absent if the command has only gathered from the slab, for a question.
+    std::optional<Array> array;
     Reach reach;
 };
 
 struct Job {
-    /// Gives a result with a row for each row of `slab`, which holds `rows` of the whole. If it
-    /// throws `PINION MEMORY`, it is tried again on fewer rows.
-    std::function<SlabResult(const Array& slab, Rows rows)> command;
-    /// Hears how many of all the rows are done. It may throw to end the job.
+    /// Gives a result with a row for each row of `slab`. If it throws `PINION MEMORY`, it is tried
+    /// again on fewer rows.
+    std::function<SlabResult(const Array& slab, const Place& place)> command;
+    /// The command's questions about the whole array, if it may ask any.
+    Survey* survey = nullptr;
+    /// Hears how many of all the rows are done in this pass. It may throw to end the job.
     std::function<void(std::int64_t done, std::int64_t total)> progress;
     /// The rows of its neighbours that a slab gets on either side. By default it grows to the
     /// results' reach, and a slab that had less is tried again.
@@ -60,7 +63,7 @@ private:
     Rows with_halo(Rows rows, const Worker& worker) const;
     Worker* take_free_worker(const Sink& sink);
     std::optional<std::int64_t> start(Worker& worker, Source& source, Rows left, Sink& sink);
-    Array compute(const Array& slab, Rows wide, Rows rows);
+    std::optional<Array> compute(const Array& slab, const Place& place);
     bool is_busy() const;
     void wait_a_while() const;
     void collect(Sink& sink, const std::function<void(std::int64_t)>& on_done);
@@ -71,11 +74,16 @@ private:
     std::int64_t halo_ = 0;
     /// The first row of the current run.
     std::int64_t first_row_ = 0;
+    /// The rows of a slab that gave nothing to collect, until they are reported.
+    std::int64_t gathered_rows_ = 0;
     /// The one that has waited longest for a slab is first.
     std::list<Worker> workers_;
 };
 
-/// Runs the job on all of the source, and finishes the sink.
-std::optional<Array> run_tiled(const Job& job, Source& source, Sink& sink);
+/// Makes the sink for a result of that many rows.
+using OpenSink = std::function<std::unique_ptr<Sink>(std::int64_t rows)>;
+
+/// Runs the job on all of the source, in as many passes as it needs, and finishes the sink.
+std::optional<Array> run_tiled(Job job, Source& source, const OpenSink& open_sink);
 
 }  // namespace pinion::scale

@@ -14,6 +14,9 @@ void Reach::extend(std::string_view operation, std::int64_t rows) {
         return;
     }
     rows_ += rows;
+    if (has_lost_halo_) {
+        late_reader_ = operation;
+    }
     const auto found = std::find_if(steps_.begin(), steps_.end(),
                                     [&](const Step& step) { return step.operation == operation; });
     if (found != steps_.end()) {
@@ -25,6 +28,14 @@ void Reach::extend(std::string_view operation, std::int64_t rows) {
 
 void Reach::extend_by_kernel(std::string_view name) {
     kernel_ = name;
+    if (has_lost_halo_) {
+        late_reader_ = name;
+    }
+}
+
+bool Reach::is_like(const Reach& other) const {
+    return rows_ == other.rows_ && has_kernel() == other.has_kernel() &&
+           has_lost_halo_ == other.has_lost_halo_ && late_reader_ == other.late_reader_;
 }
 
 void Reach::join(const Reach& other) {
@@ -35,9 +46,19 @@ void Reach::join(const Reach& other) {
     if (!has_kernel()) {
         kernel_ = other.kernel_;
     }
+    has_lost_halo_ = has_lost_halo_ || other.has_lost_halo_;
+    if (late_reader_.empty()) {
+        late_reader_ = other.late_reader_;
+    }
 }
 
 void Reach::check_halo(std::optional<std::int64_t> halo) const {
+    if (!late_reader_.empty()) {
+        throw Error({"TILED", "WHOLE"},
+                    "{} reads the labels of other rows, which label gives only to their own slab: "
+                    "call it in a second job, on the labels",
+                    late_reader_);
+    }
     if (!halo && has_kernel()) {
         throw Error({"TILED", "HALO"},
                     "the kernel {} may read any row: give -halo, with the rows on either side that "

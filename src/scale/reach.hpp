@@ -21,10 +21,15 @@ public:
     /// Adds a user's kernel, of which only the user knows how far it looks.
     void extend_by_kernel(std::string_view name);
 
+    /// Marks an array whose halo holds nothing of use, as that of `label`'s result.
+    void lose_halo() { has_lost_halo_ = true; }
+
+    bool is_like(const Reach& other) const;
+
     /// Makes this the reach of what depends on `other` as well.
     void join(const Reach& other);
 
-    /// Refuses a halo that is too small, and the lack of one where there is a kernel.
+    /// Refuses a halo that is too small, or lost, and the lack of one where there is a kernel.
     void check_halo(std::optional<std::int64_t> halo) const;
 
 private:
@@ -37,6 +42,9 @@ private:
     /// The longest chain, with an entry for each operation however often it comes.
     std::vector<Step> steps_;
     std::string kernel_;
+    bool has_lost_halo_ = false;
+    /// An operation that reads the halo after it was lost.
+    std::string late_reader_;
 };
 
 }  // namespace pinion::scale

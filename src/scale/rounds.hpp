@@ -8,8 +8,6 @@
 
 namespace pinion::scale {
 
-using OpenSink = std::function<std::unique_ptr<Sink>(std::int64_t rows)>;
-
 /// A collective call. If every rank has a source, such as a shared file, each reads its own rows;
 /// otherwise rank 0 must have one, and sends them. Only rank 0 opens a sink and gets a result.
 std::optional<Array> run_tiled(World& world, Job job, Source* source, const OpenSink& open_sink);

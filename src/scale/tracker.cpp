@@ -7,8 +7,7 @@ namespace pinion::scale {
 namespace {
 
 bool are_alike(const Cut& a, const Cut& b) {
-    return a.axis == b.axis && a.reach.rows() == b.reach.rows() &&
-           a.reach.has_kernel() == b.reach.has_kernel();
+    return a.axis == b.axis && a.reach.is_like(b.reach);
 }
 
 Error refusal_for(std::string_view cause) {
@@ -20,7 +19,7 @@ Error refusal_for(std::string_view cause) {
 
 }  // namespace
 
-Tracker::Tracker(const Array& slab) : rows_(slab.extent(0)) {
+Tracker::Tracker(const Array& slab, Visit* visit) : rows_(slab.extent(0)), visit_(visit) {
     views_.emplace(&slab.storage(), View{slab.layout()});
 }
 
@@ -53,7 +52,8 @@ Array Tracker::note(std::string_view operation, const Array& array, const Cut& c
 }
 
 void Tracker::note_change(std::string_view operation, const Array& array, const Cut& cut) {
-    if (cut.axis >= array.rank() || array.extent(cut.axis) != rows_) {
+    if (cut.kind == Cut::Kind::part &&
+        (cut.axis >= array.rank() || array.extent(cut.axis) != rows_)) {
         refuse(fmt::format("{} changes the number of rows", operation));
     }
     if (View* known = view_of(array)) {
@@ -83,8 +83,8 @@ void Tracker::refuse(std::string_view cause) {
 bool Tracker::object_to(std::string_view user, const Array& array) {
     const std::optional<Cut> cut = is_trusting_ ? std::nullopt : find(array);
     if (cut) {
-        remember(fmt::format("{} reads the slab's {}", user,
-                             cut->kind == Cut::Kind::part ? "numbers" : "length"));
+        remember(
+            fmt::format("{} reads the slab's {}", user, cut->is_length() ? "length" : "numbers"));
     }
     return cut.has_value();
 }
@@ -98,7 +98,10 @@ void Tracker::check() const {
 Reach Tracker::finish(const Array& result) {
     check();
     const std::optional<Cut> cut = find(result);
-    if (!cut || cut->kind != Cut::Kind::part) {
+    if (cut && cut->kind == Cut::Kind::flat) {
+        refuse("flat changes the number of rows");
+    }
+    if (!cut || cut->is_length()) {
         refuse("the command's result is not made from its slab");
     }
     if (cut->axis != 0) {

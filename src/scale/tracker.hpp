@@ -18,6 +18,8 @@ struct Cut {
         /// It is the same but for fewer positions along `axis`, and errors within `reach` of the
         /// cut.
         part,
+        /// It is a part's elements as one vector, of use only to a question about the whole.
+        flat,
         /// It is the number of the slab's rows.
         rows,
         /// It is another number that grows with them.
@@ -27,17 +29,23 @@ struct Cut {
     std::size_t axis = 0;
     Reach reach;
     Kind kind = Kind::part;
+
+    bool is_length() const { return kind == Kind::rows || kind == Kind::count; }
 };
+
+class Visit;
 
 /// Lives while the command runs on one slab.
 class Tracker final : public StorageWatcher {
 public:
-    explicit Tracker(const Array& slab);
+    /// Without a visit, the command can ask nothing about the whole array.
+    Tracker(const Array& slab, Visit* visit);
 
     /// Null unless a command is being followed.
     static Tracker* current() { return first_from(innermost()); }
 
     std::int64_t rows() const { return rows_; }
+    Visit* visit() const { return visit_; }
 
     /// Nothing for an array that does not come from the slab.
     std::optional<Cut> find(const Array& array);
@@ -87,6 +95,7 @@ private:
     void remember(std::string_view cause);
 
     std::int64_t rows_;
+    Visit* visit_;
     std::unordered_multimap<const Storage*, View> views_;
     std::string refusal_;
     bool is_trusting_ = false;

@@ -50,9 +50,10 @@ Array equalize(const Array& image, std::int64_t bins) {
         return image;
     }
     if (const std::optional<IntegerLevels> levels = integer_levels(image)) {
-        const Array counts = count_values(levels->bin_numbers, levels->bins);
+        const Array numbers = bin_numbers_from(levels->first, image);
+        const Array counts = count_values(numbers, levels->bins);
         const Array table = normalised_cumulative(counts, image.type());
-        return with_alpha_of(image, lookup_unchecked(levels->bin_numbers, table));
+        return with_alpha_of(image, lookup_unchecked(numbers, table));
     }
     return for_each_plane(
         image, [&](const Array& plane) { return equalize_by_interpolation(plane, bins); });

@@ -34,12 +34,12 @@ std::optional<IntegerLevels> integer_levels(const Array& image) {
     }
     evaluate(image);
     if (image.type() == DType::uint8 || image.type() == DType::boolean) {
-        return IntegerLevels{cast(image, DType::uint8), 0, 256};
+        return IntegerLevels{0, 256};
     }
     // Most cameras fill 10 to 14 of the 16 bits, and fewer bins count faster.
     const auto greatest = reduce_all(Reduction::maximum, image).as<double>();
     if (image.type() == DType::uint16) {
-        return IntegerLevels{image, 0, static_cast<std::int64_t>(greatest) + 1};
+        return IntegerLevels{0, static_cast<std::int64_t>(greatest) + 1};
     }
     const auto least = reduce_all(Reduction::minimum, image).as<double>();
     constexpr double exact_limit = 0x1p53;
@@ -47,10 +47,17 @@ std::optional<IntegerLevels> integer_levels(const Array& image) {
         greatest >= exact_limit) {
         return std::nullopt;
     }
+    return IntegerLevels{static_cast<std::int64_t>(least),
+                         static_cast<std::int64_t>(greatest - least) + 1};
+}
+
+Array bin_numbers_from(std::int64_t first, const Array& image) {
+    if (image.type() == DType::uint8 || image.type() == DType::boolean) {
+        return cast(image, DType::uint8);
+    }
     // Both terms wrap, but their difference fits.
-    const auto first = static_cast<std::int64_t>(least);
-    return IntegerLevels{cast(image, DType::uint16) - Array(Scalar(first).cast(DType::uint16)),
-                         first, static_cast<std::int64_t>(greatest - least) + 1};
+    const Array low_bits = cast(image, DType::uint16);
+    return first == 0 ? low_bits : low_bits - Array(Scalar(first).cast(DType::uint16));
 }
 
 }  // namespace pinion

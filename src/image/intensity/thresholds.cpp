@@ -7,6 +7,7 @@
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/shape/create.hpp"
+#include "array/shape/join.hpp"
 #include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "image/channels.hpp"
@@ -116,12 +117,9 @@ double threshold_position(const Array& column, ThresholdMethod method) {
     throw Error({"VALUE", "EMPTY"}, "an image without finite samples has no threshold");
 }
 
-double threshold_of_plane(const Array& plane, ThresholdMethod method, std::int64_t bins) {
-    const std::optional<Interval> range = finite_range(plane);
-    if (!range) {
-        refuse_empty();
-    }
-    const Array counts = dense_on_host(histogram(plane, bins, range));
+// `counts` is a dense vector on the host.
+double threshold_in_range(const Array& counts, Interval range, ThresholdMethod method) {
+    const std::int64_t bins = counts.size();
     const double position = threshold_position(counts, method);
     // A bin between two empty ones holds one level of coarse data, which may lie above its centre
     // and yet belongs to the background.
@@ -129,38 +127,71 @@ double threshold_of_plane(const Array& plane, ThresholdMethod method, std::int64
     const auto bin = static_cast<std::int64_t>(position);
     const bool is_level = method == ThresholdMethod::otsu && bin > 0 && bin + 1 < bins &&
                           count[bin] > 1 && count[bin - 1] == 0 && count[bin + 1] == 0;
-    return range->low + (position + (is_level ? 1 : 0.5)) * (range->high - range->low) /
-                            static_cast<double>(bins);
+    return range.low +
+           (position + (is_level ? 1 : 0.5)) * (range.high - range.low) / static_cast<double>(bins);
 }
 
-}  // namespace
-
-Array choose_threshold(const Array& image, ThresholdMethod method, std::int64_t bins) {
-    check_image(image);
-    check_bin_count(bins);
-    if (image.size() == 0) {
-        refuse_empty();
-    }
-    const std::int64_t channels = channel_count(image);
+// `table` has a row for each level, and a column for each channel if there are any.
+Array thresholds_at_levels(const Array& table, const IntegerLevels& levels,
+                           ThresholdMethod method) {
+    const std::int64_t channels = table.size() / levels.bins;
+    const Array counts = reshape(dense_on_host(table), {levels.bins, channels});
     std::vector<double> thresholds;
-    const std::optional<IntegerLevels> levels = integer_levels(image);
-    if (levels) {
-        const Array counts = reshape(dense_on_host(count_values(levels->bin_numbers, levels->bins)),
-                                     {levels->bins, channels});
-        for (std::int64_t channel = 0; channel < channels; ++channel) {
-            thresholds.push_back(static_cast<double>(levels->first) +
-                                 threshold_position(layer(counts, 1, channel), method));
-        }
-    } else {
-        for (std::int64_t channel = 0; channel < channels; ++channel) {
-            thresholds.push_back(threshold_of_plane(plane(image, channel), method, bins));
-        }
+    for (std::int64_t channel = 0; channel < channels; ++channel) {
+        thresholds.push_back(static_cast<double>(levels.first) +
+                             threshold_position(layer(counts, 1, channel), method));
     }
-    if (levels && method != ThresholdMethod::li) {
+    if (method != ThresholdMethod::li) {
         const std::vector<std::int64_t> whole(thresholds.begin(), thresholds.end());
         return from_memory(whole.data(), DType::int64, {channels});
     }
     return from_memory(thresholds.data(), DType::float64, {channels});
+}
+
+}  // namespace
+
+ThresholdBins::ThresholdBins(const Array& extremes, std::int64_t bins) : bins_(bins) {
+    check_image(extremes);
+    check_bin_count(bins);
+    if (extremes.size() == 0) {
+        refuse_empty();
+    }
+    levels_ = integer_levels(extremes);
+    for (std::int64_t channel = 0; !levels_ && channel < channel_count(extremes); ++channel) {
+        const std::optional<Interval> range = finite_range(plane(extremes, channel));
+        if (!range) {
+            refuse_empty();
+        }
+        ranges_.push_back(*range);
+    }
+}
+
+Array ThresholdBins::count(const Array& part) const {
+    if (levels_) {
+        return count_values(bin_numbers_from(levels_->first, part), levels_->bins);
+    }
+    std::vector<Array> planes;
+    for (const Interval& range : ranges_) {
+        planes.push_back(dense_on_host(histogram(plane(part, std::ssize(planes)), bins_, range)));
+    }
+    return stack(planes);
+}
+
+Array ThresholdBins::choose(const Array& counts, ThresholdMethod method) const {
+    if (levels_) {
+        return thresholds_at_levels(counts, *levels_, method);
+    }
+    std::vector<double> thresholds;
+    for (const Interval& range : ranges_) {
+        const Array of_plane = dense_on_host(layer(counts, 0, std::ssize(thresholds)));
+        thresholds.push_back(threshold_in_range(of_plane, range, method));
+    }
+    return from_memory(thresholds.data(), DType::float64, {std::ssize(thresholds)});
+}
+
+Array choose_threshold(const Array& image, ThresholdMethod method, std::int64_t bins) {
+    const ThresholdBins binning(image, bins);
+    return binning.choose(binning.count(image), method);
 }
 
 }  // namespace pinion

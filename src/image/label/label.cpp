@@ -66,8 +66,7 @@ Array as_objects(const Array& pixels) {
         return pixels;
     }
     evaluate(pixels);
-    const bool has_fractions = any_of(pixels - apply(op::floor, pixels) != 0);
-    return cast(pixels, has_fractions ? DType::boolean : DType::int64);
+    return cast(pixels, has_fractions(pixels) ? DType::boolean : DType::int64);
 }
 
 Array sift_plane(const Components& components, Sieve sieve) {
@@ -115,6 +114,10 @@ std::uint32_t RowGrid::edges(std::int64_t row) const {
         row /= extents[axis];
     }
     return found;
+}
+
+bool has_fractions(const Array& pixels) {
+    return any_of(pixels - apply(op::floor, pixels) != 0);
 }
 
 Array label(const Array& mask, std::int64_t connectivity) {

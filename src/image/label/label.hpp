@@ -10,6 +10,9 @@
 
 namespace pinion {
 
+/// Whether a plane of reals holds anything but whole numbers. This waits for the device.
+bool has_fractions(const Array& pixels);
+
 /// int32: 0 for the background, and for each component a number from 1, in the row-major order of
 /// their first pixels.
 Array label(const Array& mask, std::int64_t connectivity);

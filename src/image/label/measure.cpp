@@ -19,7 +19,7 @@
 #include "image/checks.hpp"
 #include "image/image.hpp"
 #include "image/label/planes.hpp"
-#include "image/label/tally.hpp"
+#include "image/label/totals.hpp"
 #include "runtime/settings.hpp"
 
 namespace pinion {
@@ -58,11 +58,6 @@ Numbering renumber(const Array& labels) {
                     is_signed(labels.type()) ? std::to_string(greatest)
                                              : std::to_string(static_cast<std::uint64_t>(greatest)),
                     INT64_MAX);
-    }
-    // Full scale and 0 alone are what `threshold` gives, and what a mask's file holds.
-    const bool has_white = greatest == full_scale(labels.type()).as<std::int64_t>();
-    if (has_white && size_of(labels.type()) <= 2 && !any_of(labels != 0 && labels != greatest)) {
-        refuse_mask();
     }
     if (greatest <= std::max<std::int64_t>(labels.size() / 2, UINT16_MAX) + 1) {
         return {cast(labels, DType::int32), std::max<std::int64_t>(greatest, 1), std::nullopt};
@@ -199,8 +194,7 @@ Array samples_of(const Array& image, const Array& labels) {
 
 }  // namespace
 
-std::vector<Column> measure(const Array& labels, const std::optional<Array>& image,
-                            const std::optional<std::vector<double>>& spacing) {
+ObjectTotals total_objects(const Array& labels, const std::optional<Array>& image) {
     check_planes(labels);
     if (labels.has_channels()) {
         throw Error({"VALUE", "SHAPE"}, "labels cannot have channels: measure one at a time");
@@ -208,7 +202,6 @@ std::vector<Column> measure(const Array& labels, const std::optional<Array>& ima
     if (labels.type() == DType::boolean) {
         refuse_mask();
     }
-    const auto steps = spacing ? pixel_spacing(*spacing, labels) : std::vector<double>();
     const std::optional samples = image ? std::optional(samples_of(*image, labels)) : std::nullopt;
     const auto [numbers, count, names] = renumber(labels);
     const ShapeTally shapes = tally_shapes(numbers, count);
@@ -216,26 +209,49 @@ std::vector<Column> measure(const Array& labels, const std::optional<Array>& ima
         samples ? std::optional(tally_samples(numbers, count, *samples)) : std::nullopt;
 
     const Occurring occurring(shapes.sums);
-    const Array sums = occurring(shapes.sums);
-    std::vector<Column> columns{
-        {"label", names ? cast(*names, DType::int64) : occurring.rows() + 1}};
-    add_shapes(columns, sums, occurring(shapes.bounds), steps);
+    ObjectTotals totals{names ? cast(*names, DType::int64) : occurring.rows() + 1,
+                        {occurring(shapes.sums), occurring(shapes.bounds)},
+                        std::nullopt};
     if (tally) {
         const auto column = [&](const Array& table) {
             const Array rows = occurring(table);
             return image->rank() > labels.rank() ? rows : layer(rows, 1, 0);
         };
         const Array sum = column(tally->sum);
-        columns.push_back({"sum", sum});
         // A sum of 64-bit integers may wrap, as that of six time stamps in nanoseconds does.
         const bool may_wrap = has_more_digits_than_float64(image->type());
-        const Array total =
-            may_wrap ? column(tally_samples(numbers, count, real(*samples)).sum) : real(sum);
-        columns.push_back({"mean", total / real(along_axis(layer(sums, 1, 0), 0, sum.shape()))});
-        columns.push_back({"min", column(tally->minimum)});
-        columns.push_back({"max", column(tally->maximum)});
+        totals.samples = ObjectTotals::Samples{
+            {sum, column(tally->minimum), column(tally->maximum)},
+            may_wrap ? column(tally_samples(numbers, count, real(*samples)).sum) : real(sum)};
+    }
+    return totals;
+}
+
+std::vector<Column> columns_from(const ObjectTotals& totals, DType type,
+                                 const std::vector<double>& steps) {
+    // Full scale and 0 alone are what `threshold` gives, and what a mask's file holds.
+    if (size_of(type) <= 2 && totals.labels.size() == 1 &&
+        totals.labels.item().as<std::int64_t>() == full_scale(type).as<std::int64_t>()) {
+        refuse_mask();
+    }
+    std::vector<Column> columns{{"label", totals.labels}};
+    add_shapes(columns, totals.shapes.sums, totals.shapes.bounds, steps);
+    if (totals.samples) {
+        const auto& [tally, total] = *totals.samples;
+        const Array area = along_axis(layer(totals.shapes.sums, 1, 0), 0, total.shape());
+        columns.push_back({"sum", tally.sum});
+        columns.push_back({"mean", total / real(area)});
+        columns.push_back({"min", tally.minimum});
+        columns.push_back({"max", tally.maximum});
     }
     return columns;
+}
+
+std::vector<Column> measure(const Array& labels, const std::optional<Array>& image,
+                            const std::optional<std::vector<double>>& spacing) {
+    const ObjectTotals totals = total_objects(labels, image);
+    return columns_from(totals, labels.type(),
+                        spacing ? pixel_spacing(*spacing, labels) : std::vector<double>());
 }
 
 }  // namespace pinion

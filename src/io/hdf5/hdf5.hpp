@@ -41,6 +41,6 @@ void put_hdf5_attributes(const std::string& path, const std::string& name,
                          const Members& attributes);
 
 std::unique_ptr<SlabSink> create_hdf5_slabs(const std::string& path, const std::string& name,
-                                            const ArrayForm& form);
+                                            const ArrayForm& form, bool compresses);
 
 }  // namespace pinion

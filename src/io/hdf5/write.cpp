@@ -133,8 +133,10 @@ void edit_file(const std::string& path, Output::Older older, bool compresses,
 
 class Hdf5Sink final : public SlabSink {
 public:
-    Hdf5Sink(std::string path, std::string name, const ArrayForm& form)
-        : path_(std::move(path)), name_(std::move(name)), output_(path_, Output::Older::keep) {
+    Hdf5Sink(std::string path, std::string name, const ArrayForm& form, bool compresses)
+        : path_(std::move(path)),
+          name_(std::move(name)),
+          output_(path_, Output::Older::keep, compresses) {
         naming_output(path_, [&] {
             output_.check_room(form.shape.product() * size_of(form.type));
             dataset_ = output_.create_dataset(type_in_memory(form.type), form.shape);
@@ -205,8 +207,8 @@ void put_hdf5_attributes(const std::string& path, const std::string& name,
 }
 
 std::unique_ptr<SlabSink> create_hdf5_slabs(const std::string& path, const std::string& name,
-                                            const ArrayForm& form) {
-    return std::make_unique<h5::Hdf5Sink>(path, name, form);
+                                            const ArrayForm& form, bool compresses) {
+    return std::make_unique<h5::Hdf5Sink>(path, name, form, compresses);
 }
 
 }  // namespace pinion

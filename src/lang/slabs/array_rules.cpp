@@ -202,6 +202,16 @@ Value reshaping(Call& call) {
     return call.tracker().note(call.name(), result, {extents.cut_axis, cut.reach});
 }
 
+Value flattening(Call& call) {
+    const Cut cut = call.take_part(first_of(call));
+    const Array part = first_of(call).array();
+    if (product_before(part.shape(), cut.axis) != 1) {
+        call.refuse("moves elements between rows");
+    }
+    const bool keeps_rows = part.size() == call.tracker().rows();
+    return call.give({0, cut.reach, keeps_rows ? Cut::Kind::part : Cut::Kind::flat});
+}
+
 Value squeezing(Call& call) {
     const Cut cut = call.take_part(first_of(call));
     return squeezed(call.tracker(), call.name(), first_of(call).array(), cut);
@@ -307,6 +317,7 @@ constexpr Rule rules_of_arrays[] = {
     {transposition, "transpose adjoint '"},
     {permutation, "permute"},
     {reshaping, "reshape"},
+    {flattening, "flat"},
     {squeezing, "squeeze"},
     {stretching, "stretch"},
     {repetition, "tile"},
@@ -327,6 +338,10 @@ Cut elementwise_cut(Call& call, std::span<const Value* const> operands) {
         if (!operand->is_absent()) {
             pieces.push_back({operand->array().shape(), call.take_if_part(*operand)});
         }
+    }
+    if (std::none_of(pieces.begin(), pieces.end(),
+                     [](const Piece& piece) { return piece.cut.has_value(); })) {
+        call.check_all_taken();
     }
     return line_up(call.tracker(), call.name(), pieces);
 }

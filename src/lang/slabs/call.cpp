@@ -91,6 +91,17 @@ Cut Call::take_part(const Value& value) {
     return *cut;
 }
 
+void Call::replace(const Value& value, const Array& array) {
+    const auto found = std::find_if(untaken_.begin(), untaken_.end(), [&](const Found& one) {
+        return one.value == &value && !one.cut.is_length();
+    });
+    if (found == untaken_.end()) {
+        refuse_untaken();
+    }
+    *found->value = array;
+    untaken_.erase(found);
+}
+
 Call::Extents Call::take_extents(const Value& value) {
     Shape shape;
     std::optional<std::size_t> cut_axis;
@@ -115,10 +126,14 @@ Call::Extents Call::take_extents(const Value& value) {
     return {shape, *cut_axis};
 }
 
-Value Call::run() {
+void Call::check_all_taken() const {
     if (!untaken_.empty()) {
         refuse_untaken();
     }
+}
+
+Value Call::run() {
+    check_all_taken();
     return implementation_(arguments_);
 }
 
@@ -127,7 +142,10 @@ void Call::refuse(std::string_view predicate) const {
 }
 
 void Call::refuse_untaken() const {
-    const bool is_length = !untaken_.empty() && untaken_.front().cut.kind != Cut::Kind::part;
+    if (!untaken_.empty() && untaken_.front().cut.kind == Cut::Kind::flat) {
+        refuse("takes the slab after flat, which changes the number of rows");
+    }
+    const bool is_length = !untaken_.empty() && untaken_.front().cut.is_length();
     refuse(is_length ? "reads the slab's length" : "needs the whole array");
 }
 

@@ -33,6 +33,9 @@ public:
     /// The same, where it must be one.
     Cut take_part(const Value& value);
 
+    /// Takes a part, or its elements as a vector, and puts another array in its place.
+    void replace(const Value& value, const Array& array);
+
     struct Extents {
         Shape shape;
         std::size_t cut_axis;
@@ -40,6 +43,8 @@ public:
 
     /// A shape of which one extent is the number of the slab's rows.
     Extents take_extents(const Value& value);
+
+    void check_all_taken() const;
 
     /// Calls the implementation.
     Value run();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "lang/slabs/questions.hpp"
 #include "lang/slabs/rules.hpp"
 
 namespace pinion::slabs {
@@ -38,6 +39,13 @@ Value follow_call(Tracker& tracker, std::string_view name,
     Call call(tracker, name, parameters, arguments, implementation);
     if (draws_random_numbers(name)) {
         call.refuse("gives each slab other numbers");
+    }
+    if (call.involves_slab() && tracker.visit() != nullptr) {
+        for (const auto ask : {ask_reduction, ask_about_image}) {
+            if (std::optional<Value> answer = ask(call)) {
+                return *answer;
+            }
+        }
     }
     const Follow rule = call.involves_slab() ? find_rule(name) : nullptr;
     return rule != nullptr ? rule(call) : call.run();

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "base/error.hpp"
 #include "tcl/core/object.hpp"
@@ -23,6 +24,11 @@ public:
     }
 
     void show(std::int64_t done, std::int64_t total) {
+        // Each pass over the slabs counts from the start.
+        if (std::exchange(done_, done) == total) {
+            start_ = Clock::now();
+            next_showing_ = width_ > 0 ? 0 : next_showing_;
+        }
         const double seconds = std::chrono::duration<double>(Clock::now() - start_).count();
         if (seconds < next_showing_ || done == 0) {
             return;
@@ -55,6 +61,7 @@ private:
     Clock::time_point start_ = Clock::now();
     double next_showing_ = 0.5;
     std::size_t width_ = 0;
+    std::int64_t done_ = 0;
 };
 
 }  // namespace pinion::tcl

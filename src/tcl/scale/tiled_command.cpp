@@ -76,16 +76,20 @@ Array array_in(Tcl_Obj* object) {
     return array != nullptr ? *array : array_of(object);
 }
 
-Array run_on_slab(Tcl_Interp* interp, const Prefix& command, const Array& slab, Rows rows) {
-    const bool succeeded = command.call(interp, {make_array(slab)});
+/// What the command has left in the interpreter, after its call on those rows.
+Obj take_result(Tcl_Interp* interp, bool succeeded, Rows rows) {
     if (!succeeded && !ran_out_of_memory(interp)) {
         pass_error_on(interp, fmt::format("slab of rows {} to {}", rows.first, rows.end - 1));
     }
-    const Obj result = Tcl_GetObjResult(interp);
+    Obj result = Tcl_GetObjResult(interp);
     Tcl_ResetResult(interp);
     if (!succeeded) {
         throw Error({"MEMORY"}, "{}", text_of(result.get()));
     }
+    return result;
+}
+
+Array array_in_result(const Obj& result) {
     try {
         return array_in(result.get());
     } catch (const Error& error) {
@@ -93,13 +97,46 @@ Array run_on_slab(Tcl_Interp* interp, const Prefix& command, const Array& slab, 
     }
 }
 
+/// Whether the value comes from the slab, or is a list or a dict that holds what does.
+bool holds_slab(scale::Tracker& tracker, Tcl_Obj* value) {
+    if (const Array* array = find_array(value)) {
+        return tracker.find(*array).has_value();
+    }
+    if (!is_cached_list(value) && value->typePtr != Tcl_GetObjType("dict")) {
+        return false;
+    }
+    check_stack();
+    // A copy, since reading a dict's items makes it a list.
+    const Obj list = Tcl_DuplicateObj(value);
+    const Words items = items_of(list.get());
+    return std::any_of(items.begin(), items.end(),
+                       [&](Tcl_Obj* item) { return holds_slab(tracker, item); });
+}
+
+/// Thrown to end a job whose result is made of answers alone, and so is the same for every slab.
+struct Answered {
+    Obj result;
+};
+
 scale::SlabResult follow_slab(Tcl_Interp* interp, const Prefix& command, const Array& slab,
-                              Rows rows) {
+                              const scale::Place& place, scale::Survey* survey) {
     // A view could not be told from the same view of the whole array, which the command may use.
     const Array own = slab.is_unique() ? slab : to_host(slab);
-    scale::Tracker tracker(own);
-    const Array result = run_on_slab(interp, command, own, rows);
-    return {result, tracker.finish(result)};
+    std::optional<scale::Visit> visit;
+    scale::Tracker tracker(own, survey != nullptr ? &visit.emplace(*survey, place) : nullptr);
+    const bool succeeded = command.call(interp, {make_array(own)});
+    if (const std::optional<scale::Reach> reach = visit ? visit->stop() : std::nullopt) {
+        Tcl_ResetResult(interp);
+        return {std::nullopt, *reach};
+    }
+    const Obj result = take_result(interp, succeeded, place.wide);
+    if (visit && visit->has_answers() && place.own.first == 0 &&
+        !holds_slab(tracker, result.get())) {
+        tracker.check();
+        throw Answered{result};
+    }
+    const Array rows = array_in_result(result);
+    return {rows, tracker.finish(rows)};
 }
 
 std::vector<Device*> devices_of(Tcl_Obj* list) {
@@ -131,7 +168,8 @@ std::vector<Device*> devices_of(Tcl_Obj* list) {
     return devices;
 }
 
-scale::Job job_of(Tcl_Interp* interp, Tcl_Obj* command, const Options& options) {
+scale::Job job_of(Tcl_Interp* interp, Tcl_Obj* command, const Options& options,
+                  scale::Survey* survey) {
     scale::Job job;
     const Prefix prefix(command);
     if (prefix.empty()) {
@@ -140,12 +178,14 @@ scale::Job job_of(Tcl_Interp* interp, Tcl_Obj* command, const Options& options) 
     job.is_per_slab = options.get<bool>("-perslab").value_or(false);
     if (job.is_per_slab) {
         job.halo = 0;
-        job.command = [=](const Array& slab, Rows rows) {
-            return scale::SlabResult{run_on_slab(interp, prefix, slab, rows)};
+        job.command = [=](const Array& slab, const scale::Place& place) {
+            const bool succeeded = prefix.call(interp, {make_array(slab)});
+            return scale::SlabResult{array_in_result(take_result(interp, succeeded, place.wide))};
         };
     } else {
-        job.command = [=](const Array& slab, Rows rows) {
-            return follow_slab(interp, prefix, slab, rows);
+        job.survey = survey;
+        job.command = [=](const Array& slab, const scale::Place& place) {
+            return follow_slab(interp, prefix, slab, place, survey);
         };
     }
     if (Tcl_Obj* word = options.find("-progress")) {
@@ -169,9 +209,14 @@ scale::Job job_of(Tcl_Interp* interp, Tcl_Obj* command, const Options& options) 
 /// Where a job runs in the command of another, its array may be a part of that one's slab.
 class Nesting {
 public:
-    Nesting(Tcl_Obj* array, const Options& options, scale::Job& job) {
+    explicit Nesting(Tcl_Obj* array) {
         const Array* found = array != nullptr ? find_array(array) : nullptr;
         cut_ = outer_ != nullptr && found != nullptr ? outer_->find(*found) : std::nullopt;
+    }
+
+    bool has_part() const { return cut_.has_value(); }
+
+    void follow(scale::Job& job, const Options& options) {
         if (!cut_) {
             return;
         }
@@ -180,8 +225,9 @@ public:
             outer_->refuse("an inner tiled does more than work on the slab's rows");
         }
         // A halo that was given covers the command's kernels too.
-        job.command = [this, command = job.command, halo = job.halo](const Array& slab, Rows rows) {
-            scale::SlabResult result = command(slab, rows);
+        job.command = [this, command = job.command, halo = job.halo](const Array& slab,
+                                                                     const scale::Place& place) {
+            scale::SlabResult result = command(slab, place);
             const bool is_known = !result.reach.has_kernel();
             reach_ = std::max(reach_, is_known ? result.reach.rows() : halo.value_or(0));
             return result;
@@ -229,8 +275,11 @@ std::unique_ptr<scale::Source> source_of(Tcl_Obj* array, const std::optional<Sla
 
 Obj run(Tcl_Interp* interp, Tcl_Obj* command, Tcl_Obj* array, const Options& options,
         scale::World* ranks) {
-    scale::Job job = job_of(interp, command, options);
-    Nesting nesting(array, options, job);
+    Nesting nesting(array);
+    scale::Survey survey;
+    const bool sees_whole = ranks == nullptr && !nesting.has_part();
+    scale::Job job = job_of(interp, command, options, sees_whole ? &survey : nullptr);
+    nesting.follow(job, options);
     ProgressBar bar;
     if (!job.progress) {
         job.progress = [&](std::int64_t done, std::int64_t total) {
@@ -244,9 +293,14 @@ Obj run(Tcl_Interp* interp, Tcl_Obj* command, Tcl_Obj* array, const Options& opt
     const auto source = source_of(reads_array ? array : nullptr, file_of(options, "-input"));
     const auto open_sink = [&](std::int64_t rows) {
         std::optional<SlabFile> file = file_of(options, "-output");
+        const bool compresses = options.get<bool>("-compress").value_or(false);
+        if (!file && compresses) {
+            throw Error({"USAGE"}, "-compress needs -output");
+        }
         if (!file) {
             return scale::array_sink({0, rows});
         }
+        file->compresses = compresses;
         // The script may change its directory before the file is whole.
         file->path = path_string(std::filesystem::absolute(system_path(file->path)));
         return scale::file_sink(*file, rows);
@@ -254,10 +308,19 @@ Obj run(Tcl_Interp* interp, Tcl_Obj* command, Tcl_Obj* array, const Options& opt
     if (ranks == nullptr && !source) {
         throw Error({"USAGE"}, "give an array or -input");
     }
-    const std::optional<Array> result =
-        ranks != nullptr ? scale::run_tiled(*ranks, job, source.get(), open_sink)
-                         : scale::run_tiled(job, *source, *open_sink(source->form().shape[0]));
-    return result ? make_array(nesting.noted(*result)) : Obj();
+    try {
+        const std::optional<Array> result =
+            ranks != nullptr ? scale::run_tiled(*ranks, job, source.get(), open_sink)
+                             : scale::run_tiled(job, *source, open_sink);
+        return result ? make_array(nesting.noted(*result)) : Obj();
+    } catch (const Answered& answered) {
+        if (options.find("-output") != nullptr) {
+            throw Error({"USAGE"},
+                        "the command gives an answer about the whole array, and no rows for "
+                        "-output: leave that out, and save the result");
+        }
+        return answered.result;
+    }
 }
 
 Obj tiled(Tcl_Interp* interp, Tcl_Obj* command, std::optional<Tcl_Obj*> array,
@@ -278,7 +341,8 @@ void install_tiled_command(Tcl_Interp* interp) {
     create_command<tiled>(interp, "::pinion::tiled",
                           "command ?array? ?-halo rows? ?-devices list? ?-tile rows? "
                           "?-input file? ?-output file? ?-progress command? ?-mpi boolean? "
-                          "?-perslab boolean? ?-inputname dataset? ?-outputname dataset?");
+                          "?-perslab boolean? ?-inputname dataset? ?-outputname dataset? "
+                          "?-compress boolean?");
 }
 
 }  // namespace pinion::tcl
