@@ -5,9 +5,6 @@
 
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
-#include "array/shape/create.hpp"
-#include "array/shape/join.hpp"
-#include "array/shape/views.hpp"
 #include "base/error.hpp"
 
 namespace pinion {
@@ -50,44 +47,67 @@ ShapeTally moved_down(const ShapeTally& tally, std::int64_t offset) {
     return moved;
 }
 
-/// Merges the columns of two tables by their labels, which are dense on the host.
+/// A row of one of several arrays.
+struct RowSource {
+    std::size_t array;
+    std::int64_t row;
+};
+
+// The arrays are dense on the host, and have rows of one form.
+Array collect_rows(std::span<const Array> arrays, const std::vector<RowSource>& sources) {
+    Shape shape = arrays[0].shape();
+    const std::int64_t bytes = static_cast<std::int64_t>(arrays[0].bytes()) / shape[0];
+    shape[0] = std::ssize(sources);
+    Array result(arrays[0].type(), shape);
+    std::vector<const std::byte*> starts;
+    for (const Array& array : arrays) {
+        starts.push_back(array.host_bytes());
+    }
+    std::byte* next = result.writable_host_bytes();
+    for (const auto& [array, row] : sources) {
+        next = std::copy_n(starts[array] + row * bytes, bytes, next);
+    }
+    return result;
+}
+
+/// Merges the columns of two tables by their labels. All are dense on the host, and not empty.
 class LabelMerge {
 public:
     LabelMerge(const Array& a, const Array& b) {
         const auto* const left = a.host_data<std::int64_t>();
         const auto* const right = b.host_data<std::int64_t>();
         for (std::int64_t i = 0, j = 0; i < a.size() || j < b.size();) {
-            const bool in_left = j == b.size() || (i < a.size() && left[i] <= right[j]);
-            const bool in_right = i == a.size() || (j < b.size() && right[j] <= left[i]);
-            firsts_.push_back(in_left ? i : a.size() + j);
-            lasts_.push_back(in_right ? a.size() + j : i);
-            i += in_left ? 1 : 0;
-            j += in_right ? 1 : 0;
+            if (j == b.size() || (i < a.size() && left[i] < right[j])) {
+                merged_.push_back({0, i++});
+            } else if (i == a.size() || right[j] < left[i]) {
+                merged_.push_back({1, j++});
+            } else {
+                merged_.push_back({2, std::ssize(shared_in_a_)});
+                shared_in_a_.push_back({0, i++});
+                shared_in_b_.push_back({1, j++});
+            }
         }
     }
 
     /// `operation` combines the rows of a label that is in both.
     Array operator()(const Operation& operation, const Array& a, const Array& b) const {
-        const Array both = flat(concatenate(a, b, 0));
-        const std::int64_t count = std::ssize(firsts_);
-        const std::int64_t width = a.size() / a.extent(0);
-        const auto places = [&](const std::vector<std::int64_t>& rows) {
-            return from_memory(rows.data(), DType::int64, {count, 1}) * width + positions(width);
-        };
-        const Array firsts = places(firsts_);
-        const Array lasts = places(lasts_);
-        const Array first = elements_at(both, firsts);
-        const Array merged =
-            where(firsts == lasts, first, apply(operation, first, elements_at(both, lasts)));
-        Shape shape = a.shape();
-        shape[0] = count;
-        return to_host(reshape(merged, shape));
+        if (a.type() != b.type() || !std::equal(a.shape().begin() + 1, a.shape().end(),
+                                                b.shape().begin() + 1, b.shape().end())) {
+            throw Error({"VALUE", "SHAPE"}, "the slabs to measure differ in their type or shape");
+        }
+        std::vector arrays{a, b};
+        if (!shared_in_a_.empty()) {
+            arrays.push_back(dense_on_host(apply(operation, collect_rows(arrays, shared_in_a_),
+                                                 collect_rows(arrays, shared_in_b_))));
+        }
+        return collect_rows(arrays, merged_);
     }
 
 private:
-    /// For each label, where it first and last occurs in one table after the other.
-    std::vector<std::int64_t> firsts_;
-    std::vector<std::int64_t> lasts_;
+    /// From the first table, the second, or the combined rows of those that they share.
+    std::vector<RowSource> merged_;
+    std::vector<RowSource> shared_in_a_;
+    std::vector<RowSource> shared_in_b_;
 };
 
 ObjectTotals merged_totals(const ObjectTotals& a, const ObjectTotals& b) {
