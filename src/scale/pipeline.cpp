@@ -105,7 +105,10 @@ std::int64_t Pipeline::slab_rows() const {
 
 Pipeline::Worker* Pipeline::take_free_worker(const Sink& sink) {
     auto chosen = workers_.end();
-    for (auto worker = workers_.begin(); worker != workers_.end(); ++worker) {
+    // Another device may round otherwise, so work that must repeat stays where it began.
+    const bool stays = job_.survey != nullptr && job_.survey->needs_same_slabs();
+    for (auto worker = stays ? std::prev(workers_.end()) : workers_.begin();
+         worker != workers_.end(); ++worker) {
         const bool is_free =
             worker->is_cramped ? worker->lane.load() == 0 : !worker->lane.is_full();
         if (is_free && (chosen == workers_.end() || worker->lane.load() < chosen->lane.load())) {

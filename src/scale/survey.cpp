@@ -27,6 +27,11 @@ bool Survey::end_pass(std::int64_t total) {
     return true;
 }
 
+bool Survey::needs_same_slabs() const {
+    return std::any_of(entries_.begin(), entries_.end(),
+                       [](const Entry& entry) { return entry.question->fixes_slabs(); });
+}
+
 std::optional<Rows> Survey::fixed_slab(std::int64_t first) const {
     const auto end = std::upper_bound(fixed_.begin(), fixed_.end(), first);
     return end != fixed_.end() ? std::optional(Rows{first, *end}) : std::nullopt;

@@ -43,6 +43,9 @@ public:
     /// Comes after the last slab. Gives whether the job needs another pass.
     bool end_pass(std::int64_t total);
 
+    /// Whether a question has been asked that must see the same slabs again.
+    bool needs_same_slabs() const;
+
     /// The slab that starts at `first`, if an answer has fixed the slabs.
     std::optional<Rows> fixed_slab(std::int64_t first) const;
 

@@ -18,8 +18,12 @@ Array row_on_host(const Array& slab, std::int64_t row) {
     return to_host(narrow(slab, 0, row, 1));
 }
 
-std::int32_t greatest_label(const Array& labels) {
-    return reduce_all(Reduction::maximum, labels).as<std::int32_t>();
+JoinedLabels::Fingerprint fingerprint_of(const Array& labels) {
+    const Array all = flat(labels);
+    const std::array totals{reduce(Reduction::maximum, all, {0}),
+                            reduce(Reduction::sum, all * (positions(all.size()) + 1), {0})};
+    evaluate(totals);
+    return {totals[0].item().as<std::int32_t>(), totals[1].item().as<std::int64_t>()};
 }
 
 }  // namespace
@@ -28,9 +32,9 @@ JoinedLabels::Pieces JoinedLabels::find_pieces(const Array& slab) const {
     evaluate(slab);
     const Array labels = label(slab, connectivity_);
     const std::int64_t last = slab.extent(0) - 1;
-    Pieces pieces{greatest_label(labels), row_on_host(labels, 0), row_on_host(labels, last),
+    Pieces pieces{fingerprint_of(labels), row_on_host(labels, 0), row_on_host(labels, last),
                   row_on_host(slab, last), std::nullopt};
-    if (pieces.count >= INT32_MAX - starts_.back()) {
+    if (pieces.print.count >= INT32_MAX - starts_.back()) {
         throw Error({"LIMIT", "SIZE"}, "the slabs have more than {} pieces of objects to label",
                     INT32_MAX - 1);
     }
@@ -43,12 +47,13 @@ JoinedLabels::Pieces JoinedLabels::find_pieces(const Array& slab) const {
 
 void JoinedLabels::add(const Pieces& pieces) {
     const std::int32_t start = starts_.back();
-    links_.resize(links_.size() + static_cast<std::size_t>(pieces.count));
+    links_.resize(links_.size() + static_cast<std::size_t>(pieces.print.count));
     std::iota(links_.begin() + start + 1, links_.end(), start + 1);
     if (latest_) {
         join_across_seam(*latest_, pieces);
     }
-    starts_.push_back(start + pieces.count);
+    starts_.push_back(start + pieces.print.count);
+    prints_.push_back(pieces.print);
     latest_ = pieces;
 }
 
@@ -79,7 +84,7 @@ void JoinedLabels::join_across_seam(const Pieces& earlier, const Pieces& later) 
             links_[static_cast<std::size_t>(std::max(own, other))] = met;
         }
     };
-    meet(earlier.last_labels, starts_.back() - earlier.count);
+    meet(earlier.last_labels, starts_.back() - earlier.print.count);
     meet(later.first_labels, starts_.back());
 }
 
@@ -95,8 +100,8 @@ void JoinedLabels::number_objects() {
 
 std::optional<Array> JoinedLabels::labels_of(const Array& slab, std::size_t position) const {
     const Array own = label(slab, connectivity_);
-    const std::int32_t count = starts_[position + 1] - starts_[position];
-    if (greatest_label(own) != count) {
+    const std::int32_t count = prints_[position].count;
+    if (fingerprint_of(own) != prints_[position]) {
         return std::nullopt;
     }
     const Array table(DType::int32, {count + 1});

@@ -11,9 +11,17 @@ namespace pinion {
 /// own components are *pieces* of the objects. It keeps one number for each piece, and one row.
 class JoinedLabels {
 public:
+    /// Tells a slab's own labels from those of other pixels.
+    struct Fingerprint {
+        std::int32_t count;
+        std::int64_t checksum;
+
+        bool operator==(const Fingerprint& other) const = default;
+    };
+
     /// What `add` needs to know of a slab, on the host.
     struct Pieces {
-        std::int32_t count;
+        Fingerprint print;
         /// The slab's own labels in its first and its last row, and the pixels of the last.
         Array first_labels;
         Array last_labels;
@@ -44,6 +52,7 @@ private:
     std::vector<std::int32_t> links_{0};
     /// The number of pieces before each slab, and after the last.
     std::vector<std::int32_t> starts_{0};
+    std::vector<Fingerprint> prints_;
     std::optional<Pieces> latest_;
 };
 

@@ -193,7 +193,7 @@ private:
         const Array is_earlier = a.index < b.index;
         const Array is_further =
             which_ == Reduction::minimum ? a.value < b.value : a.value > b.value;
-        return where(a.value != a.value, b.value == b.value || is_earlier,
+        return where(apply(op::is_nan, a.value), !apply(op::is_nan, b.value) || is_earlier,
                      is_further || (a.value == b.value && is_earlier));
     }
 
