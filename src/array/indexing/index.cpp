@@ -148,9 +148,7 @@ private:
     void refuse_if_in_doubt(const Array& index) const {
         if (index.storage().may_be_mask() && index.type() == DType::int64 && index.size() > 0 &&
             index.shape() == next_extents(index.rank()) && !any_of(index < 0 || index > 1)) {
-            throw Error({"VALUE", "INDEX"},
-                        "these integers are 0 and 1, and as many as the axis has, so they may be a "
-                        "mask or positions: write bool(m) for a mask, or int64(m) for positions");
+            throw mask_or_positions_error();
         }
     }
 
@@ -269,6 +267,12 @@ Error bound_error(Bound bound, std::size_t axis, std::int64_t extent) {
 
 Error zero_step_error() {
     return Error({"VALUE", "INDEX"}, "the step of a slice must not be 0");
+}
+
+Error mask_or_positions_error() {
+    return Error({"VALUE", "INDEX"},
+                 "these integers are 0 and 1, and as many as the axis has, so they may be a "
+                 "mask or positions: write bool(m) for a mask, or int64(m) for positions");
 }
 
 Array resolve_indices(const Array& indices, std::size_t axis, std::int64_t extent) {

@@ -61,6 +61,7 @@ Array resolve_indices(const Array& indices, std::size_t axis, std::int64_t exten
 Error index_error(std::int64_t index, std::size_t axis, std::int64_t extent);
 Error bound_error(Bound bound, std::size_t axis, std::int64_t extent);
 Error zero_step_error();
+Error mask_or_positions_error();
 
 bool has_index_array(std::span<const Index> indices);
 

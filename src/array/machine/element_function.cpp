@@ -73,12 +73,32 @@ std::vector<Array> results_in(const Bindings& bindings, const Routine& single) {
     return results;
 }
 
+bool have_same_code(const Routine& a, const Routine& b) {
+    if (a.body != b.body || a.lives != b.lives) {
+        return false;
+    }
+    for (Register number = 0; number < a.lives.size(); ++number) {
+        if (a.type_of(number) != b.type_of(number) ||
+            (a.lives[number] == Life::constant && !a.initial[number].is_same(b.initial[number]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A kernel has only the code that `facts` leave, but the host runs all of it.
 const FusedFunction& intern(const Routine& routine, const Facts& facts) {
     // Plans and kernels know one by its address for as long as the thread lives.
-    thread_local std::map<std::string, FusedFunction> functions;
+    thread_local std::multimap<std::string, FusedFunction> functions;
     Defines defines;
     write_code(defines, routine, facts, Team::item, "each");
-    return functions.try_emplace(defines.generated(), routine, facts).first->second;
+    const auto [first, last] = functions.equal_range(defines.generated());
+    const auto found = std::find_if(first, last, [&](const auto& entry) {
+        return have_same_code(entry.second.routine(), routine);
+    });
+    return found != last
+               ? found->second
+               : functions.emplace(defines.generated(), FusedFunction(routine, facts))->second;
 }
 
 }  // namespace

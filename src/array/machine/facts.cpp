@@ -19,10 +19,6 @@ Linear any_value_of(DType type) {
     return {.range = Interval::of(type), .is_from_data = true};
 }
 
-// Runs the body on intervals, from top to bottom, until what its loops carry stops growing.
-//
-// Only variables differ from one path to another. Any other register has the one value that it was
-// given on the way to where it is read.
 // For each label, the variables that the analysis follows and that may be read there before they
 // are set. The others need no place in its states, and are most of them in a long routine.
 std::vector<std::vector<Register>> find_live_variables(const Routine& routine) {
@@ -54,6 +50,10 @@ std::vector<std::vector<Register>> find_live_variables(const Routine& routine) {
     return at_labels;
 }
 
+// Runs the body on intervals, from top to bottom, until what its loops carry stops growing.
+//
+// Only variables differ from one path to another. Any other register has the one value that it was
+// given on the way to where it is read.
 class Analysis {
 public:
     Analysis(const Routine& routine, const Registers& registers,

@@ -236,7 +236,7 @@ std::pair<const Kernel*, std::size_t> serial_kernel(const Executable& executable
             [&](Defines& defines) { define_serial(defines, executable, own, items); });
         device.wait_for(kernel);
         if (items <= kernel.max_group_size) {
-            return {& kernel, items};
+            return {std::addressof(kernel), items};
         }
     }
 }

@@ -166,8 +166,28 @@ Register Builder::add(Register a, Register b) {
     return apply(op::add, a, b);
 }
 
+std::pair<Register, Register> Builder::base_and_offset(Register number) {
+    const auto found = std::ranges::find(known_, number, &Instruction::result);
+    if (found != known_.end() &&
+        (found->operation == &op::add || found->operation == &op::subtract)) {
+        const Register base = found->operands[0];
+        const Register offset = found->operands[1];
+        if (is_invariant(offset)) {
+            return {base, found->operation == &op::add ? offset : apply(op::negate, offset)};
+        }
+    }
+    return {number, integer(0)};
+}
+
+// The length of `x[i - 1:i + 1]` does not depend on `i`.
 Register Builder::subtract(Register a, Register b) {
-    return is_integer(b, 0) ? a : apply(op::subtract, a, b);
+    if (is_integer(b, 0)) {
+        return a;
+    }
+    const auto [base, offset] = base_and_offset(a);
+    const auto [other_base, other_offset] = base_and_offset(b);
+    return base == other_base ? apply(op::subtract, offset, other_offset)
+                              : apply(op::subtract, a, b);
 }
 
 Register Builder::multiply(Register a, Register b) {

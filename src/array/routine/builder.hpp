@@ -111,6 +111,8 @@ private:
     Register compute_invariant(Instruction instruction, DType type, Life life);
     Key key_of(const Instruction& instruction, DType type) const;
     bool is_integer(Register number, std::int64_t value) const;
+    /// An int64 as the sum of a register and an invariant.
+    std::pair<Register, Register> base_and_offset(Register number);
     void test(Instruction::Form form, Register condition, std::uint32_t subject);
     void overwrite(Register variable);
     ExitId exit_for(const Failure& failure);

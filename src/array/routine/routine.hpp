@@ -99,6 +99,7 @@ struct Instruction {
     bool is_access() const {
         return form == Form::load || form == Form::store || form == Form::accumulate;
     }
+    bool operator==(const Instruction& other) const = default;
 };
 
 struct Buffer {

@@ -173,6 +173,13 @@ bool combines_masks(const Operation& operation, const std::vector<Term>& operand
 
 }  // namespace
 
+WholeItems whole_item(std::size_t position, const Scalar& number, DType array_type) {
+    const bool is_told = position < most_told_items && number.type() == DType::int64 &&
+                         kind_of(array_type) == Kind::real &&
+                         number.cast(array_type).cast(DType::int64).is_same(number);
+    return is_told ? WholeItems{1} << position : unknown_items;
+}
+
 Term term_of(Builder& builder, Register value) {
     return {{builder.type_of(value)}, Term::Form::uniform, value};
 }

@@ -11,6 +11,16 @@ namespace pinion::routine {
 /// The extent of each axis; none for a single value.
 using Extents = std::vector<Register>;
 
+/// The list `{7 2.5}` is an array of reals, but taken apart it gives the integer 7. This has a bit
+/// for each such item; or all bits, if the items differ from the array in a way that it cannot
+/// tell.
+using WholeItems = std::uint64_t;
+inline constexpr WholeItems unknown_items = ~WholeItems{0};
+inline constexpr std::int64_t most_told_items = 63;
+
+/// What a number of another kind than its array adds to them.
+WholeItems whole_item(std::size_t position, const Scalar& number, DType array_type);
+
 /// All about a value but for its elements.
 struct Sort {
     DType type = DType::int64;
@@ -20,6 +30,7 @@ struct Sort {
     bool may_be_mask = false;
     /// Whether it keeps its width even as a single float64, as an element of an array does.
     bool is_firm = false;
+    WholeItems whole_items = 0;
 
     std::size_t rank() const { return shape.size(); }
     bool is_scalar() const { return shape.empty(); }

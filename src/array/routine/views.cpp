@@ -92,9 +92,6 @@ void take_slice(Builder& builder, Term& term, std::size_t axis, std::size_t numb
     if (!slice.start && !slice.stop && slice.step == one) {
         return;
     }
-    if (!builder.is_invariant(slice.step)) {
-        throw unsupported("has a slice whose step changes");
-    }
     builder.require(builder.apply(op::not_equal, slice.step, zero),
                     failing_with(zero_step_error()));
     const Register extent = term.shape[axis];
@@ -104,7 +101,13 @@ void take_slice(Builder& builder, Term& term, std::size_t axis, std::size_t numb
     const Register last =
         slice.stop ? resolve_end(builder, *slice.stop, builder.integer(-1), end, number, extent)
                    : end;
-    const bool goes_up = builder.holds(builder.apply(op::greater, slice.step, zero));
+    const Register is_positive = builder.apply(op::greater, slice.step, zero);
+    const bool goes_up = !builder.is_invariant(is_positive) || builder.holds(is_positive);
+    if (goes_up) {
+        builder.require(
+            is_positive,
+            failing_with(unsupported("has a slice whose step changes, and is negative")));
+    }
     // No axis is longer, and a longer step could overflow.
     const Register stride = builder.apply(op::minimum, builder.apply(op::abs, slice.step),
                                           builder.integer(std::int64_t{1} << 60));
@@ -140,10 +143,14 @@ Term gather(Builder& builder, Term vector, const Term& index, std::size_t number
     builder.require(builder.apply(op::greater_equal, least, builder.apply(op::negate, extent)),
                     {error, {least, extent}});
     builder.require(builder.apply(op::less, greatest, extent), {error, {greatest, extent}});
-    if (index.may_be_mask && builder.is_serial()) {
-        builder.require(builder.apply(op::logical_or,
-                                      builder.apply(op::not_equal, index.shape[0], extent),
-                                      builder.apply(op::greater, greatest, builder.integer(1))));
+    if (index.may_be_mask) {
+        const Register has_other_values =
+            builder.apply(op::logical_or, builder.apply(op::less, least, builder.integer(0)),
+                          builder.apply(op::greater, greatest, builder.integer(1)));
+        builder.require(
+            builder.apply(op::logical_or, builder.apply(op::not_equal, index.shape[0], extent),
+                          has_other_values),
+            failing_with(mask_or_positions_error()));
     }
     const Term is_from_back =
         apply(builder, op::less, {wide, term_of(builder, builder.integer(0))});

@@ -195,10 +195,10 @@ Folded take_folded(Call& call) {
     const bool is_flat = inner != nullptr && inner->builtin->row().name == "flat" &&
                          inner->arguments.size() == 1 && inner->named.empty() &&
                          call.count("axis") == 0;
-    Term term = call.lowerer().evaluate(is_flat ? *inner->arguments[0] : operand);
-    if (term.mark == Mark::row || term.is_scalar()) {
-        throw unsupported(
-            fmt::format("takes {} of a number or of a transposed vector", call.name()));
+    Lowerer& lowerer = call.lowerer();
+    Term term = lowerer.as_array(lowerer.evaluate(is_flat ? *inner->arguments[0] : operand));
+    if (term.mark == Mark::row) {
+        throw unsupported(fmt::format("takes {} of a transposed vector", call.name()));
     }
     const std::size_t axis = call.take_axis(term);
     const bool is_whole = is_flat || term.rank() == 1;
@@ -257,6 +257,16 @@ Term index_of(Call& call) {
 Term inner_product(Call& call) {
     const Term a = call.take("a");
     return plain(call.builder(), dot(call.builder(), a, call.take("b")));
+}
+
+Term outer_product(Call& call) {
+    Builder& builder = call.builder();
+    Terms factors = call.take_all();
+    if (factors[0].rank() != 1 || factors[1].rank() != 1) {
+        throw unsupported("takes the outer product of anything but vectors");
+    }
+    factors[0] = insert_axis(builder, std::move(factors[0]), 1);
+    return apply(builder, op::multiply, std::move(factors));
 }
 
 Term flipped(Call& call) {
@@ -329,6 +339,9 @@ Term joined_numbers(Call& call) {
     Terms items{call.take("a")};
     while (call.count("a") > 0) {
         items.push_back(call.take("a"));
+    }
+    if (!std::ranges::all_of(items, &Term::is_scalar)) {
+        throw unsupported("joins anything but numbers with vstack");
     }
     Term vector = vector_of(call.builder(), items);
     vector.may_be_mask = false;
@@ -415,6 +428,7 @@ constexpr Lowering lowerings[] = {
     {"norm", of_all_axes<routine::norm>},
     {"ones", filled<1>},
     {"ones_like", filled_like<1>},
+    {"outer", outer_product},
     {"rand", random_reals<Draw::uniform>},
     {"randint", random_integers},
     {"randn", random_reals<Draw::normal>},
@@ -455,6 +469,9 @@ std::vector<Term> call_builtin(Lowerer& lowerer, const FunctionCall& call) {
     Call arguments(lowerer, call);
     Terms results = results_of(arguments, call.builtin->row());
     arguments.check_all_taken();
+    for (Term& result : results) {
+        result.whole_items = 0;
+    }
     return results;
 }
 

@@ -187,8 +187,14 @@ Value each(const Callable& function, const List& operands) {
     };
     const Caller::Found found = function.caller().find(function.name(), values.size());
     const bool is_builtin = found.command == nullptr && found.builtin != nullptr;
-    if (std::ranges::all_of(values, is_single) ||
-        (is_builtin && found.builtin->nature() == Nature::elementwise)) {
+    if (is_builtin && found.builtin->nature() == Nature::elementwise) {
+        return function(std::move(values));
+    }
+    if (std::ranges::all_of(values, is_single)) {
+        for (Value& value : values) {
+            const Array* array = value.get_if<Array>();
+            value = array != nullptr && is_exact(array->type()) ? plain(*array) : value;
+        }
         return function(std::move(values));
     }
     const Callee callee = found.command != nullptr ? run.environment.identify(found.command)

@@ -36,24 +36,53 @@ Term array_of(routine::Builder& builder, const std::vector<Term>& items, routine
 Term vector_of(routine::Builder& builder, const std::vector<Term>& items) {
     routine::Sort common = items.front();
     for (const Term& item : items) {
-        // In a list, each item keeps its own type.
-        if (!item.is_scalar() ||
-            (builder.is_serial() && (item.type != common.type || !item.is_number()))) {
-            throw routine::unsupported("makes a list of anything but numbers of one type");
+        if (!item.is_scalar() || (builder.is_serial() && !item.is_number())) {
+            throw routine::unsupported("makes a list of anything but plain numbers");
         }
         const bool is_firm = !common.is_number() || !item.is_number();
         common = {.type = common_type(common, item), .is_firm = is_firm};
     }
-    return array_of(builder, items,
-                    {common.type,
-                     {builder.integer(std::ssize(items))},
-                     Mark::none,
-                     common.type == DType::int64});
+    routine::Sort sort{
+        common.type, {builder.integer(std::ssize(items))}, Mark::none, common.type == DType::int64};
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        const Register item = items[i].value;
+        if (kind_of(items[i].type) != kind_of(sort.type) && !is_exact(sort.type)) {
+            sort.whole_items |= builder.life_of(item) == routine::Life::constant
+                                    ? routine::whole_item(i, builder.value_of(item), sort.type)
+                                    : routine::unknown_items;
+        }
+    }
+    return array_of(builder, items, sort);
+}
+
+Error mixed_items_error() {
+    return routine::unsupported(
+        "needs the items of a list that may mix integers and reals: make "
+        "it an array with double()");
+}
+
+// `each` gives its function the elements of an array, which is seldom meant if that indexes them.
+Term Lowerer::as_array(Term term) {
+    if (!term.is_scalar()) {
+        return term;
+    }
+    if (surroundings_.frame == nullptr) {
+        throw routine::unsupported(
+            "takes a number for an array: a whole array goes in as a global, such as ::table");
+    }
+    note_measured(term);
+    term.shape = {builder_.integer(1)};
+    term.mark = Mark::none;
+    return term;
 }
 
 Term Lowerer::evaluate(const Expression& expression) {
     check_stack();
     Term term = std::visit([this](const auto& form) { return evaluate(form); }, expression.form);
+    if (std::holds_alternative<Unary>(expression.form) ||
+        std::holds_alternative<Chain>(expression.form)) {
+        term.whole_items = 0;
+    }
     if (scope_->script.dialect->ignores_ones && !term.is_scalar() &&
         symbol_of(expression) == nullptr) {
         throw routine::unsupported("works on arrays by VecTcl's rules");
@@ -190,7 +219,8 @@ Term Lowerer::evaluate(const Indexing& indexing) {
         source->keys.push_back(key->text());
         return read_import(*source);
     }
-    Term base = evaluate(*indexing.base);
+    Term base = as_array(evaluate(*indexing.base));
+    base.whole_items = 0;
     return select(builder_, std::move(base), evaluate(indexing.subscripts));
 }
 

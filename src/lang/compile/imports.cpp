@@ -10,6 +10,10 @@
 namespace pinion::compile {
 namespace {
 
+Foreign element_name(Environment& environment, const Foreign& array, std::string_view key) {
+    return environment.exported(fmt::format("{}({})", Value(array).text(), key));
+}
+
 std::optional<Value> find_variable(const Surroundings& surroundings, const Source& source,
                                    std::span<const std::string>& keys) {
     Environment& environment = surroundings.environment;
@@ -28,14 +32,58 @@ std::optional<Value> find_variable(const Surroundings& surroundings, const Sourc
     if (value || keys.empty()) {
         return value;
     }
-    const Foreign element =
-        environment.exported(fmt::format("{}({})", Value(name).text(), keys.front()));
+    const Foreign element = element_name(environment, name, keys.front());
     keys = keys.subspan(1);
     return is_watched(element) ? std::nullopt : environment.find(element);
 }
 
-std::optional<Imports::Form> form_of(const std::optional<Value>& value, routine::Mode mode) {
-    if (!value) {
+std::optional<Value> look_up(const Surroundings& surroundings, const Source& source) {
+    std::span<const std::string> keys = source.keys;
+    std::optional<Value> value = source.name() != nullptr
+                                     ? find_variable(surroundings, source, keys)
+                                     : surroundings.arguments[source.argument];
+    for (const std::string& key : keys) {
+        const Foreign* dict = value ? value->get_if<Foreign>() : nullptr;
+        value = dict != nullptr ? surroundings.environment.find_item(*dict, key) : std::nullopt;
+    }
+    return value;
+}
+
+std::optional<Value> as_numeric(const std::optional<Value>& value) {
+    try {
+        return value ? std::optional(value->numeric()) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+// `array` is what `given` reads as.
+routine::WholeItems whole_items_of(const Value& given, const Array& array) {
+    if (array.type() == DType::int64 || given.find_array() != nullptr) {
+        return 0;
+    }
+    if (array.size() > routine::most_told_items) {
+        return routine::unknown_items;
+    }
+    routine::WholeItems whole = 0;
+    const List items = given.items();
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        const Value item = items[i].numeric();
+        if (const Array* row = item.get_if<Array>()) {
+            if (row->type() != array.type() || whole_items_of(items[i], *row) != 0) {
+                return routine::unknown_items;
+            }
+        } else if (const Scalar number = item.number(); number.type() != array.type()) {
+            whole |= routine::whole_item(i, number, array.type());
+        }
+    }
+    return array.rank() > 1 && whole != 0 ? routine::unknown_items : whole;
+}
+
+// `value` is what `given` reads as.
+std::optional<Imports::Form> form_of(const std::optional<Value>& given,
+                                     const std::optional<Value>& value, routine::Mode mode) {
+    if (!given || !value) {
         return std::nullopt;
     }
     const auto* array = value->get_if<Array>();
@@ -52,7 +100,8 @@ std::optional<Imports::Form> form_of(const std::optional<Value>& value, routine:
             {array->type(), 0, Mark::scalar, false, !may_wait && !array->storage().is_on_host()}};
     }
     const bool may_be_mask = array->type() == DType::int64 && array->storage().may_be_mask();
-    return {{array->type(), array->rank(), array->mark(), may_be_mask}};
+    return {{array->type(), array->rank(), array->mark(), may_be_mask, false,
+             whole_items_of(*given, *array)}};
 }
 
 Callee find_callee(Environment& environment, const FunctionCall& call, Environment::Space space) {
@@ -97,25 +146,15 @@ void bind_array(const Imports::Import& import, const Array& array, routine::Bind
 }  // namespace
 
 bool Source::is_same(const Source& other) const {
-    return symbol == other.symbol && argument == other.argument &&
-           keys == other.keys&& global.has_value() == other.global.has_value() &&
-           (!global || Value(*global).text() == Value(*other.global).text());
+    const auto identity = [](const Source& source) {
+        return std::tuple(source.symbol, source.argument,
+                          source.global ? Value(*source.global).text() : std::string());
+    };
+    return identity(*this) == identity(other) && keys == other.keys;
 }
 
 std::optional<Value> Imports::fetch(const Surroundings& surroundings, const Source& source) {
-    std::span<const std::string> keys = source.keys;
-    std::optional<Value> value = source.name() != nullptr
-                                     ? find_variable(surroundings, source, keys)
-                                     : surroundings.arguments[source.argument];
-    for (const std::string& key : keys) {
-        const Foreign* dict = value ? value->get_if<Foreign>() : nullptr;
-        value = dict != nullptr ? surroundings.environment.find_item(*dict, key) : std::nullopt;
-    }
-    try {
-        return value ? std::optional(value->numeric()) : std::nullopt;
-    } catch (const Error&) {
-        return std::nullopt;
-    }
+    return as_numeric(look_up(surroundings, source));
 }
 
 Imports::Import& Imports::add(routine::Builder& builder, const Surroundings& surroundings,
@@ -125,8 +164,9 @@ Imports::Import& Imports::add(routine::Builder& builder, const Surroundings& sur
     if (found != imports_.end()) {
         return *found;
     }
-    const std::optional<Value> value = fetch(surroundings, source);
-    const std::optional<Form> form = form_of(value, builder.routine().mode);
+    const std::optional<Value> given = look_up(surroundings, source);
+    const std::optional<Value> value = as_numeric(given);
+    const std::optional<Form> form = form_of(given, value, builder.routine().mode);
     Import& import = imports_.emplace_back(Import{source, use, form});
     if (!form) {
         return import;
@@ -142,8 +182,11 @@ Imports::Import& Imports::add(routine::Builder& builder, const Surroundings& sur
         sort.shape.push_back(builder.invariant(Scalar(array.extent(axis))));
     }
     if (form->rank == 0 || use == Use::read || use == Use::start) {
+        sort.whole_items = form->whole_items;
         describe_input(builder, import, array, sort);
     } else {
+        // The first write makes an array of it.
+        sort.whole_items = form->whole_items != 0 ? routine::unknown_items : 0;
         using Role = routine::Buffer::Role;
         const routine::Buffer buffer{use == Use::tally ? Role::tally : Role::target,
                                      use == Use::tally ? DType::int64 : sort.type};
@@ -172,7 +215,11 @@ Callee Imports::resolve(Environment& environment, const FunctionCall& call,
         return {Callee::Kind::function};
     }
     Callee callee = find_callee(environment, call, space);
-    if (std::ranges::find(calls_, &call, &Call::call) == calls_.end()) {
+    // Two vprocs with one text share its calls, each in its own namespace.
+    const auto is_known = [&](const Call& known) {
+        return known.call == &call && known.space == space;
+    };
+    if (std::ranges::none_of(calls_, is_known)) {
         calls_.push_back({&call, space, identity_of(callee)});
     }
     return callee;
@@ -184,8 +231,9 @@ bool Imports::bind(const Surroundings& surroundings, const routine::Routine& rou
         return false;
     }
     for (const Import& import : imports_) {
-        const std::optional<Value> value = fetch(surroundings, import.source);
-        if (form_of(value, routine.mode) != import.form) {
+        const std::optional<Value> given = look_up(surroundings, import.source);
+        const std::optional<Value> value = as_numeric(given);
+        if (form_of(given, value, routine.mode) != import.form) {
             return false;
         }
         if (import.term.form == Term::Form::view) {
@@ -212,9 +260,13 @@ bool Imports::has_alias(const Surroundings& surroundings,
     }
     for (const Import& import : imports_) {
         const Source& source = import.source;
-        if (source.name() != nullptr && import.form && source.keys.empty() &&
-            std::ranges::find(changed, source.symbol) == changed.end()) {
-            names.push_back(*source.name());
+        if (source.name() == nullptr || !import.form ||
+            std::ranges::find(changed, source.symbol) != changed.end()) {
+            continue;
+        }
+        names.push_back(*source.name());
+        if (!source.keys.empty()) {
+            names.push_back(element_name(surroundings.environment, *source.name(), source.keys[0]));
         }
     }
     return std::ranges::any_of(std::span(names).first(changed.size()), [&](const Foreign& name) {

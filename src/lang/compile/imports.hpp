@@ -46,7 +46,10 @@ struct Source {
 
     /// Null for an argument.
     const Foreign* name() const {
-        return symbol != nullptr ? &symbol->name : global ? &* global : nullptr;
+        if (symbol != nullptr) {
+            return &symbol->name;
+        }
+        return global ? & global.value() : nullptr;
     }
     bool is_same(const Source& other) const;
 };
@@ -71,6 +74,7 @@ public:
         bool may_be_mask;
         /// Whether it is a single value that stays in its buffer, since reading it would wait.
         bool is_pending;
+        routine::WholeItems whole_items;
 
         bool operator==(const Form& other) const = default;
     };

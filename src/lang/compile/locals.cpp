@@ -21,7 +21,21 @@ constexpr std::uint32_t unset_form = 1;
 
 bool have_one_sort(const routine::Sort& a, const routine::Sort& b) {
     return a.type == b.type && a.rank() == b.rank() && a.mark == b.mark &&
-           a.may_be_mask == b.may_be_mask && a.is_firm == b.is_firm;
+           a.may_be_mask == b.may_be_mask && a.is_firm == b.is_firm &&
+           a.whole_items == b.whole_items;
+}
+
+Value as_given(const Array& array, routine::WholeItems whole_items) {
+    if (whole_items == 0) {
+        return array;
+    }
+    List items = Value(array).items();
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        if ((whole_items >> i & 1) != 0) {
+            items[i] = items[i].number().cast(DType::int64);
+        }
+    }
+    return items;
 }
 
 }  // namespace
@@ -259,15 +273,20 @@ std::optional<Value> Locals::Result::value(const routine::Routine& routine,
     if (form.is_scalar()) {
         return value_of_register(bindings.registers[form.value]);
     }
+    if (form.whole_items == routine::unknown_items) {
+        // Only the list that the variable started with has this form.
+        return std::nullopt;
+    }
     const Array& memory = *bindings.arrays[form.view.buffer];
     const Shape shape = integers(form.shape);
     if (routine.buffers[form.view.buffer].role == Buffer::Role::input && shape.product() > 0) {
-        return memory.view({shape, integers(form.view.strides), integer(form.view.start)})
-            .with_mark(form.mark);
+        return as_given(memory.view({shape, integers(form.view.strides), integer(form.view.start)})
+                            .with_mark(form.mark),
+                        form.whole_items);
     }
     const Array copy = to_host(memory.view(Layout::row_major(shape))).with_mark(form.mark);
     copy.storage().set_may_be_mask(form.may_be_mask);
-    return copy;
+    return as_given(copy, form.whole_items);
 }
 
 Value value_of_register(const Scalar& number) {

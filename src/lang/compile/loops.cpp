@@ -236,9 +236,9 @@ void Lowerer::lower(const ForEach& loop, bool /*gives_result*/) {
             if (can_resume()) {
                 throw routine::unsupported("has a loop over items, which is compiled alone");
             }
-            Term value = evaluate(*loop.items);
-            if (value.is_scalar()) {
-                throw routine::unsupported("goes over the items of a number");
+            Term value = as_array(evaluate(*loop.items));
+            if (value.whole_items != 0) {
+                throw mixed_items_error();
             }
             own_local(*loop.item.symbol);
             locals_.assign(items, std::move(value));

@@ -44,7 +44,7 @@ struct Refusal {
     Place place;
 };
 
-/// Thrown by a parallel routine's store of a value that its target's type does not hold.
+/// Thrown where a parallel routine gives a target or a total a value that its type does not hold.
 struct Widening {
     const Symbol* target;
     DType type;
@@ -132,6 +132,8 @@ public:
     void for_each_form(std::span<const Local> reads, const std::function<void()>& write);
 
     Term evaluate(const Expression& expression);
+    /// A number is also a list of one.
+    Term as_array(Term term);
     /// The items of a list, or else the one value.
     std::vector<Term> evaluate_items(const Expression& expression);
     /// Null unless the expression calls one of Pinion's functions.
@@ -212,6 +214,7 @@ private:
                                         Term value);
     std::function<void()> prepare_tally(const Symbol& symbol, Term place,
                                         const Operation& operation, Term value);
+    void check_widening(const Symbol& target, DType from, DType to, bool is_updated) const;
     Term value_to_store(const Term& place, const Operation* operation, Term value);
 
     // expressions.cpp
@@ -268,5 +271,8 @@ std::vector<Term> call_builtin(Lowerer& lowerer, const FunctionCall& call);
 
 /// The vector of those single values.
 Term vector_of(routine::Builder& builder, const std::vector<Term>& items);
+
+/// For a list with `unknown_items`, where they matter.
+Error mixed_items_error();
 
 }  // namespace pinion::compile

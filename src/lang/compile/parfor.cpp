@@ -74,6 +74,7 @@ public:
         if (!count_passes()) {
             return;
         }
+        make_targets_arrays();
         const auto binds = [&](const CompiledParFor& one) { return bind(one); };
         std::shared_ptr<CompiledParFor> compiled = site_.find(binds);
         for (Adjustments adjustments;; compiled = nullptr) {
@@ -117,6 +118,12 @@ private:
                 std::ranges::find(loop_.read_later, symbol) != loop_.read_later.end();
             if (is_counter(symbol)) {
                 roles.own.push_back(symbol);
+                if (usage.changes() > 0) {
+                    refuse(usage.line,
+                           Error({"PARALLEL", "RACE"},
+                                 "it sets the counter {}, which would steer other passes",
+                                 quoted_name(*symbol)));
+                }
                 if (ranges[*symbol].reads > 0 && loop_.counts.size() > 1) {
                     refuse(running_.line,
                            routine::unsupported(fmt::format(
@@ -146,7 +153,8 @@ private:
             refuse(line,
                    Error({"PARALLEL", "RACE"},
                          "it sets {}, {}: a pass may change a variable from outside only as a "
-                         "total that it does not read, by +=, *=, min or max",
+                         "total that it does not read, by +=, *=, min or max, as in "
+                         "found = max(found, 1)",
                          quoted_name(symbol), problem));
         };
         for (const Roles::Suspect& suspect : roles_.suspects) {
@@ -162,6 +170,16 @@ private:
             if (value &&
                 (is_array ? usage.replacements > 0 : !usage.is_total() && usage.writes == 0)) {
                 refuse_shared(*symbol, usage.line, "which another pass may read");
+            }
+        }
+    }
+
+    // A list of one item reads as a number.
+    void make_targets_arrays() const {
+        for (const Symbol* symbol : roles_.changed) {
+            const std::optional<Value> value = Imports::fetch(surroundings_, {symbol});
+            if (roles_.survey[*symbol].writes > 0 && value && value->array().is_scalar()) {
+                running_.frame.write({symbol}, value->array().with_mark(Mark::none));
             }
         }
     }
@@ -270,11 +288,12 @@ private:
             return false;
         }
         const Place& other = compiled.places[race->other.place];
-        const Error error({"PARALLEL", "RACE"},
-                          "it writes an element of {} that another pass may {}{}: index it by the "
-                          "counters, or only add to it with +=",
-                          quoted_name(target), race->other.is_write ? "write too" : "read",
-                          race->other.place == race->write.place ? "" : ", at " + other.describe());
+        const Error error(
+            {"PARALLEL", "RACE"}, "it writes an element of {} that another pass may {}{}: {}",
+            quoted_name(target), race->other.is_write ? "write too" : "read",
+            race->other.place == race->write.place ? "" : ", at " + other.describe(),
+            race->other.is_write ? "index it by the counters, or only add to it with +="
+                                 : "write to a second array");
         compiled.places[race->write.place].raise(error, environment_, &running_.line);
     }
 

@@ -88,13 +88,11 @@ void Lowerer::lower(const Assignment& assignment, bool gives_result) {
                   std::move(reads));
 }
 
-// Each type of term has a part of its own, which starts from the identity.
+// The passes' part of a total starts from the identity, in a type that holds all its terms.
 void Lowerer::contribute(const Contribution& contribution) {
     const Reduction reduction = reduction_by(contribution.operation);
     const auto part_for = [&](DType type) {
-        const auto found = std::ranges::find_if(totals_, [&](const TotalPart& part) {
-            return part.total == contribution.total && builder_.type_of(part.value) == type;
-        });
+        const auto found = std::ranges::find(totals_, contribution.total, &TotalPart::total);
         if (found != totals_.end()) {
             return found->value;
         }
@@ -107,14 +105,19 @@ void Lowerer::contribute(const Contribution& contribution) {
         std::ranges::for_each(contribution.parts, [&](const auto& part) { visit(*part.value); });
     };
     with_operands(for_each, [&] {
-        const DType start = widest_of(read_import({contribution.total}).type);
+        const auto widened = adjustments_.widened.find(contribution.total);
+        const DType type = widened != adjustments_.widened.end()
+                               ? widened->second
+                               : widest_of(read_import({contribution.total}).type);
         for (const Contribution::Part& part : contribution.parts) {
             const Term term = evaluate(*part.value);
             if (!term.is_scalar()) {
                 throw Error({"VALUE", "SHAPE"},
                             "can't bring an array into a total that is a number");
             }
-            const DType type = promote(start, widest_of(term.type));
+            if (const DType wider = promote(type, widest_of(term.type)); wider != type) {
+                throw Widening{contribution.total, wider};
+            }
             const Register total = part_for(type);
             const Operation& operation =
                 part.is_subtracted ? op::subtract : *contribution.operation;
@@ -130,9 +133,14 @@ void Lowerer::share_out(const Assignment& assignment) {
         as_builtin_call(*assignment.value) == nullptr) {
         const Term array = std::exchange(items, {})[0];
         same_extent(builder_, array.shape[0], builder_.integer(std::ssize(targets)));
-        while (items.size() < targets.size()) {
-            const Term row = term_of(builder_, builder_.integer(std::ssize(items)));
-            items.push_back(select(builder_, array, {row}));
+        if (array.whole_items == routine::unknown_items) {
+            throw mixed_items_error();
+        }
+        for (std::int64_t i = 0; i < std::ssize(targets); ++i) {
+            Term item = select(builder_, array, {term_of(builder_, builder_.integer(i))});
+            const bool is_whole = i < routine::most_told_items && (array.whole_items >> i & 1) != 0;
+            items.push_back(is_whole ? term_of(builder_, builder_.cast(item.value, DType::int64))
+                                     : std::move(item));
         }
     }
     if (items.size() != targets.size()) {
@@ -174,6 +182,16 @@ Term Lowerer::value_to_store(const Term& place, const Operation* operation, Term
     return apply(builder_, *operation, {settled(builder_, place), std::move(value)});
 }
 
+// In a `for`, what a pass reads of it would have a type that depends on the passes before.
+void Lowerer::check_widening(const Symbol& target, DType from, DType to, bool is_updated) const {
+    const Usage& usage = scope_->survey[target];
+    if (kind_of(from) != kind_of(to) && !is_exact(to) && (usage.reads > 0 || is_updated)) {
+        throw Error({"PARALLEL", "RACE"},
+                    "it reads {} as {}, and also stores a {} in it: convert it before the loop",
+                    quote(Value(target.name).text()), name_of(from), name_of(to));
+    }
+}
+
 // Makes the checks, and gives what makes the change.
 std::function<void()> Lowerer::prepare_store(const Target& target, const Operation* operation,
                                              Term value) {
@@ -183,10 +201,19 @@ std::function<void()> Lowerer::prepare_store(const Target& target, const Operati
         throw unsupported(target.is_points ? "assigns to at()" : "assigns to an item of a dict");
     }
     if (target.subscripts.empty() && operation == nullptr) {
+        if (value.whole_items == routine::unknown_items && can_resume()) {
+            throw mixed_items_error();
+        }
         return [this, own = own_local(symbol), value] { locals_.assign(own, value); };
     }
-    const Term array = local || scope_->procedure != nullptr ? locals_.read(own_local(symbol))
-                                                             : read_import({&symbol});
+    Term array = local || scope_->procedure != nullptr ? locals_.read(own_local(symbol))
+                                                       : read_import({&symbol});
+    // A write makes an array of a list.
+    if (std::exchange(array.whole_items, 0) != 0 && local) {
+        value = detached(builder_, std::move(value));
+        locals_.assign(*local, array);
+        array = locals_.read(*local);
+    }
     if (array.is_scalar() && target.subscripts.empty()) {
         value = value_to_store(array, operation, fit(builder_, std::move(value), {}));
         value = adopt(builder_, value, type_to_hold(array.type, value));
@@ -208,6 +235,8 @@ std::function<void()> Lowerer::prepare_store(const Target& target, const Operati
             throw unsupported("stores a value that changes the type of its array");
         }
         if (!local) {
+            check_widening(symbol, array.type, type,
+                           operation == &op::divide || operation == &op::power);
             throw Widening{&symbol, type};
         }
         locals_.assign(*local, cast(builder_, array, type));
