@@ -10,6 +10,7 @@
 #include "io/extension.hpp"
 #include "io/hdf5/hdf5.hpp"
 #include "io/raw.hpp"
+#include "lang/functions/function.hpp"
 #include "tcl/core/encoding.hpp"
 #include "tcl/core/object.hpp"
 #include "tcl/data/csv_options.hpp"
