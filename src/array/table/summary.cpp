@@ -44,7 +44,7 @@ public:
         const Array counts = cast(count(), part_type(type));
         const Array terms =
             has_more_digits_than_float64(values_.type()) ? cast(values_, type) : present();
-        const Array plain = cast(total(terms), type) / counts;
+        Array plain = cast(total(terms), type) / counts;
         const Array has_overflowed = !apply(op::is_finite, plain) && counts > 0;
         if (is_exact(values_.type()) || !any_of(has_overflowed)) {
             return plain;
