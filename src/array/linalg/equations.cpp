@@ -174,7 +174,7 @@ double reach_of(std::span<T> column) {
 /// Moving its offset to that one keeps its digits. Fails without such a pair, or without full rank.
 template <class T>
 bool fit_without_offsets(const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x,
-                         double negligible) {
+                         double negligible, double rounding) {
     // A column that varies by fewer roundings than this may be a constant that was computed.
     constexpr double least_roundings = 16;
     std::optional<int> constant;
@@ -184,10 +184,10 @@ bool fit_without_offsets(const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>
         const double reach = reach_of(a.column(j));
         if (reach == 0 && offset > 0) {
             constant = j;
-        } else if (reach < offset / 2 && reach > least_roundings * epsilon * offset) {
+        } else if (reach < offset / 2 && reach > least_roundings * rounding * offset) {
             distant.push_back(j);
             // Its elements were rounded at the size of the offset.
-            negligible = std::max(negligible, epsilon * offset / reach);
+            negligible = std::max(negligible, rounding * offset / reach);
         }
     }
     if (!constant || distant.empty()) {
@@ -235,7 +235,7 @@ bool is_solution(const Matrix<T>& a, const Matrix<T>& b, const Matrix<T>& x, dou
 }
 
 template <class T>
-Array solve_as(const Array& a, const Array& b, IfSingular if_singular, double least_negligible) {
+Array solve_as(const Array& a, const Array& b, IfSingular if_singular) {
     const Matrix<T> coefficients(a);
     const Matrix<T> sides(b);
     const int rows = coefficients.rows();
@@ -252,16 +252,19 @@ Array solve_as(const Array& a, const Array& b, IfSingular if_singular, double le
     }
     const Matrix<T> x(unknowns, sides.columns());
     const Equations<T> equations(coefficients, sides, x);
-    if (finite && (rows != unknowns || !equations.eliminate(rounding_of(a.type())))) {
+    const double rounding = rounding_of(a.type());
+    if (finite && (rows != unknowns || !equations.eliminate(rounding))) {
         if (rows == unknowns && if_singular == IfSingular::refuse) {
             refuse_singular(a.type());
         }
-        const double negligible = std::max(epsilon * std::max(rows, unknowns), least_negligible);
-        if (rows <= unknowns || !fit_without_offsets(coefficients, sides, x, negligible)) {
+        // Neither the errors of factoring nor those that the elements came with are rank.
+        const double negligible = std::max(epsilon * std::max(rows, unknowns), 4 * rounding);
+        if (rows <= unknowns ||
+            !fit_without_offsets(coefficients, sides, x, negligible, rounding)) {
             equations.fit(negligible);
         }
         if (rows == unknowns && if_singular == IfSingular::solve_or_refuse &&
-            !is_solution(coefficients, sides, x, std::sqrt(rounding_of(a.type())))) {
+            !is_solution(coefficients, sides, x, std::sqrt(rounding))) {
             refuse_singular(a.type());
         }
     }
@@ -278,10 +281,9 @@ Array solve_as(const Array& a, const Array& b, IfSingular if_singular, double le
 
 }  // namespace
 
-Array solve_on_host(const Array& a, const Array& b, IfSingular if_singular,
-                    double least_negligible) {
+Array solve_on_host(const Array& a, const Array& b, IfSingular if_singular) {
     const bool has_parts = is_complex(a.type()) || is_complex(b.type());
-    return (has_parts ? solve_as<Complex> : solve_as<double>)(a, b, if_singular, least_negligible);
+    return (has_parts ? solve_as<Complex> : solve_as<double>)(a, b, if_singular);
 }
 
 void refuse_singular(DType type) {

@@ -6,10 +6,8 @@
 
 namespace pinion {
 
-/// For two matrices, in double precision. `least_negligible` raises the threshold of rank for least
-/// squares above that of float64.
-Array solve_on_host(const Array& a, const Array& b, IfSingular if_singular,
-                    double least_negligible);
+/// For two matrices, in double precision. The rank is judged at the precision of `a`.
+Array solve_on_host(const Array& a, const Array& b, IfSingular if_singular);
 
 [[noreturn]] void refuse_singular(DType type);
 

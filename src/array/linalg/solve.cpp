@@ -25,7 +25,6 @@ struct Systems {
     Array a;
     std::optional<Array> b;
     IfSingular if_singular;
-    double least_negligible = 0;
 
     Array sides() const {
         const Shape square{matrix_rows(a), matrix_rows(a)};
@@ -38,7 +37,7 @@ struct Systems {
         Device* device = blocked::device_for(matrix, {&matrix, &side});
         const std::optional<Array> x =
             device != nullptr ? blocked::solve(*device, matrix, side, if_singular) : std::nullopt;
-        return x ? *x : solve_on_host(matrix, side, if_singular, least_negligible);
+        return x ? *x : solve_on_host(matrix, side, if_singular);
     }
 };
 
@@ -112,8 +111,7 @@ Array solve_matrices(const Array& a, const Array& b, IfSingular if_singular) {
 
 /// `matrices \ eye(n)`, in their precision.
 Array right_inverse(const Array& matrices, IfSingular if_singular) {
-    const DType type = matrices.type();
-    return in_precision_of(type, solve_systems({matrices, {}, if_singular, 4 * rounding_of(type)}));
+    return in_precision_of(matrices.type(), solve_systems({matrices, {}, if_singular}));
 }
 
 /// The inverse of a number is a number.

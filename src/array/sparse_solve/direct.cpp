@@ -176,12 +176,15 @@ private:
     double condition_ = std::numeric_limits<double>::infinity();
 };
 
+constexpr double augmenting_fraction = 1.0 / 1024;
+
 // A rectangular matrix is solved through the Hermitian one [s I, a; a', 0], or [0, a; a', s I] if
 // it is wide, whose last unknowns are x. The small s keeps its condition near that of `a`.
 Triplets augmented(const Shape& shape, const Triplets& a) {
     const auto largest = reduce_all(Reduction::maximum, apply(op::abs, a.values)).as<double>();
     const Array places = shape[0] > shape[1] ? positions(shape[0]) : positions(shape[1]) + shape[0];
-    const Array identity = full(Scalar(largest / 1024).cast(a.values.type()), places.shape());
+    const Array identity =
+        full(Scalar(largest * augmenting_fraction).cast(a.values.type()), places.shape());
     const Array columns = a.columns + shape[0];
     const auto join = [](const Array& first, const Array& second, const Array& third) {
         return concatenate(concatenate(first, second, 0), third, 0);
@@ -206,9 +209,13 @@ SquareSolver factor(const SparseMatrix& a) {
 
 void check_rank(const SparseMatrix& a, const SquareSolver& solver) {
     const bool is_square = a.extent(0) == a.extent(1);
-    const DType precision = is_square ? part_type(a.type()) : DType::float64;
+    const DType precision = part_type(a.type());
     // Factoring adds rounding errors of its own to a float64.
-    const double rounding = limits_of(precision).epsilon * (needs_float64(precision) ? 4 : 0.5);
+    const double of_factors = 4 * limits_of(DType::float64).epsilon;
+    const double of_elements = limits_of(precision).epsilon / 2;
+    // Near a lack of rank, the augmented matrix has the square of the condition of `a`, times s.
+    const double rounding = std::max(
+        of_factors, is_square ? of_elements : std::pow(4 * of_elements, 2) / augmenting_fraction);
     if (!(solver.condition() * rounding < 1)) {
         throw Error({"ARITH", "SINGULAR"}, "the sparse matrix {} to the precision of {}",
                     is_square ? "is singular" : "lacks rank", name_of(precision));
