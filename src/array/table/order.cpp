@@ -9,6 +9,18 @@
 #include "base/bounds.hpp"
 
 namespace pinion {
+namespace {
+
+/// Reals as `==` takes each of them, as a plain number, beside an array of the type `other`.
+Array rounded_beside(const Array& numbers, DType other) {
+    if (numbers.type() != DType::float64 || other != DType::float32) {
+        return numbers;
+    }
+    const Array rounded = cast(cast(numbers, other), DType::float64);
+    return where(apply(op::is_inf, rounded) || rounded == 0, numbers, rounded);
+}
+
+}  // namespace
 
 Array with_reversed_order(const Array& array) {
     require_order(array.type(), "sort");
@@ -51,9 +63,10 @@ Array is_among(const Array& array, const Array& values) {
     if (values.size() == 0) {
         return full(Scalar(false), array.shape()).with_mark(array.mark());
     }
-    const Array sorted = sort(flat(values), 0).with_mark(Mark::none);
-    const Array place = minimum(search_sorted(sorted, array, Side::left), sorted.size() - 1);
-    return (elements_at(sorted, place).with_mark(array.mark()) == array).with_mark(array.mark());
+    const Array wanted = array.is_scalar() ? rounded_beside(array, values.type()) : array;
+    const Array sorted = sort(flat(rounded_beside(values, array.type())), 0).with_mark(Mark::none);
+    const Array place = minimum(search_sorted(sorted, wanted, Side::left), sorted.size() - 1);
+    return (elements_at(sorted, place).with_mark(array.mark()) == wanted).with_mark(array.mark());
 }
 
 }  // namespace pinion
