@@ -2,6 +2,8 @@
 
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/scan/compact.hpp"
+#include "array/shape/views.hpp"
 #include "base/bounds.hpp"
 #include "io/hdf5/hdf5.hpp"
 #include "io/hdf5/output.hpp"
@@ -65,6 +67,36 @@ void resize_dataset(hid_t dataset, const Shape& shape) {
     }
 }
 
+/// Dense host elements as they would be read back from a narrower type, such as float16.
+Array as_stored(const Array& elements, hid_t in_memory, hid_t stored) {
+    if (PINION_H5(H5Tget_size)(stored) >= size_of(elements.type())) {
+        return elements;
+    }
+    Array kept(elements.type(), elements.shape());
+    std::byte* const bytes = kept.writable_host_bytes();
+    std::copy_n(elements.host_bytes(), elements.bytes(), bytes);
+    std::vector<std::byte> background(elements.bytes());
+    for (const auto& [from, to] : {std::pair(in_memory, stored), std::pair(stored, in_memory)}) {
+        checked(
+            PINION_H5(H5Tconvert)(from, to, kept.size(), bytes, background.data(), H5P_DEFAULT));
+    }
+    return kept;
+}
+
+/// A real may be rounded, but not to infinity, and an integer not at all.
+void check_values_kept(const Array& given, const Array& kept) {
+    const Array before = flat(given).with_mark(Mark::none);
+    const Array after = flat(kept).with_mark(Mark::none);
+    const Array spoilt = find_nonzero(is_exact(given.type()) ? before != after
+                                                             : apply(op::is_finite, before) &&
+                                                                   !apply(op::is_finite, after));
+    if (spoilt.size() > 0) {
+        throw Error({"VALUE", "RANGE"}, "its type would {} element {} of the array",
+                    is_exact(given.type()) ? "change the integer in" : "overflow at",
+                    narrow(spoilt, 0, 0, 1).item().as<std::int64_t>());
+    }
+}
+
 void write_cutout(const Output& output, hid_t dataset, const Array& array,
                   const std::optional<Dims>& start) {
     const std::optional<NumberType> number =
@@ -75,6 +107,10 @@ void write_cutout(const Output& output, hid_t dataset, const Array& array,
     const Array dense = dense_on_host(array);
     check_samples_fit(dense, number->type, "that is the dataset's type");
     const Array elements = dense_on_host(cast(dense, number->type));
+    if (elements.size() > 0 && !is_exact(number->type)) {
+        const Id stored(PINION_H5(H5Dget_type)(dataset));
+        check_values_kept(dense, as_stored(elements, number->in_memory, stored));
+    }
     output.check_room(elements.bytes());
 
     const Shape before = shape_of_space(Id(PINION_H5(H5Dget_space)(dataset)));
