@@ -131,6 +131,30 @@ private:
         check(sample_size > 0
                   ? std::cmp_less_equal(bytes / sample_size / info_.channels, info_.frames)
                   : bytes < file_.size());
+        if (info_.frames == 0) {
+            check_no_samples_follow();
+        }
+    }
+
+    // A recorder that is stopped short leaves the length at 0. The library has left the file where
+    // the samples start, and in a recording that is really empty only another chunk comes there.
+    void check_no_samples_follow() const {
+        const std::size_t left = file_.size() - file_.position();
+        std::array<std::uint8_t, 8> head{};
+        const std::span size = std::span(head).last<4>();
+        const bool has_head = file_.read_some(head.data(), head.size()) == head.size();
+        if (file_.head().starts_with("RIFX")) {
+            std::ranges::reverse(size);
+        }
+        const auto is_printable = [](std::uint8_t byte) { return byte >= ' ' && byte <= '~'; };
+        const bool is_chunk = has_head &&
+                              std::ranges::all_of(std::span(head).first<4>(), is_printable) &&
+                              little_endian(size.data(), size.size()) <= left - head.size();
+        if (left > 0 && !is_chunk) {
+            throw damaged_file("WAV", fmt::format("its header tells of no samples, but {} bytes "
+                                                  "follow, which load_raw reads with offset={}",
+                                                  left, file_.size() - left));
+        }
     }
 
     // A FLAC file that went through a pipe does not tell.
