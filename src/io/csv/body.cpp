@@ -111,8 +111,13 @@ void Body::check_comment(const Row& row) const {
     const auto has_value = [&](std::size_t column) {
         return is_number(row.cell(column)) || (options_.is_typed && is_date(row.cell(column)));
     };
+    const auto lacks_value = [&](std::size_t column) { return is_missing(row.cell(column)); };
+    // No value starts with "# ", so the first column of a row like this is one of text.
+    const bool may_start_with_text = std::ranges::find(columns, 0U) == columns.end() &&
+                                     (options_.is_typed || is_label(row.cell(0)));
     if (outline_.width > 1 && outline_.separator != ' ' && outline_.fits(row) &&
-        is_label(row.cell(0)) && !has_value(0) && std::ranges::all_of(columns, has_value)) {
+        may_start_with_text &&
+        (std::ranges::any_of(columns, has_value) || std::ranges::all_of(columns, lacks_value))) {
         throw Error({"FILE", "AMBIGUOUS"},
                     "line {} may be a comment or a row: remove it, or put {} in quotes", row.line,
                     quote("# " + row.cells[0]));

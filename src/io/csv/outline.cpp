@@ -27,7 +27,7 @@ bool is_units_row(const Row& row) {
 
 class Survey {
 public:
-    Survey(std::string_view text, const CsvOptions& options) : options_(options) {
+    Survey(std::string_view text, const CsvOptions& options) : text_(text), options_(options) {
         const std::optional<char> declared = declared_separator(text);
         const std::optional<char> known = options.separator ? options.separator : declared;
         is_separator_guessed_ = !known;
@@ -46,12 +46,16 @@ public:
             return outline_;
         }
         measure();
-        const Row* header = header_by_names();
+        const Row* const named = header_by_names();
+        const Row* header = named;
         if (header == nullptr && options_.has_header != false) {
             header = options_.is_typed ? header_of_typed_table() : header_by_form();
         }
         if (header == nullptr) {
             header = header_below_titles();
+        }
+        if (options_.is_typed && named == nullptr && !body_.empty()) {
+            refuse_if_titles_are_rows(header != nullptr ? *header : body_.front());
         }
         if (header != nullptr) {
             use_header(*header);
@@ -160,6 +164,35 @@ private:
                                above->cells.size() == outline_.width && !options_.has_header &&
                                std::ranges::all_of(above->cells, is_prose);
         return has_names ? &*above : nullptr;
+    }
+
+    // Among text alone, rows with separators that lack their quotes can pass for the table, and the
+    // true rows just above them for its titles.
+    void refuse_if_titles_are_rows(const Row& top) const {
+        if (top.is_comment || top.is_quoted || !value_columns(body_, outline_.width).empty()) {
+            return;
+        }
+        const auto first = std::ranges::find(candidates_, top.line, &Row::line);
+        const bool is_suspect = first + 1 == candidates_.end() || is_spaced_as_prose(top);
+        for (auto below = first; below != candidates_.begin() && !below->follows_blank; --below) {
+            const Row& row = *(below - 1);
+            if (row.cells.size() < outline_.width && (is_suspect || row.cells.size() > 1)) {
+                throw Error({"FILE", "AMBIGUOUS"},
+                            "line {} has more cells than line {}: put a cell with {} in it in "
+                            "quotes, or give skip={} if the table starts there",
+                            top.line, row.line, quote(std::string(1, outline_.separator)),
+                            top.line - 1);
+            }
+        }
+    }
+
+    /// Whether a space follows a separator, as in "late, sick".
+    bool is_spaced_as_prose(const Row& row) const {
+        std::string_view rest = text_;
+        for (std::int64_t line = 1; line < row.line; ++line) {
+            take_line(rest);
+        }
+        return take_line(rest).find(std::string{outline_.separator, ' '}) != std::string_view::npos;
     }
 
     // Any cell can be text, so a row that is no data would not be an error further on.
@@ -327,6 +360,7 @@ private:
         }
     }
 
+    std::string_view text_;
     const CsvOptions& options_;
     Outline outline_;
     bool is_separator_guessed_ = false;

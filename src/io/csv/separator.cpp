@@ -58,8 +58,8 @@ std::size_t rows_in_step(std::string_view text, char separator, const CsvOptions
         return 0;
     }
     const std::size_t width = commonest->first;
-    const Row& first =
-        *std::ranges::find(rows, width, [](const Row& row) { return row.cells.size(); });
+    std::erase_if(rows, [&](const Row& row) { return row.cells.size() != width; });
+    const Row& first = rows.front();
     const bool has_names = options.has_header == false || first.is_quoted ||
                            std::ranges::none_of(first.cells, is_number);
     const bool is_prose_alone = separator == ' ' && numeric_columns(rows, width).empty();

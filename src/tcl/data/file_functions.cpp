@@ -45,7 +45,16 @@ void save_table(const std::string& path, const Value& dict, const Value& dates,
     for (const DataTable::Named* column : table.find(dates)) {
         options.dates.push_back(utf8_of(column->name));
     }
-    save_item(native_path(path), table.members(), std::move(options));
+    Members columns = table.members();
+    for (const Member& column : columns) {
+        if (has_hdf5_extension(path) && column.name.find('/') != std::string::npos) {
+            throw Error({"FILE", "NAME"},
+                        "HDF5 takes the \"/\" in column {} for a path: rename the column, or save "
+                        "the table as .npz or .csv",
+                        quote(column.name));
+        }
+    }
+    save_item(native_path(path), std::move(columns), std::move(options));
 }
 
 Item item_to_save(const std::string& path, const Value& value, bool is_named) {
