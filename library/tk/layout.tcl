@@ -34,7 +34,44 @@ proc ::pinion::internal::view::Calibration {options} {
     if {$interval ne ""} {
         CheckNumber -interval $interval 0 1e30
     }
-    dict replace $calibration unit [expr {$unit eq "um" ? "\u00b5m" : $unit}]
+    dict replace $calibration unit [ShownUnit $unit]
+}
+
+# The spacing of -info holds only in its own unit, and for a picture on the grid that it describes.
+proc ::pinion::internal::view::CheckInheritedSpacing {options layout} {
+    set info [dict merge {spacing {} unit {} axes {} shape {}} [dict get $options -info]]
+    if {[dict get $options -spacing] ne "" || [dict get $info spacing] eq ""} {
+        return
+    }
+    lassign [lmap key {unit axes shape} {dict get $info $key}] unit axes shape
+    if {$unit ne "" && [ShownUnit $unit] ne [dict get $layout unit]} {
+        throw {PINION VALUE CHOICE} "the spacing of -info is in $unit: give -spacing with -unit"
+    }
+    if {[dict get $layout scene] ne "Picture" || [llength $shape] != [llength $axes]} {
+        return
+    }
+    set space [dict get $layout space]
+    set names [list {*}[lrange [dict get $layout sliders] 0 [llength $space]-3] y x]
+    set is_on_grid [expr {[PlaneNames [dict get $layout axes]] eq [PlaneNames $axes]}]
+    foreach name $names extent $space {
+        set axis [lsearch -exact $axes $name]
+        if {$name in {z y x} && $axis >= 0 && $extent != [lindex $shape $axis]} {
+            set is_on_grid 0
+        }
+    }
+    if {!$is_on_grid} {
+        throw {PINION VALUE SHAPE} "the [join $space x] image is not on the grid of -info, of\
+            [join $shape x]: give -spacing"
+    }
+}
+
+# Those of the rows and the columns.
+proc ::pinion::internal::view::PlaneNames {axes} {
+    lrange [lsearch -all -inline -not -exact $axes c] end-1 end
+}
+
+proc ::pinion::internal::view::ShownUnit {unit} {
+    expr {$unit eq "um" ? "\u00b5m" : $unit}
 }
 
 # The array with the axis that is named c as its channels.

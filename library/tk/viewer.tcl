@@ -90,6 +90,7 @@ oo::class create ::pinion::internal::view::Viewer {
         set calibration [Calibration $wanted]
         set array [WithNamedChannels [dict get $wanted -array] [dict get $calibration axes]]
         set coming [Layout $array [dict get $wanted -as] $calibration]
+        CheckInheritedSpacing $wanted $coming
         set is_new [expr {$coming ne $layout}]
         if {$is_new} {
             set wanted [dict merge $wanted [my Adapted $wanted $coming] $given]

@@ -15,6 +15,11 @@ std::string extension_of(const std::string& path) {
     return extension;
 }
 
+std::string two_extensions_of(const std::string& path) {
+    const std::string last = extension_of(path);
+    return extension_of(path.substr(0, path.size() - last.size())) + last;
+}
+
 Error unknown_extension(const std::string& path, const std::vector<std::string_view>& known) {
     return Error({"FILE", "FORMAT"}, "couldn't write \"{}\": the name must end in {}", path,
                  list_choices(known));

@@ -88,6 +88,7 @@ ImageInfo describe_single(const std::string& path, const ImageChoice& choice) {
                 ? decoder.open(file, choice)->info()
                 : ImageInfo::plain(std::string(decoder.name), decoder.form(file, choice.page));
         check_series(info.format, choice);
+        info.calibration.check_regular();
         return info;
     });
 }
@@ -128,14 +129,11 @@ bool is_plain_file(const std::string& path) {
 
 /// Null if the files are to be stacked as they are.
 std::unique_ptr<ImageSource> open_volume(const ImageFiles& files, const ImageChoice& choice) {
-    if (files.kind != ImageFiles::Kind::listed) {
-        std::unique_ptr<ImageSource> volume = open_dicom_series(files.paths, choice);
-        if (!volume && files.kind == ImageFiles::Kind::folder) {
-            throw Error(
-                {"FILE", "MISSING"},
-                "the folder has no DICOM images: for other files, give imread_series a pattern");
-        }
-        return volume;
+    if (files.kind == ImageFiles::Kind::folder) {
+        return open_dicom_folder(files.paths, choice);
+    }
+    if (files.kind == ImageFiles::Kind::matched) {
+        return open_dicom_series(files.paths, choice);
     }
     if (files.paths.empty()) {
         throw Error({"VALUE", "EMPTY"}, "a series needs at least one file");

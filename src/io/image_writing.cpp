@@ -68,7 +68,7 @@ constexpr std::array encoders{
 const Encoder& choose_encoder(const std::string& path, const std::optional<std::string>& format) {
     const std::string name = format ? "." + *format : path;
     const std::string last = extension_of(name);
-    const std::string last_two = extension_of(name.substr(0, name.size() - last.size())) + last;
+    const std::string last_two = two_extensions_of(name);
     std::vector<std::string_view> known;
     for (const Encoder& encoder : encoders) {
         if (encoder.extension == last_two || encoder.extension == last) {

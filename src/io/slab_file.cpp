@@ -2,8 +2,11 @@
 
 #include "array/core/placement.hpp"
 #include "base/system_files.hpp"
+#include "io/dicom/dicom.hpp"
 #include "io/extension.hpp"
+#include "io/gzip.hpp"
 #include "io/hdf5/hdf5.hpp"
+#include "io/nifti/nifti.hpp"
 #include "io/npy.hpp"
 #include "io/tiff/tiff.hpp"
 
@@ -17,27 +20,69 @@ void refuse_dataset(const SlabFile& place) {
 }
 
 std::unique_ptr<SlabSource> open_source(InputFile& file, const SlabFile& place) {
-    if (is_npy(file.head()) || is_tiff(file.head())) {
+    const std::string head(file.head());
+    if (is_npy(head) || is_dicom(head) || is_tiff(head) || is_nifti(head)) {
         refuse_dataset(place);
         file.allow_seeking();
-        if (is_npy(file.head())) {
+        if (is_npy(head)) {
             return open_npy(file);
         }
-        return open_tiff(file);
+        // DICOM's preamble may be a TIFF header.
+        if (is_dicom(head)) {
+            return open_dicom(file, {});
+        }
+        return is_tiff(head) ? open_tiff(file) : open_nifti(file, {});
     }
-    if (!file.is_pipe() && (is_hdf5(file.head()) || has_hdf5_extension(place.path))) {
+    if (!file.is_pipe() && (is_hdf5(head) || has_hdf5_extension(place.path))) {
         return open_hdf5_slabs(place.path, place.dataset);
     }
-    throw Error({"FILE", "FORMAT"}, "only .npy, TIFF and HDF5 files can be read in slabs");
+    throw Error({"FILE", "FORMAT"},
+                "only .npy, TIFF, NIfTI, DICOM and HDF5 files can be read in slabs");
+}
+
+/// All but the channels.
+Shape grid_of(const ArrayForm& form) {
+    Shape shape = form.shape;
+    if (form.has_channels) {
+        shape.erase(shape.size() - 1);
+    }
+    return shape;
+}
+
+std::unique_ptr<SlabSink> create_tiff_like_source(AtomicFile& file, const SlabFile& place,
+                                                  ArrayForm form) {
+    const bool is_ome = two_extensions_of(place.path).starts_with(".ome.");
+    const std::optional<ImageInfo>& source = place.source;
+    const bool is_calibrated = source && source->calibration.says_anything(source->form);
+    if (is_calibrated && source->form.has_channels && source->form.shape == form.shape) {
+        form.has_channels = true;
+    }
+    Calibration calibration;
+    if (is_calibrated && grid_of(source->form) == grid_of(form)) {
+        calibration = complete_calibration(form, {}, source);
+    } else if (is_ome) {
+        calibration = complete_calibration(form, {}, std::nullopt);
+    }
+    const auto compression = place.compresses ? TiffCompression::deflate : TiffCompression::none;
+    return create_tiff(file, form, calibration, compression, is_ome);
 }
 
 }  // namespace
 
-SlabReader::SlabReader(const SlabFile& place) : path_(place.path), file_(path_) {
+SlabReader::SlabReader(const SlabFile& place) : path_(place.path) {
+    if (!place.folder_files) {
+        file_.emplace(unpacked(InputFile(path_)));
+    }
     naming_file(path_, [&] {
-        source_ = open_source(file_, place);
+        source_ = file_ ? open_source(*file_, place)
+                        : open_dicom_folder(*place.folder_files, {.series = place.dataset});
         decoded_bytes(form().type, form().slab(1).shape);
     });
+}
+
+std::optional<ImageInfo> SlabReader::info() const {
+    const auto* const image = dynamic_cast<const ImageSource*>(source_.get());
+    return image != nullptr ? std::optional(image->info()) : std::nullopt;
 }
 
 Array SlabReader::read(std::int64_t first, std::int64_t count) {
@@ -75,9 +120,8 @@ SlabWriter::SlabWriter(const SlabFile& place, const ArrayForm& form) : form_(for
         return;
     }
     AtomicFile& file = file_.emplace(place.path);
-    const auto compression = place.compresses ? TiffCompression::deflate : TiffCompression::none;
     sink_ = extension_of(place.path) == ".npy" ? create_npy(file, form)
-                                               : create_tiff(file, form, compression);
+                                               : create_tiff_like_source(file, place, form);
 }
 
 void SlabWriter::write(const Array& slab) {

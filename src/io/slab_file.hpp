@@ -1,22 +1,27 @@
 #pragma once
 
-// .npy, TIFF and HDF5 files that may be larger than memory, read and written in slabs along the
-// first axis: the rows of a TIFF of one page, or the pages of a stack. Beside the slab, each class
-// holds at most one strip or tile.
+// Files that may be larger than memory, read and written in slabs along the first axis: the rows of
+// an image of one page, or the pages of a stack. Beside the slab, each class holds at most one
+// strip, tile or frame; but a pipe or a gzip file is held whole.
 
 #include <memory>
 
 #include "io/input_file.hpp"
+#include "io/scan/calibration.hpp"
 #include "io/slabs.hpp"
 
 namespace pinion {
 
 struct SlabFile {
     std::string path;
-    /// For HDF5 alone. It defaults to the only one of an input.
+    /// For HDF5, or the series of a folder. It defaults to the only one of an input.
     std::optional<std::string> dataset;
     /// For a TIFF or HDF5 output, by deflate.
     bool compresses = false;
+    /// For an input that is a folder, the files in it.
+    std::optional<Texts> folder_files;
+    /// What an output is made from. A TIFF on the same grid takes its calibration.
+    std::optional<ImageInfo> source;
 };
 
 class SlabReader {
@@ -26,12 +31,15 @@ public:
 
     const ArrayForm& form() const { return source_->form(); }
 
+    /// Nothing unless the input is an image.
+    std::optional<ImageInfo> info() const;
+
     /// Positions `first` to `first + count - 1`, dense on the host. Any order of calls will do.
     Array read(std::int64_t first, std::int64_t count);
 
 private:
     std::string path_;
-    InputFile file_;
+    std::optional<InputFile> file_;
     std::unique_ptr<SlabSource> source_;
 };
 

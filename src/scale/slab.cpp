@@ -49,6 +49,7 @@ public:
     explicit FileSource(const SlabFile& place) : reader_(place) {}
 
     ArrayForm form() const override { return reader_.form(); }
+    std::optional<ImageInfo> info() const override { return reader_.info(); }
     Array read(Rows rows) override { return reader_.read(rows.first, rows.count()); }
 
 private:

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "io/scan/calibration.hpp"
 #include "io/slabs.hpp"
 
 namespace pinion {
@@ -47,6 +48,9 @@ public:
 
     /// That of the whole.
     virtual ArrayForm form() const = 0;
+
+    /// Nothing unless it is an image's file.
+    virtual std::optional<ImageInfo> info() const { return std::nullopt; }
 
     /// The rows, dense and on the host.
     virtual Array read(Rows rows) = 0;

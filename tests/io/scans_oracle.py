@@ -60,6 +60,35 @@ def write_tiffs(folder):
                         metadata=dict(axes="ZYX", Name=name))
 
 
+def write_tracks(folder):
+    def ome(name, axes, planes, **pixels):
+        tifffile.imwrite(folder / f"{name}.ome.tif", STACK[0, 0], photometric="minisblack",
+                         metadata=dict(axes=axes, PhysicalSizeX=0.25, PhysicalSizeY=0.5,
+                                       Plane=planes, **pixels))
+
+    def stage(heights):
+        return {f"Position{axis}{key}": value
+                for axis, places in zip("ZYX", [heights, 4 * [6], 4 * [5]])
+                for key, value in [("", places), ("Unit", 4 * ["\u00b5m"])]}
+
+    ome("rising", "ZYX", stage([1, 3, 5, 7]))
+    ome("falling", "ZYX", stage([7, 5, 3, 1]))
+    ome("still", "ZYX", stage([1, 1, 1, 1]), PhysicalSizeZ=2)
+    ome("unitless", "ZYX", dict(PositionZ=[0, 2, 4, 6]))
+    ome("uneven", "ZYX", dict(PositionZ=[0, 2, 9, 11]), PhysicalSizeZ=2)
+    ome("timed", "TYX", dict(DeltaT=[100, 610, 1095, 1600], DeltaTUnit=4 * ["ms"]))
+    ome("slow", "TYX", dict(DeltaT=[0, 3, 6, 9]), TimeIncrement=2)
+    ome("paused", "TYX", dict(DeltaT=[0, 2, 60, 62]), TimeIncrement=2)
+
+
+def write_slanted(folder):
+    sheared = AFFINE.copy()
+    sheared[1, 2] = 1
+    turn = nibabel.affines.from_matvec(nibabel.eulerangles.euler2mat(0.3, 0.7, 1.1))
+    for name, affine in [("sheared", sheared), ("oblique", turn @ AFFINE)]:
+        nibabel.Nifti1Image(STACK[0, 0].T, affine).to_filename(folder / f"{name}.nii")
+
+
 def write_niftis(folder):
     volume = STACK[0].T.astype("int16")
     for name, kind, order in [("one.nii", nibabel.Nifti1Image, "<"),
@@ -122,6 +151,8 @@ def describe(path):
 if sys.argv[1] == "write":
     write_tiffs(Path(sys.argv[2]))
     write_niftis(Path(sys.argv[2]))
+    write_tracks(Path(sys.argv[2]))
+    write_slanted(Path(sys.argv[2]))
 elif sys.argv[1] == "packaged":
     link_packaged(Path(sys.argv[2]))
 else:

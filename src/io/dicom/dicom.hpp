@@ -15,8 +15,12 @@ std::unique_ptr<ImageSource> open_dicom(InputFile& file, const ImageChoice& choi
 /// scout's, count as another series.
 std::vector<SeriesEntry> list_dicom_series(const Texts& paths);
 
-/// One of those, in the order of its slices; or null if there is none.
+/// One of those, in the order of its slices; or null if there is none. A page is that frame of
+/// each file.
 std::unique_ptr<ImageSource> open_dicom_series(const Texts& paths, const ImageChoice& choice);
+
+/// The same for a folder's files, which must have a series. A page is one slice of it.
+std::unique_ptr<ImageSource> open_dicom_folder(const Texts& paths, const ImageChoice& choice);
 
 /// Null, unless the files are the slices of a volume in its own order.
 std::unique_ptr<ImageSource> open_dicom_slices(const Texts& paths);

@@ -141,15 +141,18 @@ private:
     /// The distance from slice to slice.
     double checked_step(const std::vector<Place>& places) const {
         const DicomFrame& first = *places[0][0];
-        const double step = (height_of(*places.back()[0]) - height_of(first)) /
-                            static_cast<double>(places.size() - 1);
+        Numbers heights;
+        for (const Place& place : places) {
+            heights.push_back(height_of(*place[0]) - height_of(first));
+        }
+        const std::optional<double> step =
+            even_step(heights, position_tolerance + same_position_tolerance);
+        if (!step) {
+            throw uneven(places);
+        }
         for (std::size_t i = 1; i < places.size(); ++i) {
             const DicomFrame& frame = *places[i][0];
-            const double height = height_of(frame) - height_of(first);
-            if (std::abs(height - step * static_cast<double>(i)) >
-                std::min(position_tolerance, step / 10)) {
-                throw uneven(places);
-            }
+            const double height = heights[i];
             const double shift =
                 distance_between(moved(*first.position, normal_, height), *frame.position);
             if (shift > position_tolerance + direction_tolerance * height) {
@@ -158,7 +161,7 @@ private:
                                 name_of(frame), shift, name_of(first)));
             }
         }
-        return plainest_near(step, 1e-9);
+        return *step;
     }
 
     /// Names the slices whose distance is the furthest from the usual one.

@@ -45,12 +45,19 @@ bool have_positions(const std::vector<DicomFrame>& frames) {
                        [](const DicomFrame& frame) { return frame.position; });
 }
 
-Texts file_names(const Texts& paths) {
-    Texts names;
+/// The paths from the deepest folder that holds them all.
+Texts file_names(Texts paths) {
+    std::string_view shared = paths[0];
     for (const std::string& path : paths) {
-        names.push_back(path_string(system_path(path).filename()));
+        const auto ends = std::mismatch(shared.begin(), shared.end(), path.begin(), path.end());
+        shared = {shared.begin(), ends.first};
     }
-    return names;
+    const std::string separators{'/', std::filesystem::path::preferred_separator};
+    const std::size_t folder_size = shared.find_last_of(separators) + 1;
+    for (std::string& path : paths) {
+        path.erase(0, folder_size);
+    }
+    return paths;
 }
 
 /// Frames without positions stay in their order, and what lies between them may be in the tags.
@@ -108,6 +115,22 @@ DicomVolume stack_files(std::vector<DicomFrame> frames, const Texts& paths) {
     return volume;
 }
 
+/// A series has an axis even for one slice.
+DicomVolume with_first_axis(DicomVolume volume) {
+    if (volume.shape.empty()) {
+        volume.shape = {1};
+        volume.calibration.axes = "z";
+    }
+    return volume;
+}
+
+DicomVolume slice_of(const DicomVolume& volume, std::int64_t page) {
+    const DicomFrame& frame = volume.frames[resolve_page(page, std::ssize(volume.frames))];
+    return frame.position
+               ? arrange_by_position({frame}, {""})
+               : DicomVolume{.frames = {frame}, .calibration = {.spacing = frame.spacing}};
+}
+
 class DicomSource final : public ImageSource {
 public:
     /// Of one file.
@@ -117,12 +140,8 @@ public:
                                                : stack_frames(std::move(frames), *only_));
     }
 
-    /// Of a series, which has an axis even for one slice.
+    /// Of frames from those files.
     DicomSource(DicomVolume volume, Texts paths) : paths_(std::move(paths)) {
-        if (volume.shape.empty()) {
-            volume.shape = {1};
-            volume.calibration.axes = "z";
-        }
         describe_volume(std::move(volume));
     }
 
@@ -257,6 +276,21 @@ private:
     std::optional<std::int64_t> page_;
 };
 
+/// The series that is wanted, or one slice of it.
+std::unique_ptr<ImageSource> open_found(SeriesFinder finder,
+                                        const std::optional<std::string>& wanted,
+                                        std::optional<std::int64_t> slice) {
+    auto& [entry, frames, refusal] = finder.all[choose_series(finder.entries(), wanted)];
+    if (refusal) {
+        throw Error(*refusal);
+    }
+    DicomVolume volume = have_positions(frames)
+                             ? arrange_by_position(std::move(frames), file_names(entry.files))
+                             : stack_files(std::move(frames), entry.files);
+    return std::make_unique<DicomSource>(
+        slice ? slice_of(volume, *slice) : with_first_axis(std::move(volume)), entry.files);
+}
+
 }  // namespace
 
 bool is_dicom(std::string_view head) {
@@ -283,17 +317,18 @@ std::vector<SeriesEntry> list_dicom_series(const Texts& paths) {
 
 std::unique_ptr<ImageSource> open_dicom_series(const Texts& paths, const ImageChoice& choice) {
     SeriesFinder finder(paths, choice.page);
+    return finder.all.empty() ? nullptr
+                              : open_found(std::move(finder), choice.series, std::nullopt);
+}
+
+std::unique_ptr<ImageSource> open_dicom_folder(const Texts& paths, const ImageChoice& choice) {
+    SeriesFinder finder(paths, std::nullopt);
     if (finder.all.empty()) {
-        return nullptr;
+        throw Error(
+            {"FILE", "MISSING"},
+            "the folder has no DICOM images: for other files, give imread_series a pattern");
     }
-    auto& [entry, frames, refusal] = finder.all[choose_series(finder.entries(), choice.series)];
-    if (refusal) {
-        throw Error(*refusal);
-    }
-    return std::make_unique<DicomSource>(
-        have_positions(frames) ? arrange_by_position(std::move(frames), file_names(entry.files))
-                               : stack_files(std::move(frames), entry.files),
-        entry.files);
+    return open_found(std::move(finder), choice.series, choice.page);
 }
 
 std::unique_ptr<ImageSource> open_dicom_slices(const Texts& paths) {
@@ -312,7 +347,7 @@ std::unique_ptr<ImageSource> open_dicom_slices(const Texts& paths) {
             volume.frames.begin(), volume.frames.end(),
             [](const DicomFrame& a, const DicomFrame& b) { return a.file < b.file; });
         return keeps_order && volume.shape.size() < 2
-                   ? std::make_unique<DicomSource>(std::move(volume), paths)
+                   ? std::make_unique<DicomSource>(with_first_axis(std::move(volume)), paths)
                    : nullptr;
     } catch (const Error&) {
         // Irregular slices are a plain stack, of which nothing more is claimed.

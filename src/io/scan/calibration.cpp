@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "io/scan/units.hpp"
 
@@ -70,54 +71,6 @@ void check_axes(const std::string& axes, const ArrayForm& form) {
     }
 }
 
-/// The first axis of space whose extent is not that of the source.
-std::optional<char> resized_axis(const ArrayForm& form, const std::string& axes,
-                                 const ImageInfo& source) {
-    for (const char letter : space_axes) {
-        const std::size_t now = axes.find(letter);
-        const std::size_t before = source.calibration.axes.find(letter);
-        if (now != std::string::npos && before != std::string::npos &&
-            form.shape[now] != source.form.shape[before]) {
-            return letter;
-        }
-    }
-    return std::nullopt;
-}
-
-void inherit(Calibration& given, const ArrayForm& form, const ImageInfo& source) {
-    Calibration old = source.calibration;
-    const std::optional<char> resized = resized_axis(form, given.axes, source);
-    if (resized && given.spacing.empty() && !old.spacing.empty()) {
-        throw Error(
-            {"VALUE", "SHAPE"},
-            "axis {} of the {} image is not as long as in info=, of {}: give spacing= if it "
-            "was resized, or use iminfo's start= and count= if it was cropped",
-            *resized, describe(form.shape), describe(source.form.shape));
-    }
-    old.keep_space_axes(count_space_axes(given.axes));
-    if (given.spacing.empty()) {
-        given.spacing = old.spacing;
-    }
-    if (given.unit.empty()) {
-        given.unit = old.unit;
-    }
-    // The place of the first sample holds only for the same grid.
-    if (given.origin.empty() && !resized && given.unit == old.unit &&
-        old.origin.size() >= given.spacing.size()) {
-        given.origin = old.origin;
-    }
-    if (given.direction.empty() && old.direction.size() == given.spacing.size()) {
-        given.direction = old.direction;
-    }
-    if (!given.interval && given.has_axis('t')) {
-        given.interval = old.interval;
-    }
-    const std::int64_t channels = given.has_axis('c') ? form.shape.back() : 1;
-    if (given.channels.empty() && std::ssize(old.channels) == channels) {
-        given.channels = old.channels;
-    }
-}
-
 void check_step(std::string_view what, double step) {
     if (!std::isfinite(step) || step <= 0) {
         throw Error({"VALUE", "RANGE"}, "bad {} \"{}\": must be finite and above 0", what, step);
@@ -169,11 +122,162 @@ void check_names(const Calibration& given, const ArrayForm& form) {
     }
 }
 
+/// Moves the origin along the axis that has that entry of the spacing.
+void move_origin(Calibration& moved, std::size_t entry, double distance) {
+    const std::size_t count = moved.spacing.size();
+    Vector3 along{};
+    along[3 - count + entry] = 1;
+    along = moved.direction.empty() ? along : moved.direction[entry];
+    moved.origin.resize(std::max(moved.origin.size(), moved.direction.empty() ? count : 3));
+    for (std::size_t i = 0; i < moved.origin.size(); ++i) {
+        moved.origin[i] += along[3 - moved.origin.size() + i] * distance;
+    }
+}
+
+/// 1 for an axis that is absent.
+std::int64_t extent_along(char letter, const std::string& axes, const ArrayForm& form) {
+    const std::size_t axis = axes.find(letter);
+    return axis == std::string::npos ? 1 : form.shape[axis];
+}
+
+/// The first axis of space whose extent is not that of the source.
+std::optional<char> resized_axis(const ArrayForm& form, const std::string& axes,
+                                 const ImageInfo& source) {
+    for (const char letter : space_axes) {
+        const std::size_t now = axes.find(letter);
+        const std::size_t before = source.calibration.axes.find(letter);
+        if (now != std::string::npos && before != std::string::npos &&
+            form.shape[now] != source.form.shape[before]) {
+            return letter;
+        }
+    }
+    return std::nullopt;
+}
+
+/// False if the units can't be converted, and then nothing has changed.
+bool convert_lengths(Calibration& calibration, const std::string& unit) {
+    if (!in_unit(1, calibration.unit, unit)) {
+        return false;
+    }
+    for (Numbers* lengths : {&calibration.spacing, &calibration.origin}) {
+        for (double& length : *lengths) {
+            length = in_unit(length, calibration.unit, unit).value();
+        }
+    }
+    calibration.unit = unit;
+    return true;
+}
+
+/// `old` is the source's calibration, with the unit and the number of steps of `given`. As in
+/// `resize`, an image of other samples has the same outer edges.
+Numbers resized_origin(Calibration old, const ArrayForm& old_form, const Calibration& given,
+                       const ArrayForm& form) {
+    const std::size_t count = old.spacing.size();
+    for (std::size_t entry = 0; entry < count; ++entry) {
+        const char letter = space_axes[3 - count + entry];
+        const auto now = static_cast<double>(extent_along(letter, given.axes, form));
+        const auto before = static_cast<double>(extent_along(letter, old.axes, old_form));
+        if (now == before) {
+            continue;
+        }
+        const double step = given.spacing[entry];
+        const double old_step = old.spacing[entry];
+        if (std::abs(now * step - before * old_step) > std::min(step, old_step) / 2) {
+            throw Error({"VALUE", "SHAPE"},
+                        "axis {} spans {:.6g}, but {:.6g} in info=, so the image's place is "
+                        "unknown: give origin=",
+                        letter, now * step, before * old_step);
+        }
+        move_origin(old, entry, (step - old_step) / 2);
+    }
+    return old.origin;
+}
+
+/// A direction without its origin would put the image at zero, so neither is taken alone.
+void inherit_place(Calibration& given, const ArrayForm& form, Calibration old,
+                   const ArrayForm& old_form) {
+    old.keep_space_axes(given.spacing.size());
+    if (old.spacing.empty() || old.spacing.size() != given.spacing.size()) {
+        return;
+    }
+    check_space(old);
+    if (given.origin.empty() && !old.origin.empty()) {
+        // Nothing tells which slice is left, and only without a direction do all share y and x.
+        const bool has_lost_z = !given.has_axis('z') && extent_along('z', old.axes, old_form) > 1;
+        if (old.unit != given.unit || (has_lost_z && !old.direction.empty())) {
+            return;
+        }
+        keep_last(old.origin, has_lost_z ? 2 : 3);
+        given.origin = resized_origin(old, old_form, given, form);
+    }
+    if (given.direction.empty()) {
+        given.direction = old.direction;
+    }
+}
+
+void inherit(Calibration& given, const ArrayForm& form, const ImageInfo& source) {
+    Calibration old = source.calibration;
+    const bool takes_spacing = given.spacing.empty() && !old.spacing.empty();
+    const std::optional<char> resized = resized_axis(form, given.axes, source);
+    if (resized && takes_spacing) {
+        throw Error(
+            {"VALUE", "SHAPE"},
+            "axis {} of the {} image is not as long as in info=, of {}: give spacing= if it "
+            "was resized, or use iminfo's start= and count= if it was cropped",
+            *resized, describe(form.shape), describe(source.form.shape));
+    }
+    if (given.unit.empty()) {
+        given.unit = old.unit;
+    } else if (old.unit.empty() && takes_spacing) {
+        old.unit = given.unit;
+    } else if (!convert_lengths(old, given.unit) && takes_spacing) {
+        throw Error({"VALUE", "CHOICE"},
+                    "can't convert the spacing of info= from {} to {}: give spacing=",
+                    quote(old.unit), quote(given.unit));
+    }
+    old.keep_space_axes(count_space_axes(given.axes));
+    if (takes_spacing) {
+        given.spacing = old.spacing;
+    }
+    inherit_place(given, form, old, source.form);
+    if (!given.interval && given.has_axis('t')) {
+        given.interval = old.interval;
+    }
+    const std::int64_t channels = given.has_axis('c') ? form.shape.back() : 1;
+    if (given.channels.empty() && std::ssize(old.channels) == channels) {
+        given.channels = old.channels;
+    }
+}
+
 }  // namespace
 
 void Calibration::keep_space_axes(std::size_t count) {
     keep_last(spacing, count);
     keep_last(direction, count);
+}
+
+void Calibration::check_regular() const {
+    const auto irregular = [](const std::string& cause) {
+        return Error({"FILE", "GEOMETRY"},
+                     "no spacing describes the image, since {}; imread still gives its values",
+                     cause);
+    };
+    if (has_uneven_slices) {
+        throw irregular("its slices lie at uneven steps");
+    }
+    // A matrix is often made from directions and positions of a few digits.
+    constexpr double greatest_cosine = 2e-3;
+    const std::string_view letters = space_axes.substr(3 - direction.size());
+    for (std::size_t a = 0; a < direction.size(); ++a) {
+        for (std::size_t b = a + 1; b < direction.size(); ++b) {
+            const double cosine = std::clamp(dot_product(direction[a], direction[b]), -1.0, 1.0);
+            if (std::abs(cosine) > greatest_cosine) {
+                throw irregular(fmt::format(
+                    "it is sheared: its axes {} and {} meet at {:.4g} degrees", letters[a],
+                    letters[b], std::acos(cosine) * 180 / std::numbers::pi));
+            }
+        }
+    }
 }
 
 bool Calibration::says_anything(const ArrayForm& form) const {
@@ -199,18 +303,9 @@ ImageInfo ImageInfo::part(const Cutout& box) const {
     }
     const std::size_t count = moved.spacing.size();
     for (std::size_t entry = 0; entry < count; ++entry) {
-        const std::size_t coordinate = 3 - count + entry;
-        const std::int64_t start = box.start[moved.axes.find(space_axes[coordinate])];
-        if (start == 0) {
-            continue;
-        }
-        Vector3 along{};
-        along[coordinate] = 1;
-        along = moved.direction.empty() ? along : moved.direction[entry];
-        moved.origin.resize(std::max(moved.origin.size(), moved.direction.empty() ? count : 3));
-        for (std::size_t i = 0; i < moved.origin.size(); ++i) {
-            moved.origin[i] += along[3 - moved.origin.size() + i] * moved.spacing[entry] *
-                               static_cast<double>(start);
+        const std::int64_t start = box.start[moved.axes.find(space_axes[3 - count + entry])];
+        if (start != 0) {
+            move_origin(moved, entry, moved.spacing[entry] * static_cast<double>(start));
         }
     }
     return cut;

@@ -20,11 +20,17 @@ struct Calibration {
     /// A vector of length 1 for each entry of `spacing`.
     std::vector<Vector3> direction;
     Texts channels;
+    /// Whether the file puts its slices at uneven steps, so that `spacing` has none for z.
+    bool has_uneven_slices = false;
 
     bool has_axis(char letter) const { return axes.find(letter) != std::string::npos; }
 
     /// Leaves only the last `count` axes of space a spacing and a direction.
     void keep_space_axes(std::size_t count);
+
+    /// Throws `PINION FILE GEOMETRY` unless the samples make a grid of equal boxes, whose sides are
+    /// the spacing.
+    void check_regular() const;
 
     /// Whether a file that held only the pixels would lose something.
     bool says_anything(const ArrayForm& form) const;

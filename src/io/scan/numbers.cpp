@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <limits>
 
 namespace pinion {
 
@@ -40,6 +39,17 @@ double plainest_near(double value, double tolerance) {
         }
     }
     return value;
+}
+
+std::optional<double> even_step(const Numbers& places, double tolerance) {
+    const double step = (places.back() - places[0]) / static_cast<double>(places.size() - 1);
+    for (std::size_t i = 1; i < places.size(); ++i) {
+        const double offset = places[i] - places[0] - step * static_cast<double>(i);
+        if (!(std::abs(offset) <= std::min(tolerance, std::abs(step) / 5))) {
+            return std::nullopt;
+        }
+    }
+    return plainest_near(step, 1e-9);
 }
 
 }  // namespace pinion

@@ -3,6 +3,7 @@
 // Numbers in the text of images' headers.
 
 #include <array>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,6 +32,11 @@ std::optional<double> finite_number(std::string_view text);
 /// The number with the fewest digits that is within `tolerance` of `value`, relative to it. That
 /// undoes the noise of a narrow type or of arithmetic, as in 0.800000012.
 double plainest_near(double value, double tolerance);
+
+/// The mean step of two or more places, if each is within `tolerance` of an even run. It must also
+/// be within a fifth of a step, since a missing place moves some by a quarter or more.
+std::optional<double> even_step(const Numbers& places,
+                                double tolerance = std::numeric_limits<double>::infinity());
 
 /// One step of a float32, relative to its value.
 inline constexpr double float32_tolerance = 1.2e-7;

@@ -94,12 +94,6 @@ TiffNotes read_imagej_notes(std::string_view description, const Calibration& res
     if (entries.number("cf") == 0) {
         notes.rescaling = {entries.number("c1").value_or(1), entries.number("c0").value_or(0)};
     }
-    const auto name_key = [&] {
-        return fmt::format("pinion.channel{}", notes.calibration.channels.size());
-    };
-    while (entries.all.contains(name_key())) {
-        notes.calibration.channels.push_back(entries.text(name_key()));
-    }
     for (const auto& [key, text] : entries.all) {
         notes.tags.push_back({key, text});
     }
@@ -135,10 +129,7 @@ std::string imagej_description(const Hyperstack& stack) {
                 0 - calibration.origin[entry] / calibration.spacing[entry]);
         }
     }
-    for (std::size_t channel = 0; channel < stack.names.size(); ++channel) {
-        add(fmt::format("pinion.channel{}", channel), stack.names[channel]);
-    }
-    for (const auto& [key, value] : stack.extra_entries()) {
+    for (const auto& [key, value] : stack.extra_entries(true)) {
         add(key, value);
     }
     return text;

@@ -16,12 +16,27 @@ Numbers numbers_under(const NoteEntries& entries, std::string_view key) {
     return found == entries.end() ? Numbers() : finite_numbers(found->second, ' ');
 }
 
+std::string name_key(std::size_t channel) {
+    return fmt::format("pinion.channel{}", channel);
+}
+
+void take_extra_names(Calibration& calibration, const NoteEntries& entries) {
+    Texts names;
+    while (entries.contains(name_key(names.size()))) {
+        names.push_back(entries.at(name_key(names.size())));
+    }
+    if (!names.empty()) {
+        calibration.channels = std::move(names);
+    }
+}
+
 void take_extra_place(Calibration& calibration, const NoteEntries& entries) {
     if (Numbers origin = numbers_under(entries, "pinion.origin"); origin.size() == 3) {
         calibration.origin = std::move(origin);
     }
     const Numbers direction = numbers_under(entries, "pinion.direction");
     if (direction.size() == 3 * calibration.spacing.size() && calibration.origin.size() != 2) {
+        calibration.direction.clear();
         for (std::size_t i = 0; i < direction.size(); i += 3) {
             calibration.direction.push_back({direction[i], direction[i + 1], direction[i + 2]});
         }
@@ -38,7 +53,7 @@ std::int64_t TiffNotes::plane_count() const {
     return checked_size(extents);
 }
 
-Hyperstack::Hyperstack(const ArrayForm& form, const Calibration& given)
+Hyperstack::Hyperstack(const ArrayForm& form, const Calibration& given, bool interleaves)
     : type(form.type == DType::boolean ? DType::uint8 : form.type), calibration(given) {
     const std::string letters = frame_and_slice_letters(given.axes);
     if (letters.size() > 2 || letters[1] == 't' || !given.has_axis('x')) {
@@ -54,16 +69,19 @@ Hyperstack::Hyperstack(const ArrayForm& form, const Calibration& given)
 
     const std::int64_t channels = form.has_channels ? form.shape.back() : 1;
     const bool has_colour_names = given.channels == usual_channel_names(form, true);
-    if (!has_colour_names && given.channels != usual_channel_names(form, false)) {
+    if (!has_colour_names && (interleaves || given.channels != usual_channel_names(form, false))) {
         names = given.channels;
     }
     const bool is_rgb =
         channels == 3 && (given.channels.empty() ? type == DType::uint8 : has_colour_names);
-    (is_rgb || form.has_alpha ? samples : channel_pages) = channels;
+    (is_rgb || form.has_alpha || interleaves ? samples : channel_pages) = channels;
 }
 
-NoteEntries Hyperstack::extra_entries() const {
+NoteEntries Hyperstack::extra_entries(bool with_names) const {
     NoteEntries entries;
+    for (std::size_t channel = 0; with_names && channel < names.size(); ++channel) {
+        entries[name_key(channel)] = names[channel];
+    }
     const bool has_single = (calibration.has_axis('t') && frames == 1) ||
                             (calibration.has_axis('z') && slices == 1) ||
                             (calibration.has_axis('c') && channel_pages * samples == 1);
@@ -102,6 +120,7 @@ void finish_hyperstack_notes(TiffNotes& notes, const NoteEntries& entries) {
     if (std::none_of(kept.begin(), kept.end(), [](PageAxis axis) { return axis.letter == 'z'; })) {
         notes.calibration.keep_space_axes(2);
     }
+    take_extra_names(notes.calibration, entries);
     take_extra_place(notes.calibration, entries);
 }
 

@@ -48,11 +48,12 @@ using NoteEntries = std::map<std::string, std::string, std::less<>>;
 
 /// An image with a calibration, as ImageJ and OME lay it out.
 struct Hyperstack {
-    /// Refuses axes that are not frames of slices.
-    Hyperstack(const ArrayForm& form, const Calibration& given);
+    /// Refuses axes that are not frames of slices. If it `interleaves`, the channels are never
+    /// pages.
+    Hyperstack(const ArrayForm& form, const Calibration& given, bool interleaves);
 
     /// What neither kind of notes has words for, under keys of Pinion's own.
-    NoteEntries extra_entries() const;
+    NoteEntries extra_entries(bool with_names) const;
 
     DType type;
     Calibration calibration;

@@ -80,39 +80,92 @@ std::vector<PageRun> ome_runs(const XmlElement& root, const XmlElement& pixels,
     return runs;
 }
 
-Calibration ome_calibration(const XmlElement& pixels, const std::vector<PageAxis>& axes) {
-    Calibration calibration;
-    const std::string unit = usual_unit(pixels.attribute("PhysicalSizeXUnit", "um"));
-    for (const char capital : ome_space) {
-        const auto step = ome_quantity(pixels, fmt::format("PhysicalSize{}", capital), "um", unit);
-        if (step > 0) {
-            calibration.spacing.push_back(*step);
-        } else {
-            calibration.spacing.clear();
+/// What the planes along one axis have for an attribute, at the start of the other axes. Empty
+/// unless all have it and it varies: programs write a constant where they measured nothing. Without
+/// a unit, the numbers are as they are written.
+Numbers ome_track(const XmlElement& pixels, const std::vector<PageAxis>& axes, char letter,
+                  const std::string& key, const std::optional<std::string>& unit) {
+    const auto axis = std::find_if(axes.begin(), axes.end(),
+                                   [&](const PageAxis& each) { return each.letter == letter; });
+    std::map<std::int64_t, double> found;
+    for (const XmlElement* plane : pixels.all("Plane")) {
+        const auto is_at_start = [&](const PageAxis& other) {
+            return other.letter == letter || ome_plane(*plane, "The", {other}) == 0;
+        };
+        const std::optional<double> value =
+            unit ? ome_quantity(*plane, key, letter == 't' ? "s" : "", *unit)
+                 : finite_number(plane->attribute(key));
+        if (value && std::all_of(axes.begin(), axes.end(), is_at_start)) {
+            found.emplace(ome_plane(*plane, "The", {*axis}), *value);
         }
     }
-    if (calibration.spacing.size() < 2) {
-        calibration.spacing.clear();
-    } else {
-        calibration.unit = unit;
+    Numbers track;
+    for (const auto& [position, value] : found) {
+        track.push_back(value);
     }
+    const bool varies =
+        std::adjacent_find(track.begin(), track.end(), std::not_equal_to()) != track.end();
+    return std::ssize(track) == axis->extent && varies ? track : Numbers();
+}
+
+/// The stated one, unless the planes' own times tell otherwise.
+std::optional<double> ome_interval(const XmlElement& pixels, const std::vector<PageAxis>& axes) {
+    std::optional<double> interval = ome_quantity(pixels, "TimeIncrement", "s", "s");
+    if (const Numbers times = ome_track(pixels, axes, 't', "DeltaT", "s"); !times.empty()) {
+        const std::optional<double> measured = even_step(times);
+        const bool agrees = interval && measured && std::abs(*interval / *measured - 1) < 0.01;
+        interval = agrees ? interval : measured;
+    }
+    return interval > 0 ? interval : std::nullopt;
+}
+
+/// That of the first plane, for the last `count` coordinates; or empty.
+Numbers ome_origin(const XmlElement& pixels, const std::vector<PageAxis>& axes, std::size_t count,
+                   const std::string& unit) {
+    Numbers origin;
     for (const XmlElement* plane : pixels.all("Plane")) {
-        if (ome_plane(*plane, "The", axes) == 0 && !calibration.spacing.empty() &&
-            calibration.origin.empty()) {
-            for (const char capital : ome_space.substr(3 - calibration.spacing.size())) {
+        if (ome_plane(*plane, "The", axes) == 0 && origin.empty()) {
+            for (const char capital : ome_space.substr(3 - count)) {
                 if (const auto place =
                         ome_quantity(*plane, fmt::format("Position{}", capital), "", unit)) {
-                    calibration.origin.push_back(*place);
+                    origin.push_back(*place);
                 }
             }
         }
     }
-    if (calibration.origin.size() != calibration.spacing.size()) {
-        calibration.origin.clear();
+    return origin.size() == count ? origin : Numbers();
+}
+
+Calibration ome_grid(const XmlElement& pixels, const std::vector<PageAxis>& axes) {
+    const std::string unit = usual_unit(pixels.attribute("PhysicalSizeXUnit", "um"));
+    const auto stated_step = [&](char capital) {
+        return ome_quantity(pixels, fmt::format("PhysicalSize{}", capital), "um", unit).value_or(0);
+    };
+    Calibration grid{.spacing = {stated_step('Y'), stated_step('X')}, .unit = unit};
+    if (grid.spacing[0] <= 0 || grid.spacing[1] <= 0) {
+        return {};
     }
-    if (const auto interval = ome_quantity(pixels, "TimeIncrement", "s", "s"); interval > 0) {
-        calibration.interval = interval;
+    // Positions of an unknown unit give no step, but still tell whether there is one.
+    const Numbers lengths = ome_track(pixels, axes, 'z', "PositionZ", unit);
+    const Numbers heights =
+        lengths.empty() ? ome_track(pixels, axes, 'z', "PositionZ", {}) : lengths;
+    const std::optional<double> rise = heights.empty() ? 0.0 : even_step(heights);
+    grid.has_uneven_slices = !rise;
+    if (rise && stated_step('Z') > 0) {
+        grid.spacing.insert(grid.spacing.begin(), stated_step('Z'));
+    } else if (rise && !lengths.empty()) {
+        grid.spacing.insert(grid.spacing.begin(), std::abs(*rise));
     }
+    grid.origin = ome_origin(pixels, axes, grid.spacing.size(), unit);
+    if (grid.origin.size() == 3 && rise < 0) {
+        grid.direction = {{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    }
+    return grid;
+}
+
+Calibration ome_calibration(const XmlElement& pixels, const std::vector<PageAxis>& axes) {
+    Calibration calibration = ome_grid(pixels, axes);
+    calibration.interval = ome_interval(pixels, axes);
     for (const XmlElement* channel : pixels.all("Channel")) {
         calibration.channels.push_back(channel->attribute("Name"));
     }
@@ -244,8 +297,8 @@ TiffNotes read_ome_notes(std::string_view xml, std::size_t index) {
 
 std::string ome_description(const Hyperstack& stack) {
     std::string entries;
-    for (const auto& [key, text] : stack.extra_entries()) {
-        entries += fmt::format(R"(<M K="{}">{}</M>)", key, text);
+    for (const auto& [key, text] : stack.extra_entries(stack.samples > 1)) {
+        entries += fmt::format(R"(<M K="{}">{}</M>)", key, xml_escaped(text));
     }
     std::string text =
         R"(<?xml version="1.0" encoding="UTF-8"?>)"

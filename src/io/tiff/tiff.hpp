@@ -17,13 +17,15 @@ std::unique_ptr<ImageSource> open_tiff(InputFile& file, const ImageChoice& choic
 
 std::vector<SeriesEntry> list_tiff_series(InputFile& file);
 
-/// The axes before rows and columns are pages. `bool` is written as 0 and 255, and any other type
-/// as it is. The file is BigTIFF if it may pass 4 GiB.
-std::unique_ptr<SlabSink> create_tiff(AtomicFile& file, const ArrayForm& form,
-                                      TiffCompression compression);
-
-/// Writes OME-TIFF; or else a hyperstack of ImageJ's, if the calibration says anything.
+/// Writes OME-TIFF; or else a hyperstack of ImageJ's, if the calibration says anything. The axes
+/// before rows and columns are pages. `bool` is written as 0 and 255, and any other type as it is.
+/// The file is BigTIFF if it may pass 4 GiB.
 void write_tiff(AtomicFile& file, const Array& image, const Calibration& calibration,
                 TiffCompression compression, bool is_ome);
+
+/// The same in slabs.
+std::unique_ptr<SlabSink> create_tiff(AtomicFile& file, const ArrayForm& form,
+                                      const Calibration& calibration, TiffCompression compression,
+                                      bool is_ome);
 
 }  // namespace pinion

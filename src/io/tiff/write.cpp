@@ -207,37 +207,59 @@ private:
     std::int64_t row_ = 0;
 };
 
+/// Writes each channel as a page of its own, so a slab must have whole planes.
+class ChannelPageSink final : public SlabSink {
+public:
+    ChannelPageSink(AtomicFile& file, const ArrayForm& form, TiffCompression compression,
+                    const std::string& description, Numbers spacing)
+        : pages_(file, form_of_pages(form), compression, description, std::move(spacing)) {}
+
+    void write(const Array& slab) override {
+        const std::size_t last = slab.rank() - 1;
+        pages_.write(swap_axes(swap_axes(slab, last, last - 1), last - 1, last - 2));
+    }
+
+private:
+    static ArrayForm form_of_pages(const ArrayForm& form) {
+        Shape shape = form.shape;
+        std::rotate(shape.end() - 3, shape.end() - 1, shape.end());
+        return {form.type, shape};
+    }
+
+    TiffSink pages_;
+};
+
+std::unique_ptr<SlabSink> tiff_sink(AtomicFile& file, const ArrayForm& form,
+                                    const Calibration& calibration, TiffCompression compression,
+                                    bool is_ome, bool interleaves) {
+    if (!is_ome && !calibration.says_anything(form)) {
+        return std::make_unique<TiffSink>(file, form, compression, shape_note(form));
+    }
+    const Hyperstack stack(form, calibration, interleaves);
+    const std::string description = is_ome ? ome_description(stack) : imagej_description(stack);
+    // The pages' own tags hold a pixel's size as a fraction of 32-bit numbers.
+    const Numbers spacing = is_ome ? Numbers() : calibration.spacing;
+    for (const double step : spacing) {
+        check_between("spacing", step, 1e-9, 1e9);
+    }
+    if (form.has_channels && stack.samples == 1) {
+        return std::make_unique<ChannelPageSink>(file, form, compression, description, spacing);
+    }
+    return std::make_unique<TiffSink>(file, form, compression, description, spacing);
+}
+
 }  // namespace
 
 std::unique_ptr<SlabSink> create_tiff(AtomicFile& file, const ArrayForm& form,
-                                      TiffCompression compression) {
-    return std::make_unique<TiffSink>(file, form, compression, shape_note(form));
+                                      const Calibration& calibration, TiffCompression compression,
+                                      bool is_ome) {
+    // Slabs of rows have a part of every channel, and pages are written one after another.
+    return tiff_sink(file, form, calibration, compression, is_ome, calibration.axes == "yxc");
 }
 
 void write_tiff(AtomicFile& file, const Array& image, const Calibration& calibration,
                 TiffCompression compression, bool is_ome) {
-    const ArrayForm form = ArrayForm::of(image);
-    if (!is_ome && !calibration.says_anything(form)) {
-        create_tiff(file, form, compression)->write(image);
-        return;
-    }
-    const Hyperstack stack(form, calibration);
-    Array pages = image;
-    if (image.has_channels() && stack.samples == 1) {
-        const std::size_t last = image.rank() - 1;
-        pages = swap_axes(swap_axes(image, last, last - 1), last - 1, last - 2);
-    }
-    if (is_ome) {
-        TiffSink(file, ArrayForm::of(pages), compression, ome_description(stack)).write(pages);
-        return;
-    }
-    // The pages' own tags hold a pixel's size as a fraction of 32-bit numbers.
-    for (const double step : calibration.spacing) {
-        check_between("spacing", step, 1e-9, 1e9);
-    }
-    TiffSink(file, ArrayForm::of(pages), compression, imagej_description(stack),
-             calibration.spacing)
-        .write(pages);
+    tiff_sink(file, ArrayForm::of(image), calibration, compression, is_ome, false)->write(image);
 }
 
 }  // namespace pinion

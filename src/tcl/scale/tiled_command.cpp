@@ -15,6 +15,7 @@
 #include "scale/tracker.hpp"
 #include "tcl/core/command.hpp"
 #include "tcl/core/encoding.hpp"
+#include "tcl/data/file_series.hpp"
 #include "tcl/scale/progress_bar.hpp"
 #include "tcl/scale/ranks.hpp"
 
@@ -262,13 +263,17 @@ std::optional<SlabFile> file_of(const Options& options, const std::string& optio
                     name != nullptr ? std::optional(utf8_of(text_of(name))) : std::nullopt};
 }
 
-std::unique_ptr<scale::Source> source_of(Tcl_Obj* array, const std::optional<SlabFile>& file) {
+std::unique_ptr<scale::Source> source_of(Tcl_Obj* array, std::optional<SlabFile> file) {
     if (array != nullptr && file) {
         throw Error({"USAGE"}, "give an array or -input, not both");
     }
     if (array != nullptr) {
         const Array whole = array_in(array);
         return scale::array_source(whole, 0, whole.extent(0));
+    }
+    if (std::error_code unknown;
+        file && std::filesystem::is_directory(system_path(file->path), unknown)) {
+        file->folder_files = files_under(file->path);
     }
     return file ? scale::file_source(*file) : nullptr;
 }
@@ -301,6 +306,7 @@ Obj run(Tcl_Interp* interp, Tcl_Obj* command, Tcl_Obj* array, const Options& opt
             return scale::array_sink({0, rows});
         }
         file->compresses = compresses;
+        file->source = source ? source->info() : std::nullopt;
         // The script may change its directory before the file is whole.
         file->path = path_string(std::filesystem::absolute(system_path(file->path)));
         return scale::file_sink(*file, rows);
