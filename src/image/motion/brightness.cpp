@@ -29,6 +29,23 @@ Array lone_pixels(const Array& image) {
     return maximum(image - highest, lowest - image) > maximum(roughness, 2 * usual);
 }
 
+// What is darkest in both, if it has one outline in both. That of a background moves with the
+// scene.
+Array outside_field(const Array& image, const Array& reference) {
+    const Array is_dark = image == 0 && reference == 0;
+    Array is_by_dark = is_dark;
+    for (const std::int64_t axis : all_axes(image.rank())) {
+        is_by_dark = is_by_dark || roll(is_dark, {-1}, {axis}) || roll(is_dark, {1}, {axis});
+    }
+    const Array is_rim = is_by_dark && !is_dark;
+    const Array has_moved = is_rim && (image == 0 || reference == 0);
+    const auto count = [](const Array& mask) {
+        return reduce(Reduction::sum, mask, all_axes(mask.rank()));
+    };
+    constexpr int rim_per_moved_pixel = 10;
+    return is_dark && rim_per_moved_pixel * count(has_moved) < count(is_rim);
+}
+
 }  // namespace
 
 std::optional<Array> brightness_to_match(const Array& image) {
@@ -52,17 +69,18 @@ std::optional<Array> brightness_to_match(const Array& image) {
     return brightness.with_mark(Mark::none);
 }
 
-void leave_out_stuck_pixels(Array& image, Array& reference) {
+void leave_out_fixed_pixels(Array& image, Array& reference) {
     if (image.shape() != reference.shape()) {
         return;
     }
-    const Array is_stuck = lone_pixels(image) && lone_pixels(reference);
-    evaluate(is_stuck);
-    if (!any_of(is_stuck)) {
+    const Array is_fixed =
+        (lone_pixels(image) && lone_pixels(reference)) || outside_field(image, reference);
+    evaluate(is_fixed);
+    if (!any_of(is_fixed)) {
         return;
     }
-    const auto rest = brightness_to_match(where(is_stuck, std::nan(""), image));
-    const auto other_rest = brightness_to_match(where(is_stuck, std::nan(""), reference));
+    const auto rest = brightness_to_match(where(is_fixed, std::nan(""), image));
+    const auto other_rest = brightness_to_match(where(is_fixed, std::nan(""), reference));
     // If they are all that there is, they are the scene.
     if (rest && other_rest) {
         image = *rest;

@@ -12,8 +12,8 @@ namespace pinion {
 /// There is none for an image that has only one level.
 std::optional<Array> brightness_to_match(const Array& image);
 
-/// Makes NaN of the lone pixels that stand out at the same place in two of those. Such hot or dead
-/// pixels are the camera's, and would outvote the scene for a shift of 0.
-void leave_out_stuck_pixels(Array& image, Array& reference);
+/// Makes NaN of what two of those owe to the instrument: lone pixels that stand out at the same
+/// place, and the dark round a field of view. These would outvote the scene for a shift of 0.
+void leave_out_fixed_pixels(Array& image, Array& reference);
 
 }  // namespace pinion

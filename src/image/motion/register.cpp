@@ -392,7 +392,7 @@ Array register_image(const Array& image, const Array& reference, MotionModel mod
         motion = spaces.image * given_motion(*start, rank) * spaces.reference.undone();
     }
 
-    leave_out_stuck_pixels(moving, fixed);
+    leave_out_fixed_pixels(moving, fixed);
     double correlation = -1;
     for (const PyramidLevel& level : matching_pyramid(moving, fixed, steps)) {
         if (!motion) {

@@ -216,7 +216,7 @@ bool is_match(const Array& spectrum, const Shift& shift, double peak) {
 std::optional<Shift> best_shift(Array image, Array reference) {
     constexpr int most_rounds = 40;
     constexpr double settled = 0.0055;
-    leave_out_stuck_pixels(image, reference);
+    leave_out_fixed_pixels(image, reference);
     const Slopes moved(image);
     const Slopes fixed(reference);
     Array spectrum = cross_spectrum(moved, fixed, Shift(image.rank()));
