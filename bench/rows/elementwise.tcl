@@ -69,19 +69,19 @@ row transpose -title {transposed copy, ${n}x$n $dtype} \
 # These two also run on VecTcl, so they use nothing that it lacks.
 set axpy_loop {
     vproc ::axpy_loop {a x y} {
-        for i=1:100000 {z = a*x + y}
-        z
+        for i=1:100000 {x = a*x + y}
+        x
     }
 }
 
 row scalar-loop -title {a*x + y on scalars, in a vproc} -operations 100000 \
     -cpu {target {1 vectcl} peers vectcl} \
     -setup $axpy_loop \
-    -body {set z [axpy_loop 1.5 2.0 0.25]} \
-    -check {expect 3.25 $z}
+    -body {set z [axpy_loop 0.5 2.0 0.25]} \
+    -check {expect 0.5 $z}
 
 row vector-loop -title {a*x + y on 3-vectors, in a vproc} -operations 100000 \
     -cpu {target {1 vectcl} peers vectcl} \
     -setup $axpy_loop \
-    -body {set z [axpy_loop 1.5 {1.0 2.0 3.0} {0.25 0.5 0.75}]} \
-    -check {expect {1.75 3.5 5.25} $z}
+    -body {set z [axpy_loop 0.5 {1.0 2.0 3.0} {0.25 0.5 0.75}]} \
+    -check {expect {0.5 1.0 1.5} $z}
