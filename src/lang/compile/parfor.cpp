@@ -177,8 +177,11 @@ private:
     // A list of one item reads as a number.
     void make_targets_arrays() const {
         for (const Symbol* symbol : roles_.changed) {
+            if (roles_.survey[*symbol].writes == 0) {
+                continue;
+            }
             const std::optional<Value> value = Imports::fetch(surroundings_, {symbol});
-            if (roles_.survey[*symbol].writes > 0 && value && value->array().is_scalar()) {
+            if (value && value->array().is_scalar()) {
                 running_.frame.write({symbol}, value->array().with_mark(Mark::none));
             }
         }
