@@ -13,6 +13,7 @@
 #include "array/reduce/reduce.hpp"
 #include "array/reduce/statistics.hpp"
 #include "array/shape/broadcast.hpp"
+#include "array/shape/create.hpp"
 #include "array/shape/join.hpp"
 #include "array/shape/views.hpp"
 #include "base/bounds.hpp"
@@ -104,7 +105,7 @@ public:
                 growth[k] += std::abs(term) * std::pow(std::abs(shift) + reach_, power);
             }
         }
-        return {reshape(array_of(matrix), {std::ssize(growth), std::ssize(growth)}), growth};
+        return {reshape(vector_of(matrix), {std::ssize(growth), std::ssize(growth)}), growth};
     }
 
 private:
@@ -151,7 +152,7 @@ bool can_carry(const Powers& powers, const Array& amplitudes, const Array& chann
     if (!std::isfinite(std::accumulate(powers.growth.begin(), powers.growth.end(), 0.0))) {
         return false;
     }
-    const Array terms = apply(op::abs, amplitudes) * as_column(array_of(powers.growth));
+    const Array terms = apply(op::abs, amplitudes) * as_column(vector_of(powers.growth));
     const Array first = layer(channels, 0, 0);
     const Array range = reduce(Reduction::maximum, apply(op::abs, channels - first), {0});
     const Array allowed = tolerance * range + 64 * epsilon * apply(op::abs, first);

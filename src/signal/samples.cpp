@@ -6,7 +6,6 @@
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/reduce.hpp"
-#include "array/shape/create.hpp"
 #include "array/shape/join.hpp"
 #include "array/shape/views.hpp"
 #include "base/bounds.hpp"
@@ -42,10 +41,6 @@ Numbers numbers_of(const Array& array, std::string_view what) {
         throw Error({"VALUE", "RANGE"}, "{} must not hold NaN or an infinity", what);
     }
     return numbers;
-}
-
-Array array_of(const Numbers& numbers) {
-    return from_memory(numbers.data(), DType::float64, {std::ssize(numbers)});
 }
 
 Array inexact(const Array& samples) {

@@ -18,9 +18,6 @@ inline constexpr std::int64_t most_taps = std::int64_t{1} << 26;
 /// The elements in row-major order, which must be real and finite. `what` names them in an error.
 Numbers numbers_of(const Array& array, std::string_view what);
 
-/// A float64 vector.
-Array array_of(const Numbers& numbers);
-
 /// In the type that results have: integers become reals, as they do for `sqrt`.
 Array inexact(const Array& samples);
 

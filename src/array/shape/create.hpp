@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "array/core/array.hpp"
 
 namespace pinion {
@@ -17,5 +19,11 @@ Array from_memory(const void* bytes, DType type, const Shape& shape);
 
 /// An int64 vector.
 Array vector_of(const Dims& values);
+
+/// A vector of the values' own type.
+template <class T>
+Array vector_of(const std::vector<T>& values) {
+    return from_memory(values.data(), dtype_of<T>(), {std::ssize(values)});
+}
 
 }  // namespace pinion

@@ -40,10 +40,6 @@ struct Passes {
     std::int64_t rows_with_spares;
 };
 
-Array index_vector(const std::vector<std::uint32_t>& indices) {
-    return from_memory(indices.data(), DType::uint32, {static_cast<std::int64_t>(indices.size())});
-}
-
 // Rows that follow each other, and the row of the result that each adds up to.
 struct Sums {
     std::vector<std::uint32_t> starts;
@@ -69,7 +65,7 @@ Pass cut_into_pieces(Sums& sums, std::uint32_t& next_spare) {
         left.targets.push_back(sums.targets[row]);
     }
     sums = std::move(left);
-    return {index_vector(pieces.starts), index_vector(pieces.targets)};
+    return {vector_of(pieces.starts), vector_of(pieces.targets)};
 }
 
 Passes plan_passes(const SparseMatrix& a) {

@@ -171,7 +171,7 @@ Array summit_column(const std::vector<Summit>& summits, DType type,
                     const std::function<double(const Summit&)>& value_of) {
     std::vector<double> values(summits.size());
     std::transform(summits.begin(), summits.end(), values.begin(), value_of);
-    return cast(from_memory(values.data(), DType::float64, {std::ssize(values)}), type);
+    return cast(vector_of(values), type);
 }
 
 }  // namespace

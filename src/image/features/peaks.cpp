@@ -137,7 +137,7 @@ Array middles(const Array& is_peak) {
         }
     }
     std::sort(kept.begin(), kept.end());
-    return from_memory(kept.data(), DType::int64, {std::ssize(kept)});
+    return vector_of(kept);
 }
 
 // A pixel on the edge may lie on a slope that goes on rising. An axis of one pixel has no slopes.
@@ -157,7 +157,7 @@ Array spaced(const Array& found, const Array& image, const Dims& distance) {
     std::vector<std::int64_t> kept;
     std::copy_if(first, first + positions.size(), std::back_inserter(kept),
                  [&](std::int64_t position) { return spacer.admit(position); });
-    return from_memory(kept.data(), DType::int64, {std::ssize(kept)});
+    return vector_of(kept);
 }
 
 Array coordinates_of(const Array& positions, const Shape& image_shape) {

@@ -110,8 +110,7 @@ Array line_votes(const Array& mask, const Array& angles) {
         static_cast<std::int64_t>(std::ceil(std::hypot(mask.extent(0), mask.extent(1))));
     const Array votes =
         count_votes(mask, {turns.size(), 2 * reach + 1}, turns.size(), "vote_for_lines",
-                    &VoteKernels::vote_for_lines,
-                    from_memory(normals.data(), DType::int64, {std::ssize(normals)}), reach);
+                    &VoteKernels::vote_for_lines, vector_of(normals), reach);
     return swap_axes(votes, 0, 1);
 }
 
@@ -132,10 +131,10 @@ Array circle_votes(const Array& mask, const Array& radii) {
         starts.push_back(static_cast<std::int32_t>(steps.size() / 2));
     }
     const Shape shape{sizes.size(), mask.extent(0), mask.extent(1)};
-    const Array bounds = from_memory(starts.data(), DType::int32, {std::ssize(starts)});
-    const Array votes = count_votes(
-        mask, shape, starts.back(), "vote_for_circles", &VoteKernels::vote_for_circles,
-        from_memory(steps.data(), DType::int32, {std::ssize(steps)}), bounds, shape[1], shape[2]);
+    const Array bounds = vector_of(starts);
+    const Array votes =
+        count_votes(mask, shape, starts.back(), "vote_for_circles", &VoteKernels::vote_for_circles,
+                    vector_of(steps), bounds, shape[1], shape[2]);
     const Array lengths = cast(difference(bounds, 1, 0), DType::float32);
     return cast(votes, DType::float32) / along_axis(lengths, 0, shape);
 }

@@ -186,7 +186,7 @@ Array ThresholdBins::choose(const Array& counts, ThresholdMethod method) const {
         const Array of_plane = dense_on_host(layer(counts, 0, std::ssize(thresholds)));
         thresholds.push_back(threshold_in_range(of_plane, range, method));
     }
-    return from_memory(thresholds.data(), DType::float64, {std::ssize(thresholds)});
+    return vector_of(thresholds);
 }
 
 Array choose_threshold(const Array& image, ThresholdMethod method, std::int64_t bins) {

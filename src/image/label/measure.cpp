@@ -150,7 +150,7 @@ Array in_units(const Array& values, std::size_t axis, const std::vector<double>&
     if (steps.empty()) {
         return values;
     }
-    const Array factors = from_memory(steps.data(), DType::float64, {std::ssize(steps)});
+    const Array factors = vector_of(steps);
     return values * along_axis(factors, axis, values.shape());
 }
 

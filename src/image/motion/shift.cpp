@@ -267,7 +267,7 @@ Array find_shift(const Array& image, const Array& reference) {
     std::vector<double> shift;
     append_shift(shift, moved && fixed ? best_shift(*moved, *fixed) : std::nullopt,
                  spatial_shape(image));
-    return from_memory(shift.data(), DType::float64, {std::ssize(shift)});
+    return vector_of(shift);
 }
 
 Array find_drift(const Array& movie, DriftAnchor anchor) {

@@ -134,8 +134,8 @@ WindowTables::WindowTables(const Slide& slide, const SlidingJob& plan) {
     for (const cl_int position : positions) {
         bits[static_cast<std::size_t>(position / 32)] |= 1U << position % 32;
     }
-    cells = from_memory(positions.data(), DType::int32, {std::ssize(positions)});
-    members = from_memory(bits.data(), DType::uint32, {std::ssize(bits)});
+    cells = vector_of(positions);
+    members = vector_of(bits);
     changes = static_cast<cl_int>((positions.size() - slide.cells.size()) / 2);
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 Array total_weights(const Array& owners, std::int64_t count, const Array& patterns,
                     const std::vector<double>& weights) {
-    const Array table = from_memory(weights.data(), DType::float64, {std::ssize(weights)});
+    const Array table = vector_of(weights);
     return narrow(sum_by_key(owners, elements_at(table, patterns), count + 1), 0, 1, count);
 }
 

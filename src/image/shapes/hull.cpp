@@ -183,7 +183,7 @@ Array hull_areas(const Array& labels) {
             area += run.last - run.first + 1;
         }
     }
-    return from_memory(areas.data(), DType::int64, {std::ssize(areas)});
+    return vector_of(areas);
 }
 
 FeretDiameters feret_diameters(const Array& labels, const std::vector<double>& spacing) {
@@ -196,8 +196,7 @@ FeretDiameters feret_diameters(const Array& labels, const std::vector<double>& s
             least.push_back(least_width(corners));
         }
     }
-    return {from_memory(greatest.data(), DType::float64, {std::ssize(greatest)}),
-            from_memory(least.data(), DType::float64, {std::ssize(least)})};
+    return {vector_of(greatest), vector_of(least)};
 }
 
 }  // namespace pinion

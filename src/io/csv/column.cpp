@@ -13,10 +13,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> order_names{"dmy", "mdy", "ymd"};
 
-Array array_of_moments(const std::vector<double>& moments) {
-    return from_memory(moments.data(), DType::float64, {std::ssize(moments)});
-}
-
 /// A column's dates in one order.
 struct DateReading {
     DateOrder order;
@@ -252,7 +248,7 @@ std::optional<Array> Column::as_dates() const {
                         order_names[static_cast<std::size_t>(other.order)]);
         }
     }
-    return array_of_moments(best.moments);
+    return vector_of(best.moments);
 }
 
 }  // namespace pinion::csv

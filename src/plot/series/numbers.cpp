@@ -14,11 +14,6 @@
 namespace pinion::plot {
 namespace {
 
-template <class T>
-Array array_from(const std::vector<T>& values) {
-    return from_memory(values.data(), dtype_of<T>(), {std::ssize(values)});
-}
-
 Array dense_reals(const Array& vector) {
     check_plottable(vector);
     const Array reals = cast(vector.with_mark(Mark::none), inexact_type(vector.type()));
@@ -55,7 +50,7 @@ void check_plottable(const Array& array) {
 Numbers::Numbers(const Array& vector)
     : values_(dense_reals(vector)), size_(vector.size()), is_whole_(is_exact(vector.type())) {}
 
-Numbers::Numbers(const std::vector<double>& values) : Numbers(array_from(values)) {}
+Numbers::Numbers(const std::vector<double>& values) : Numbers(vector_of(values)) {}
 
 Array Numbers::array() const {
     return values_ ? *values_ : dense_reals(positions(size_));
@@ -71,7 +66,7 @@ std::vector<double> Numbers::part(Run run) const {
 }
 
 std::vector<double> Numbers::at(const std::vector<std::int64_t>& places) const {
-    return values_ ? reals_of(elements_at(*values_, array_from(places)))
+    return values_ ? reals_of(elements_at(*values_, vector_of(places)))
                    : std::vector<double>(places.begin(), places.end());
 }
 
@@ -129,7 +124,7 @@ std::vector<std::int64_t> Numbers::counts_below(const std::vector<double>& value
         rounded_up.push_back(nearest < value ? std::nextafter(nearest, HUGE_VALF) : nearest);
     }
     const Array wanted =
-        values_->type() == DType::float32 ? array_from(rounded_up) : array_from(values);
+        values_->type() == DType::float32 ? vector_of(rounded_up) : vector_of(values);
     copy_to_memory(search_sorted(*values_, wanted, Side::left), counts.data());
     return counts;
 }

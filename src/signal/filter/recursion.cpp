@@ -99,7 +99,8 @@ Stream run_as_convolution(const Cascade& cascade, const Stream& stream, Heading 
     };
     const std::int64_t length = stream.samples.extent(1);
     const std::int64_t count = length + (stream.state ? cascade.order : 0);
-    const Array taps = array_of({cascade.section(0), cascade.section(0) + cascade.order + 1});
+    const Array taps =
+        vector_of(Numbers(cascade.section(0), cascade.section(0) + cascade.order + 1));
     Array sums = convolve_along(headed(stream.samples), taps, 1, 0, count);
     if (!stream.state) {
         return {headed(sums)};
@@ -191,7 +192,7 @@ Array filter_both_ways(const Cascade& cascade, const Array& samples, std::size_t
                     "{}, but got shape {}",
                     axis, margin, describe(samples.shape()));
     }
-    const Array steady = array_of(cascade.steady_state());
+    const Array steady = vector_of(cascade.steady_state());
     Array lines = extended(as_lines(inexact(samples), axis), extension, margin);
     for (const Heading heading : {Heading::forwards, Heading::backwards}) {
         evaluate(lines);

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "array/operations/elementwise.hpp"
+#include "array/shape/create.hpp"
 #include "array/shape/views.hpp"
 #include "base/bounds.hpp"
 #include "signal/design/fir_design.hpp"
@@ -41,7 +42,7 @@ Array interpolating_taps(const std::variant<Window, Array>& filter, std::int64_t
     for (double& tap : taps) {
         tap *= static_cast<double>(up);
     }
-    return array_of(taps);
+    return vector_of(taps);
 }
 
 Array continued_by_line(const Array& samples, std::size_t axis, std::int64_t margin) {

@@ -49,7 +49,7 @@ Array gram_table(const SlidingFit& fit, std::int64_t derivative, std::int64_t fi
         const Numbers row = gram_polynomials(fit, derivative, static_cast<double>(place));
         table.insert(table.end(), row.begin(), row.end());
     }
-    return reshape(array_of(table), {count, fit.degree + 1});
+    return reshape(vector_of(table), {count, fit.degree + 1});
 }
 
 Array sliding_taps(const SlidingFit& fit) {
@@ -60,7 +60,7 @@ Array sliding_taps(const SlidingFit& fit) {
         const Numbers row = gram_polynomials(fit, 0, static_cast<double>(place));
         taps.push_back(std::inner_product(row.begin(), row.end(), wanted.begin(), 0.0));
     }
-    return array_of(taps);
+    return vector_of(taps);
 }
 
 // Half a window of results from `first` on, of the fit to the window that starts at `start`.

@@ -8,6 +8,7 @@
 #include "array/fft/fft.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/reduce.hpp"
+#include "array/shape/create.hpp"
 #include "array/shape/views.hpp"
 #include "array/sort/quantile.hpp"
 #include "base/error.hpp"
@@ -41,7 +42,7 @@ Array scaled_window(const Segmenting& segmenting) {
     for (double& height : window) {
         height /= size;
     }
-    return array_of(window);
+    return vector_of(window);
 }
 
 Array transforms_of(const Array& segments, const Segmenting& segmenting) {

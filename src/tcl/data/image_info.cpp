@@ -14,10 +14,6 @@
 namespace pinion::tcl {
 namespace {
 
-Array vector_of_reals(const Numbers& numbers) {
-    return from_memory(numbers.data(), DType::float64, {std::ssize(numbers)});
-}
-
 /// In row-major order.
 Numbers reals_of(const Array& array) {
     const Array reals = dense_on_host(cast(array, DType::float64));
@@ -62,7 +58,7 @@ Value value_of_info(const ImageInfo& info) {
                     {"type", std::string(name_of(info.form.type))},
                     {"axes", axes}};
     if (!calibration.spacing.empty()) {
-        members.push_back({"spacing", vector_of_reals(calibration.spacing)});
+        members.push_back({"spacing", vector_of(calibration.spacing)});
     }
     if (!calibration.unit.empty()) {
         members.push_back({"unit", calibration.unit});
@@ -71,7 +67,7 @@ Value value_of_info(const ImageInfo& info) {
         members.push_back({"interval", Array(*calibration.interval)});
     }
     if (!calibration.origin.empty()) {
-        members.push_back({"origin", vector_of_reals(calibration.origin)});
+        members.push_back({"origin", vector_of(calibration.origin)});
     }
     if (!calibration.direction.empty()) {
         const Array columns = from_memory(calibration.direction.data(), DType::float64,

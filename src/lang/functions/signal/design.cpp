@@ -1,3 +1,4 @@
+#include "array/shape/create.hpp"
 #include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "lang/functions/signal/arguments.hpp"
@@ -31,14 +32,14 @@ Numbers edges_of(const Array& frequencies, double rate) {
 Value in_form(const Design& design, const std::string& output) {
     if (choose("output", output, {"sos", "ba"}) == 1) {
         const Ratio ratio = single_ratio(design);
-        return List{array_of(ratio.numerator), array_of(ratio.denominator)};
+        return List{vector_of(ratio.numerator), vector_of(ratio.denominator)};
     }
     Numbers rows;
     for (const auto& [numerator, denominator] : design.sections) {
         rows.insert(rows.end(), numerator.begin(), numerator.end());
         rows.insert(rows.end(), denominator.begin(), denominator.end());
     }
-    return reshape(array_of(rows), {std::ssize(design.sections), 6});
+    return reshape(vector_of(rows), {std::ssize(design.sections), 6});
 }
 
 Value design_butter(std::int64_t order, const Array& edges, Band band, const std::string& output,
@@ -77,11 +78,11 @@ Array firwin(std::int64_t taps, const Array& cutoff, std::optional<double> width
     const Numbers edges = edges_of(cutoff, rate);
     const Window taper =
         width ? window_for_transition(taps, 2 * check_positive("width", *width) / rate) : window;
-    return array_of(windowed_filter(taps, edges, taper, passes_zero(pass_zero, edges), scale));
+    return vector_of(windowed_filter(taps, edges, taper, passes_zero(pass_zero, edges), scale));
 }
 
 Array get_window(const Window& window, std::int64_t length, bool is_periodic) {
-    return array_of(
+    return vector_of(
         window_of(window, length, is_periodic ? Symmetry::periodic : Symmetry::symmetric));
 }
 

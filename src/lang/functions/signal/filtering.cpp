@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "array/shape/create.hpp"
 #include "array/shape/views.hpp"
 #include "base/error.hpp"
 #include "lang/functions/signal/arguments.hpp"
@@ -52,11 +53,11 @@ Value lfilter(const Array& b, const Array& a, const Array& x, std::int64_t axis,
 
 Array sosfilt_zi(const Array& sections) {
     const Cascade cascade = Cascade::of_sections(sections);
-    return reshape(array_of(cascade.steady_state()), {cascade.sections(), 2});
+    return reshape(vector_of(cascade.steady_state()), {cascade.sections(), 2});
 }
 
 Array lfilter_zi(const Array& b, const Array& a) {
-    return array_of(Cascade::of_ratio(b, a).steady_state());
+    return vector_of(Cascade::of_ratio(b, a).steady_state());
 }
 
 Array sosfiltfilt(const Array& sections, const Array& x, std::int64_t axis, Extension extension,
