@@ -7,7 +7,8 @@ A pattern is a glob that may match any part of a file's path, such as "io/" or "
     -jobs count         how many files run at once; by default, one for each core
     -timeout seconds    how long one file may run; by default, 600
     -build path         test the build in this folder; by default, build/
-    -skip pattern       leave out the runs whose names match, such as "Oclgrind"
+    -skip pattern       leave out the runs whose names match, such as "Oclgrind"; may be repeated
+    -only pattern       leave out the runs whose names do not match; may be repeated
     -preload library    load this into each run, ahead of the OpenCL driver
     -folder path        run the files that match path/*/*.test instead of Pinion's own}
 
@@ -19,8 +20,8 @@ proc refuse {message} {
     exit 2
 }
 
-set options [dict create -jobs [exec nproc] -timeout 600 -folder $tests -skip {} -preload {} \
-    -build [file join [file dirname $tests] build]]
+set options [dict create -jobs [exec nproc] -timeout 600 -folder $tests -skip {} -only {} \
+    -preload {} -build [file join [file dirname $tests] build]]
 while {[string match -* [lindex $argv 0]]} {
     set argv [lassign $argv option value]
     if {$option in {-h -help --help}} {
@@ -31,7 +32,7 @@ while {[string match -* [lindex $argv 0]]} {
     } elseif {$option in {-jobs -timeout} && ![regexp {^[1-9][0-9]*$} $value]} {
         refuse "bad $option \"$value\": must be a whole number, 1 or more"
     }
-    dict set options $option $value
+    dict [expr {$option in {-skip -only} ? "lappend" : "set"}] options $option $value
 }
 
 set files [runner::find_files [dict get $options -folder] $argv]

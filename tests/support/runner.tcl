@@ -51,7 +51,11 @@ proc ::runner::run {files options} {
         set device [DescribeDevice $timeout]
         puts "Device: [dict get $device name]"
         set jobs [concat {*}[lmap file $files {JobsFor $file [dict get $device type]}]]
-        set jobs [Without [dict get $options -skip] $jobs]
+        set jobs [Chosen [dict get $options -only] [dict get $options -skip] $jobs]
+        if {[llength $jobs] == 0} {
+            puts "-only and -skip leave nothing to run"
+            return 0
+        }
         set jobs [lmap job $jobs {Preloading [dict get $options -preload] $job}]
         foreach job [SlowestFirst $jobs] {
             while {$running >= [dict get $options -jobs]} {
@@ -166,13 +170,18 @@ proc ::runner::Preloading {library job} {
     return $job
 }
 
-proc ::runner::Without {pattern jobs} {
+# The jobs whose names match each pattern of `only`, and none of `skip`.
+proc ::runner::Chosen {only skip jobs} {
     lmap job $jobs {
-        if {$pattern ne "" && [string match *$pattern* [dict get $job name]]} {
+        if {0 in [Matches $only $job] || 1 in [Matches $skip $job]} {
             continue
         }
         set job
     }
+}
+
+proc ::runner::Matches {patterns job} {
+    lmap pattern $patterns {string match -nocase *$pattern* [dict get $job name]}
 }
 
 proc ::runner::NeedsDisplay {file} {
