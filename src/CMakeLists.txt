@@ -33,7 +33,7 @@ find_path(SUITESPARSE_INCLUDE_DIR umfpack.h PATH_SUFFIXES suitesparse REQUIRED)
 target_include_directories(pinion_array SYSTEM PRIVATE "${SUITESPARSE_INCLUDE_DIR}")
 # VkFFT only writes source code, and optimising it would take longer than the rest of the layer.
 set_source_files_properties(array/fft/vkfft_plan.cpp PROPERTIES
-    COMPILE_OPTIONS -O0)
+    COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 pinion_layer(image USES pinion_array)
 
@@ -58,6 +58,14 @@ pinion_layer(lang USES pinion_image pinion_signal pinion_scale)
 pinion_layer(tcl USES pinion_lang pinion_plot "${TCL_STUB_LIBRARY}" ${CMAKE_DL_LIBS})
 target_include_directories(pinion_tcl SYSTEM PUBLIC "${TCL_INCLUDE_PATH}")
 target_compile_definitions(pinion_tcl PUBLIC USE_TCL_STUBS)
+
+# Nearly every unit reads these headers, which is a quarter of its time.
+target_precompile_headers(pinion_array PRIVATE
+    <algorithm> <bit> <charconv> <cmath> <complex> <deque> <functional> <map> <numbers> <numeric>
+    <unordered_map> <variant> array/core/array.hpp array/core/placement.hpp)
+foreach(layer image signal plot io scale lang tcl)
+    target_precompile_headers(pinion_${layer} REUSE_FROM pinion_array)
+endforeach()
 
 # Tk is reached through its stubs, so the library does not depend on it.
 pinion_optional_package(tk NEEDS TK_INCLUDE_PATH TK_STUB_LIBRARY
