@@ -20,7 +20,8 @@ endif()
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
-if(NOT CMAKE_CROSSCOMPILING)
+# A page has the name of its command, and no file on Windows has a colon in its name.
+if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
     install(SCRIPT cmake/man_pages.cmake)
     install(CODE "pinion_install_man_pages([[${TCL_TCLSH}]] [[${PROJECT_SOURCE_DIR}]]
         [[${PROJECT_BINARY_DIR}]] [[${CMAKE_INSTALL_MANDIR}/mann]])")

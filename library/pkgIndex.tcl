@@ -36,6 +36,8 @@ apply {{folder} {
     }
     package ifneeded pinion::internal::fit 0.2 \
         [list source -encoding utf-8 [file join $folder fit.tcl]]
+    package ifneeded pinion::internal::help 0.2 \
+        [list source -encoding utf-8 [file join $folder help command.tcl]]
     package ifneeded TclOpenCL 0.2 \
         [list source -encoding utf-8 [file join $folder tclopencl package.tcl]]
 }} $dir

@@ -1,5 +1,5 @@
 #!/usr/bin/env tclsh
-# Writes the reference from the function table of a built Pinion.
+# Writes the reference from the function table and the help of a built Pinion.
 
 set usage {Usage: tclsh scripts/reference.tcl ?-markdown file? ?-man folder?
 
@@ -16,7 +16,8 @@ if {$argc == 0 || $argc % 2 != 0 || [dict size [dict remove $argv -markdown -man
 set scripts [file dirname [file normalize [info script]]]
 lappend auto_path [file join [file dirname $scripts] build lib]
 package require pinion
-foreach part {commands contents markdown man} {
+package require pinion::internal::help
+foreach part {markdown man} {
     source -encoding utf-8 [file join $scripts reference $part.tcl]
 }
 

@@ -68,3 +68,10 @@ proc ::manual::blocks {page} {
 proc ::manual::prose {page} {
     regsub -all -lineanchor {^ *?```.*?^ *```$} [text $page] ""
 }
+
+# As GitHub makes them from headings.
+proc ::manual::anchors {page} {
+    lmap heading [matches {^#+ ([^\n]+)$} [prose $page]] {
+        string map {" " -} [string tolower [regsub -all {[^\w -]} $heading ""]]
+    }
+}

@@ -4,7 +4,6 @@
 
 #include "base/error.hpp"
 #include "lang/functions/groups.hpp"
-#include "lang/parse/suggestion.hpp"
 #include "lang/run/caller.hpp"
 #include "tcl/core/command.hpp"
 #include "tcl/core/list_reader.hpp"
@@ -69,35 +68,6 @@ int function_command(ClientData data, Tcl_Interp* interp, int count, Tcl_Obj* co
     });
 }
 
-std::string help_for(const Builtin& builtin) {
-    return fmt::format("{}\npinion::{} {}\n    {}", builtin.call_usage(), builtin.row().name,
-                       builtin.command_usage(), builtin.row().help);
-}
-
-std::string help(std::optional<std::string_view> name) {
-    if (name) {
-        const Builtin* builtin = function_table().find(*name);
-        if (builtin == nullptr) {
-            const std::string hint = suggest_function(function_table(), *name);
-            throw Error({"VALUE", "CHOICE"}, "unknown function {}: {}", quote(*name),
-                        hint.empty()
-                            ? "pinion::help lists the functions, and the manual the other commands"
-                            : hint);
-        }
-        return help_for(*builtin);
-    }
-    std::string text;
-    std::string_view group;
-    for (const Builtin& builtin : function_table().all()) {
-        if (builtin.group() != group) {
-            group = builtin.group();
-            text += fmt::format("{}{}", text.empty() ? "" : "\n\n", group);
-        }
-        text += fmt::format("\n    {:<40}  {}", builtin.call_usage(), builtin.row().help);
-    }
-    return text;
-}
-
 }  // namespace
 
 const FunctionTable& function_table() {
@@ -121,10 +91,6 @@ void create_function_command(Tcl_Interp* interp, std::string_view space, const B
     Tcl_ObjCmdProc* const command = &dialect == &vectcl_dialect ? function_command<vectcl_dialect>
                                                                 : function_command<pinion_dialect>;
     Tcl_CreateObjCommand(interp, name.c_str(), command, const_cast<Builtin*>(&builtin), nullptr);
-}
-
-void install_help(Tcl_Interp* interp) {
-    create_command<help>(interp, "::pinion::help", "?function?");
 }
 
 }  // namespace pinion::tcl

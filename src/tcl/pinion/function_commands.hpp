@@ -15,7 +15,4 @@ const FunctionTable& function_table();
 void create_function_command(Tcl_Interp* interp, std::string_view space, const Builtin& builtin,
                              const Dialect& dialect);
 
-/// Creates ::pinion::help.
-void install_help(Tcl_Interp* interp);
-
 }  // namespace pinion::tcl

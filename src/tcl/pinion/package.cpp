@@ -3,6 +3,7 @@
 #include "tcl/packages.hpp"
 #include "tcl/pinion/device_commands.hpp"
 #include "tcl/pinion/function_commands.hpp"
+#include "tcl/pinion/help_command.hpp"
 #include "tcl/pinion/scripts.hpp"
 #include "tcl/plot/plot_command.hpp"
 #include "tcl/scale/tiled_command.hpp"

@@ -1,0 +1,46 @@
+# Usage: tclsh tests/manual/run_help.tcl library/help/topic.txt ?name ...?
+#
+# Runs the examples of a topic, or those of some names, each in an interpreter of its own and in an
+# empty folder. Prints a line for each fault, and then the number of examples that it ran.
+
+set here [file dirname [file normalize [info script]]]
+source [file join $here .. .. library help entries.tcl]
+
+proc run_example {name code} {
+    set child [interp create]
+    $child eval [list set ::auto_path $::auto_path]
+    $child eval [list source [file join $::here shown.tcl]]
+    $child eval [list example::run $name 1 $code]
+    if {[$child eval {set example::checked}] == 0} {
+        puts "$name: no result is checked"
+    }
+    interp delete $child
+    foreach file [glob -nocomplain *] {
+        puts "$name: it leaves $file in the current folder"
+        file delete -force $file
+    }
+}
+
+set wanted [lassign $argv path]
+set topic [pinion::internal::help::read_topic $path]
+
+# Temporary files go there too, so that they are removed with it.
+close [file tempfile scratch]
+file delete $scratch
+file mkdir $scratch/current $scratch/temporary
+set env(TMPDIR) $scratch/temporary
+cd $scratch/current
+
+set count 0
+foreach entry [dict get $topic entries] {
+    dict with entry {}
+    if {$example eq "" || ($wanted ne {} && [lindex $names 0] ni $wanted)} {
+        continue
+    }
+    run_example [lindex $names 0] $example
+    incr count
+}
+cd $here
+file delete -force $scratch
+puts "$count run"
+exit
