@@ -2,13 +2,13 @@
 
 # The numbers are those below n, shuffled.
 row median -title {the median of $n numbers} \
-    -cpu {n 10000 target 10} \
+    -cpu {n 10000} \
     -setup {on_host {numbers = float64(7919 * arange(n) % n)}} \
     -body {vexpr {middle = median(numbers)}} \
     -check {expect [expr {($n - 1) / 2.0}] $middle}
 
 row spectrum -title {a spectrum of $n samples} \
-    -cpu {n 200000 target 200} \
+    -cpu {n 200000} \
     -setup {on_host {signal = 3 * sin(2 * acos(-1) * 440 * arange(n) / n) + randn(n)}} \
     -body {
         vexpr {
@@ -24,7 +24,7 @@ row spectrum -title {a spectrum of $n samples} \
 # Each square of 64 pixels has two disks of radius 11 that overlap, 360 pixels each, in the blue
 # channel. They have 120 in the green one.
 row nuclei -title {segment and measure nuclei, ${n}x${n}x3} \
-    -cpu {n 256 target 2000} \
+    -cpu {n 256} \
     -setup {
         on_host {
             y = reshape(arange(n) % 64 - 32, n, 1)

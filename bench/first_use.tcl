@@ -119,20 +119,17 @@ proc report_programs {rows has_jax} {
         puts [string trimright [format $columns [dict get $row title] {*}$cells]]
     }
     if {[llength $shares] > 0} {
-        puts [format "Geometric mean over %d programs: %.2f of JAX's time; a GPU's target is 0.5" \
+        puts [format "Geometric mean over %d programs: %.2f of JAX's time" \
             [llength $shares] [bench::geometric_mean $shares]]
     }
 }
 
 proc report_jobs {rows} {
-    puts [format "\n%-46s %10s %10s  %s" "Small jobs, ms" First Warm "Target for the first"]
+    puts [format "\n%-46s %10s %10s" "Small jobs, ms" First Warm]
     foreach row $rows {
         set times [time_row Pinion $row]
         if {$times ne ""} {
-            set target [dict get $row target]
-            set verdict [string map {missed MISSED} [bench::verdict $target [list ok {*}$times] {}]]
-            puts [format "%-46s %10.1f %10.1f  %s" \
-                [dict get $row title] {*}$times "$target $verdict"]
+            puts [format "%-46s %10.1f %10.1f" [dict get $row title] {*}$times]
         }
     }
 }

@@ -92,7 +92,6 @@ foreach row $rows {
     }
     set bytes [dict get $row bytes]
     lappend results [dict create row $row own $own others $others \
-        verdict [bench::verdict [dict get $row target] $own $others] \
         limit [expr {$bytes eq "" ? "" : $bytes / $copy_rate}]]
     bench::print_result [lindex $results end]
 }
@@ -101,4 +100,4 @@ bench::print_summary $results [expr {[clock seconds] - $started}]
 if {$report ne ""} {
     bench::write_documents $report $class [dict get $device name] $results
 }
-exit [expr {"failed" in [lmap result $results {dict get $result verdict}]}]
+exit [expr {[bench::count_failures $results] > 0}]

@@ -8,16 +8,16 @@ set check_poly {
 
 row poly -title {poly, $n $dtype} \
     -bytes {4 * $n * $width} \
-    -gpu {n 2^28 dtype float32 target 1.42 peers {cupy torch.compile}} \
-    -cpu {n 2^24 dtype float64 target {4 numpy}} \
+    -gpu {n 2^28 dtype float32 peers {cupy torch.compile}} \
+    -cpu {n 2^24 dtype float64} \
     -setup $three_vectors \
     -body {vexpr {r = a.*b + 2.5*c - a.*a}} \
     -check $check_poly
 
 row haversine -title {haversine, $n $dtype} \
     -bytes {4 * $n * $width} \
-    -gpu {n 2^28 dtype float32 target 1.45 peers {cupy torch.compile}} \
-    -cpu {n 2^24 dtype float64 target {2 numpy}} \
+    -gpu {n 2^28 dtype float32 peers {cupy torch.compile}} \
+    -cpu {n 2^24 dtype float64} \
     -setup $three_vectors \
     -body {vexpr {r = 12742*asin(sqrt(sin((a-c)/2).^2 + cos(a).*cos(c).*sin(b/2).^2))}} \
     -check {
@@ -27,7 +27,7 @@ row haversine -title {haversine, $n $dtype} \
     }
 
 row poly-loop -title {poly in a loop, $n $dtype} -operations 1000 \
-    -gpu {n 2^14 dtype float32 target 0.008} \
+    -gpu {n 2^14 dtype float32} \
     -cpu {n 2^14 dtype float32} \
     -setup [string cat $three_vectors {
         vexpr {a = to_device(a); b = to_device(b); c = to_device(c)}
@@ -42,7 +42,7 @@ set heat_step {
 # The timed steps smooth the field, so the check takes one step from fresh noise.
 row heat -title {heat step, ${n}x$n $dtype} \
     -bytes {2 * $n**2 * $width} \
-    -gpu {n 8192 dtype float32 target 0.24 peers {cupy torch.compile}} \
+    -gpu {n 8192 dtype float32 peers {cupy torch.compile}} \
     -cpu {n 4096 dtype float32} \
     -setup {vexpr {u = rand(n, n, type=dtype)}} \
     -body $heat_step \
@@ -56,7 +56,7 @@ row heat -title {heat step, ${n}x$n $dtype} \
 
 row transpose -title {transposed copy, ${n}x$n $dtype} \
     -bytes {2 * $n**2 * $width} \
-    -gpu {n 8192 dtype float32 target 0.22} \
+    -gpu {n 8192 dtype float32} \
     -cpu {n 4096 dtype float32} \
     -setup {vexpr {a = rand(n, n, type=dtype)}} \
     -body {vexpr {r = copy(a')}} \
@@ -75,13 +75,13 @@ set axpy_loop {
 }
 
 row scalar-loop -title {a*x + y on scalars, in a vproc} -operations 100000 \
-    -cpu {target {1 vectcl} peers vectcl} \
+    -cpu {peers vectcl} \
     -setup $axpy_loop \
     -body {set z [axpy_loop 0.5 2.0 0.25]} \
     -check {expect 0.5 $z}
 
 row vector-loop -title {a*x + y on 3-vectors, in a vproc} -operations 100000 \
-    -cpu {target {1 vectcl} peers vectcl} \
+    -cpu {peers vectcl} \
     -setup $axpy_loop \
     -body {set z [axpy_loop 0.5 {1.0 2.0 3.0} {0.25 0.5 0.75}]} \
     -check {expect {0.5 1.0 1.5} $z}

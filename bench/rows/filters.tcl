@@ -12,7 +12,7 @@ set check_correlation {
 }
 
 row correlate -title {correlate 5x5, ${n}x$n $dtype} -bytes {2 * $n * $n * $width} \
-    -gpu {n 8192 dtype float32 target 0.24 peers {cupy npp opencv}} \
+    -gpu {n 8192 dtype float32 peers {cupy npp opencv}} \
     -cpu {n 4096 dtype float32 peers {scipy opencv}} \
     -setup {vexpr {a = rand(n, n, type=dtype); w = rand(5, 5)}} \
     -body {vexpr {r = correlate(a, w)}} \
@@ -26,8 +26,8 @@ row correlate-large -title {correlate ${size}x$size, ${n}x$n $dtype} \
     -check $check_correlation
 
 row gaussian -title {Gaussian, sigma $sigma, ${n}x$n $dtype} -bytes {2 * $n * $n * $width} \
-    -gpu {n 8192 dtype float32 sigma 3 target 0.28 peers {cupy npp opencv}} \
-    -cpu {n 4096 dtype float32 sigma 3 target {1 opencv} peers {scipy opencv}} \
+    -gpu {n 8192 dtype float32 sigma 3 peers {cupy npp opencv}} \
+    -cpu {n 4096 dtype float32 sigma 3 peers {scipy opencv}} \
     -setup {
         vexpr {
             a = rand(n, n, type=dtype)

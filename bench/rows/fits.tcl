@@ -2,8 +2,8 @@
 # covariance says.
 
 row fit-spots -title {curve_fit, $n Gaussian spots of 7 x 7 $dtype} \
-    -gpu {n 10^6 dtype float32 target 100 peers {}} \
-    -cpu {n 1000 dtype float32 target {1 scipy} peers scipy} \
+    -gpu {n 10^6 dtype float32 peers {}} \
+    -cpu {n 1000 dtype float32 peers scipy} \
     -setup {
         pinion::vproc ::spot {xy height x0 y0 width floor} {
             x, y = xy
@@ -25,7 +25,7 @@ row fit-spots -title {curve_fit, $n Gaussian spots of 7 x 7 $dtype} \
 
 row fit-long -title {curve_fit, one decay of $n points} \
     -gpu {n 2^24 peers {}} \
-    -cpu {n 2^20 target {1 scipy} peers scipy} \
+    -cpu {n 2^20 peers scipy} \
     -setup {
         pinion::vproc ::decay {t height lifetime floor} {height * exp(-t / lifetime) + floor}
         vexpr {

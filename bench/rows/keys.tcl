@@ -1,7 +1,7 @@
 foreach dtype {float32 float64} {
     row sum-by-key-$dtype -title {sum_by_key, $n $dtype under $count keys} \
         -bytes {$n * (8 + $width)} \
-        -gpu [list n 2^26 count 1000000 dtype $dtype target {1.5 cupy}] \
+        -gpu [list n 2^26 count 1000000 dtype $dtype] \
         -cpu [list n 2^22 count 1000000 dtype $dtype] \
         -setup {vexpr {keys = randint(0, count - 1, n); values = rand(n, type=dtype)}} \
         -body {vexpr {r = sum_by_key(keys, values, count)}} \
@@ -14,14 +14,14 @@ foreach dtype {float32 float64} {
 
 row gather -title {gather by $n random indices, $dtype} \
     -bytes {$n * (8 + 2 * $width)} \
-    -gpu {n 2^26 dtype float32 target {1 cupy}} \
+    -gpu {n 2^26 dtype float32} \
     -cpu {n 2^22 dtype float32} \
     -setup {vexpr {a = rand(n, type=dtype); indices = randint(0, n - 1, n)}} \
     -body {vexpr {r = a[indices]}} \
     -check {expect [lmap i [sample $indices] {vexpr {a[int(i)]}}] [sample $r]}
 
 row argsort -title {argsort, $n $dtype} \
-    -gpu {n 2^26 dtype float32 target {1 cupy}} \
+    -gpu {n 2^26 dtype float32} \
     -cpu {n 2^22 dtype float32} \
     -setup {vexpr {a = rand(n, type=dtype)}} \
     -body {vexpr {r = argsort(a)}} \
@@ -32,7 +32,7 @@ row argsort -title {argsort, $n $dtype} \
 
 row median -title {median, $n $dtype} \
     -bytes {$n * $width} \
-    -gpu {n 2^26 dtype float32 target {1 cupy}} \
+    -gpu {n 2^26 dtype float32} \
     -cpu {n 2^22 dtype float32} \
     -setup {vexpr {a = rand(n, type=dtype)}} \
     -body {vexpr {r = median(a)}} \

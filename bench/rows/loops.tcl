@@ -3,7 +3,7 @@
 
 # The solution of the Yule-Walker equations for r[k] = 1 / (k + 2).
 row durbin -title {durbin, $n} \
-    -gpu {n 12000 target 60 peers {jax numba}} \
+    -gpu {n 12000 peers {jax numba}} \
     -cpu {n 2000 peers {numpy numba}} \
     -setup {
         vproc ::durbin {r} {
@@ -30,7 +30,7 @@ row durbin -title {durbin, $n} \
 
 # The right-hand side is that of a solution of ones.
 row trisolv -title {trisolv, $n} \
-    -gpu {n 14000 target 80 peers {jax numba}} \
+    -gpu {n 14000 peers {jax numba}} \
     -cpu {n 2000 peers {numpy numba}} \
     -setup {
         vproc ::trisolv {lower b} {
@@ -47,7 +47,7 @@ row trisolv -title {trisolv, $n} \
 
 # The figure says how far the result still is from the 1 at its edges.
 row adi -title {adi, ${n}x$n, $steps steps} \
-    -gpu {n 500 steps 10 total 548.2319158 target 60 peers {jax numba}} \
+    -gpu {n 500 steps 10 total 548.2319158 peers {jax numba}} \
     -cpu {n 200 steps 5 total 261.420791 peers {numpy numba}} \
     -setup {
         vproc ::adi {u steps} {
@@ -98,7 +98,7 @@ row adi -title {adi, ${n}x$n, $steps steps} \
 
 # The matrix is the product of a known factor and its transpose.
 row cholesky-by-dot -title {cholesky by dot, $n} \
-    -gpu {n 250 target 20 peers {jax numba}} \
+    -gpu {n 250 peers {jax numba}} \
     -cpu {n 250 peers {numpy numba}} \
     -setup {
         vproc ::cholesky_by_dot {a} {
@@ -120,7 +120,7 @@ row cholesky-by-dot -title {cholesky by dot, $n} \
 
 # The figure is the sum of the result.
 row seidel-2d -title {seidel_2d, ${n}x$n, $steps steps} \
-    -gpu {n 100 steps 6 total 25295.613393 target 10 peers {jax numba}} \
+    -gpu {n 100 steps 6 total 25295.613393 peers {jax numba}} \
     -cpu {n 100 steps 6 total 25295.613393 peers {numpy numba}} \
     -setup {
         vproc ::seidel_2d {a steps} {
@@ -144,7 +144,7 @@ row seidel-2d -title {seidel_2d, ${n}x$n, $steps steps} \
 
 # The figure is the sum of the table.
 row nussinov -title {nussinov, $n, int32} \
-    -gpu {n 60 total 16254 target 3 peers {jax numba}} \
+    -gpu {n 60 total 16254 peers {jax numba}} \
     -cpu {n 60 total 16254 peers {numpy numba}} \
     -setup {
         vproc ::pairs_up {first second} {
@@ -185,7 +185,7 @@ row nussinov -title {nussinov, $n, int32} \
     -check {expect $total [vexpr {sum(flat(table))}]}
 
 row go-fast -title {go_fast, ${n}x$n} \
-    -gpu {n 20000 target 5 peers {jax numba}} \
+    -gpu {n 20000 peers {jax numba}} \
     -cpu {n 2000 peers {numpy numba}} \
     -setup {
         vproc ::go_fast {a} {
@@ -201,9 +201,9 @@ row go-fast -title {go_fast, ${n}x$n} \
     -check {expect [vexpr {a[1, 2] + sum(tanh(diag(a)))}] [vexpr {b[1, 2]}] 1e-9}
 
 # The recurrence settles at b / (1 - a).
-foreach {name rounds target} {recurrence 1 30 recurrence-long 1000 {}} {
+foreach {name rounds} {recurrence 1 recurrence-long 1000} {
     row $name -title {a first-order recurrence, $rounds times over $n elements} \
-        -cpu [list n 1000000 rounds $rounds target $target peers numba] \
+        -cpu [list n 1000000 rounds $rounds peers numba] \
         -setup {
             vproc ::recurrence {x a b rounds} {
                 for round=1:rounds {

@@ -13,24 +13,24 @@ set row_agrees {
 }
 
 row erode-small -title {erode ${size}x$size, ${n}x$n uint8} \
-    -gpu {n 8192 size 3 target 0.08 peers {cupy npp opencv}} \
-    -cpu {n 4096 size 3 target {0.667 opencv} peers {scipy opencv}} \
+    -gpu {n 8192 size 3 peers {cupy npp opencv}} \
+    -cpu {n 4096 size 3 peers {scipy opencv}} \
     -bytes {2 * $n**2} \
     -setup "$image; set place 0" \
     -body {vexpr {r = erode(a, size)}} \
     -check $row_agrees
 
 row erode-large -title {erode ${size}x$size, ${n}x$n uint8} \
-    -gpu {n 8192 size 31 target 0.35 peers {cupy npp opencv}} \
-    -cpu {n 4096 size 31 target {0.667 opencv} peers {scipy opencv}} \
+    -gpu {n 8192 size 31 peers {cupy npp opencv}} \
+    -cpu {n 4096 size 31 peers {scipy opencv}} \
     -bytes {2 * $n**2} \
     -setup "$image; set place 0" \
     -body {vexpr {r = erode(a, size)}} \
     -check $row_agrees
 
 row median-filter -title {median ${size}x$size, ${n}x$n uint8} \
-    -gpu {n 8192 size 3 target 0.25 peers {cupy npp opencv}} \
-    -cpu {n 4096 size 3 target {0.667 opencv} peers {scipy opencv}} \
+    -gpu {n 8192 size 3 peers {cupy npp opencv}} \
+    -cpu {n 4096 size 3 peers {scipy opencv}} \
     -bytes {2 * $n**2} \
     -setup "$image; set place 4" \
     -body {vexpr {r = median_filter(a, size)}} \
@@ -44,7 +44,7 @@ row median-large -title {median ${size}x$size, ${n}x$n uint8} \
     -check $row_agrees
 
 row dilate-volume -title {dilate 3x3x3, ${n}x${n}x$n uint8} \
-    -gpu {n 512 target 0.3} \
+    -gpu {n 512} \
     -cpu {n 256 peers scipy} \
     -bytes {2 * $n**3} \
     -setup {vexpr {a = uint8(256 * rand(n, n, n, type="float32"))}} \

@@ -1,6 +1,6 @@
 row random -title {uniform random, $n $dtype} \
     -bytes {$n * $width} \
-    -gpu {n 2^28 dtype float32 target 0.5} \
+    -gpu {n 2^28 dtype float32} \
     -cpu {n 2^24 dtype float32} \
     -body {vexpr {r = rand(n, type=dtype)}} \
     -check {
@@ -12,7 +12,7 @@ row random -title {uniform random, $n $dtype} \
 # One bin is checked against the definition, relative to the typical size of a bin.
 row fft -title {fft, $n complex64} \
     -bytes {16 * $n} \
-    -gpu {n 2^24 target 0.45} \
+    -gpu {n 2^24} \
     -cpu {n 2^20 peers scipy} \
     -setup {vexpr {x = rand(n, type="float32") - 0.5; a = complex64(x)}} \
     -body {vexpr {r = fft(a)}} \
@@ -27,9 +27,9 @@ row fft -title {fft, $n complex64} \
         expect $wanted [vexpr {list(real(r[k]) / size, imag(r[k]) / size)}] 1e-3
     }
 
-foreach {dtype target tolerance} {float32 3.6 1e-4 float64 6 1e-12} {
+foreach {dtype tolerance} {float32 1e-4 float64 1e-12} {
     row product-$dtype -title {matrix product, ${n}x$n $dtype} \
-        -gpu [list n 4096 dtype $dtype target $target] \
+        -gpu [list n 4096 dtype $dtype] \
         -cpu [list n 512 dtype $dtype] \
         -setup {vexpr {a = rand(n, n, type=dtype); b = rand(n, n, type=dtype)}} \
         -body {vexpr {r = a * b}} \

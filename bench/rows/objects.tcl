@@ -2,8 +2,8 @@
 set blobs {vexpr {m = gaussian(uint8(256 * rand(n, n, type="float32")), 6) > 128}}
 
 row label -title {label, 4-connected, ${n}x$n blobs} -bytes {5 * $n**2} \
-    -gpu {n 8192 target 1.5 peers {cupy opencv}} \
-    -cpu {n 4096 target {0.667 opencv} peers {scipy opencv}} \
+    -gpu {n 8192 peers {cupy opencv}} \
+    -cpu {n 4096 peers {scipy opencv}} \
     -setup $blobs \
     -body {vexpr {r = label(m)}} \
     -check {
@@ -15,8 +15,8 @@ row label -title {label, 4-connected, ${n}x$n blobs} -bytes {5 * $n**2} \
 
 # Some pixels are checked against every zero within 64 pixels.
 row distance -title {Euclidean distance, ${n}x$n blobs} -bytes {5 * $n**2} \
-    -gpu {n 8192 target 4 peers {cupy opencv}} \
-    -cpu {n 4096 target {0.667 opencv} peers {scipy opencv}} \
+    -gpu {n 8192 peers {cupy opencv}} \
+    -cpu {n 4096 peers {scipy opencv}} \
     -setup $blobs \
     -body {vexpr {r = distance(m)}} \
     -check {

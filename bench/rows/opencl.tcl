@@ -7,7 +7,7 @@ set filled_buffer {
 }
 
 row upload -title {upload, $n float64} \
-    -gpu {n 2^25 target 9} \
+    -gpu {n 2^25} \
     -cpu {n 2^25 peers {}} \
     -setup [string cat $filled_buffer {vexpr {a = to_host(rand(n))}}] \
     -body {$queue enqueueWriteBuffer $buffer $a} \
@@ -15,7 +15,7 @@ row upload -title {upload, $n float64} \
     -cleanup {$buffer close}
 
 row download -title {download, $n float64} \
-    -gpu {n 2^25 target 9} \
+    -gpu {n 2^25} \
     -cpu {n 2^25 peers {}} \
     -setup $filled_buffer \
     -body {set r [$queue enqueueReadBuffer $buffer]} \
@@ -23,7 +23,7 @@ row download -title {download, $n float64} \
     -cleanup {$buffer close}
 
 row launch -title {setKernelArg and a launch} -operations 1000 \
-    -gpu {target 0.0055 peers {}} \
+    -gpu {peers {}} \
     -cpu {peers {}} \
     -setup {
         set queue [pinion::queue]

@@ -2,7 +2,7 @@
 
 # x stays a mixture of a constant and an alternating vector, whose two weights the check follows.
 row normalise-loop -title {a pass of x = (x + y) / norm(x), $n float64} -operations 1000 \
-    -gpu {n 1000 target 0.015 peers {cupy jax}} \
+    -gpu {n 1000 peers {cupy jax}} \
     -cpu {n 1000 peers {numpy jax}} \
     -setup {
         vproc ::drift {x y} {

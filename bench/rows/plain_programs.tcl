@@ -6,7 +6,7 @@
 
 # A mode of the grid shrinks by one factor at each sweep.
 row jacobi-1d -title {jacobi_1d, $n points, $steps steps} \
-    -gpu {n 34000 steps 8500 target 43 peers {cupy jax}} \
+    -gpu {n 34000 steps 8500 peers {cupy jax}} \
     -cpu {n 34000 steps 100 peers {numpy jax}} \
     -setup {
         vproc ::jacobi_1d {a b steps} {
@@ -26,7 +26,7 @@ row jacobi-1d -title {jacobi_1d, $n points, $steps steps} \
 
 # The start is a mode here too, with another wavelength along each axis.
 row heat-3d -title {heat_3d, $n^3, $steps steps} \
-    -gpu {n 70 steps 100 target 1.5 peers {cupy jax}} \
+    -gpu {n 70 steps 100 peers {cupy jax}} \
     -cpu {n 40 steps 10 peers {numpy jax}} \
     -setup {
         vproc ::heated {u} {
@@ -57,7 +57,7 @@ row heat-3d -title {heat_3d, $n^3, $steps steps} \
 # The Navier-Stokes equations in a square whose lid slides. The figures are sums of magnitudes.
 row cavity-flow -title {cavity_flow, ${n}x$n, $steps steps of $sweeps sweeps} \
     -gpu {
-        n 201 steps 100 sweeps 20 target 20 peers {cupy jax}
+        n 201 steps 100 sweeps 20 peers {cupy jax}
         u_total 249.98127328 v_total 5.6891714181 p_total 17302.982568
     } \
     -cpu {
@@ -125,7 +125,7 @@ row cavity-flow -title {cavity_flow, ${n}x$n, $steps steps of $sweeps sweeps} \
 # Each row adds up to 1, and its logarithms differ as the inputs do.
 row softmax -title {softmax, ${batch}x${heads}x${n}x$n float32} -memory 1 \
     -bytes {8 * $batch * $heads * $n**2} \
-    -gpu {batch 64 heads 16 n 448 target 0.45 peers {cupy jax}} \
+    -gpu {batch 64 heads 16 n 448 peers {cupy jax}} \
     -cpu {batch 4 heads 16 n 128 peers {numpy jax}} \
     -setup {
         vproc ::softmax {x} {
@@ -144,7 +144,7 @@ row softmax -title {softmax, ${batch}x${heads}x${n}x$n float32} -memory 1 \
 
 # Rounding decides when a few points at the edge of the set escape.
 row mandelbrot1 -title {mandelbrot1 by masks, ${n}x$n, $steps steps} \
-    -gpu {n 833 steps 200 total 2869438 target 2 peers {cupy jax}} \
+    -gpu {n 833 steps 200 total 2869438 peers {cupy jax}} \
     -cpu {n 125 steps 60 total 52702 peers {numpy jax}} \
     -setup {
         vproc ::mandelbrot {left right bottom top n steps} {
@@ -167,7 +167,7 @@ row mandelbrot1 -title {mandelbrot1 by masks, ${n}x$n, $steps steps} \
 # still zero, and the last kinetic energy is that of the velocities.
 row nbody -title {nbody, $n bodies, $steps steps} \
     -gpu {
-        n 100 steps 900 target 25 peers {cupy jax}
+        n 100 steps 900 peers {cupy jax}
         kinetic_20 269.37228407 potential_20 -750.18547081
     } \
     -cpu {
@@ -228,7 +228,7 @@ row nbody -title {nbody, $n bodies, $steps steps} \
 
 # The data grow with the radius, so that the mean of ring i is near i + 0.5.
 row azimint-naive -title {azimint_naive, $n points, $rings rings} \
-    -gpu {n 40000000 rings 1000 target 150 peers {cupy jax}} \
+    -gpu {n 40000000 rings 1000 peers {cupy jax}} \
     -cpu {n 200000 rings 50 peers {numpy jax}} \
     -setup {
         vproc ::ring_means {data radius rings} {

@@ -1,7 +1,7 @@
 row product-thin -title {$rows rows through a matrix, ${n}x$n $dtype} \
     -bytes {$n**2 * $width} \
-    -gpu {rows 8 n 16384 dtype float32 target {1 cupy}} \
-    -cpu {rows 8 n 2048 dtype float32 target {0.95 numpy}} \
+    -gpu {rows 8 n 16384 dtype float32} \
+    -cpu {rows 8 n 2048 dtype float32} \
     -setup {vexpr {a = rand(rows, n, type=dtype); b = rand(n, n, type=dtype)}} \
     -body {vexpr {r = a * b}} \
     -check {expect [sample [vexpr {sum(float64(a[-1]) .* b', 1)}]] [sample [vexpr {r[-1]}]] 1e-5}
@@ -9,7 +9,7 @@ row product-thin -title {$rows rows through a matrix, ${n}x$n $dtype} \
 # The check takes the last row through the layers again, in float64 and without a matrix product.
 row mlp -title {mlp, $rows rows through $n² weights, float32} \
     -bytes {8 * $n**2} \
-    -gpu {rows 8 n 30000 target 2.4 peers {cupy jax}} \
+    -gpu {rows 8 n 30000 peers {cupy jax}} \
     -cpu {rows 8 n 2000 peers {numpy jax}} \
     -setup {
         vproc ::mlp {input w1 b1 w2 b2 w3 b3} {

@@ -4,7 +4,7 @@ set photograph [file join $folder .. examples data coins.png]
 
 # The tiles cut some coins, so the count is checked only against the area.
 row coins -title {count the coins, ${n}x$n} -memory 1 \
-    -gpu {n 8192 target {3 cupy}} \
+    -gpu {n 8192} \
     -cpu {n 2048 peers scipy} \
     -setup [string cat [list set path $photograph] {
         vexpr {
@@ -23,7 +23,7 @@ row coins -title {count the coins, ${n}x$n} -memory 1 \
 
 # Black and Scholes's formula gives 8.0214.
 row option-pricing -title {option pricing, $n paths, float64} -memory 1 \
-    -gpu {n 2^27 target {3 cupy}} \
+    -gpu {n 2^27} \
     -cpu {n 2^22} \
     -setup {
         vproc ::price_of_call {spot strike rate volatility paths} {
@@ -37,7 +37,7 @@ row option-pricing -title {option pricing, $n paths, float64} -memory 1 \
 
 # Cloud i lies around 10 i on every axis, and its first point starts a centre.
 row k-means -title {k-means, 10 steps, $n x 8 float32, k = 16} -memory 1 \
-    -gpu {n 2^22 target {3 cupy}} \
+    -gpu {n 2^22} \
     -cpu {n 2^16} \
     -setup {
         vproc ::k_means {points k} {
@@ -59,7 +59,7 @@ row k-means -title {k-means, 10 steps, $n x 8 float32, k = 16} -memory 1 \
 # Conjugate gradients keep the residual equal to what the equation leaves over, and make it
 # orthogonal to the first one.
 row conjugate-gradients -title {conjugate gradients, 100 steps, ${n}x$n float64} -memory 1 \
-    -gpu {n 4096 target {3 cupy}} \
+    -gpu {n 4096} \
     -cpu {n 512} \
     -setup {
         vproc ::solve_poisson {load} {
@@ -91,7 +91,7 @@ row conjugate-gradients -title {conjugate gradients, 100 steps, ${n}x$n float64}
 
 # A mode of the grid shrinks by one factor at each step.
 row heat-steps -title {1000 heat steps, ${n}x$n float32} -memory 1 \
-    -gpu {n 4096 target {3 cupy}} \
+    -gpu {n 4096} \
     -cpu {n 512} \
     -setup {
         vproc ::diffuse {u} {

@@ -4,7 +4,7 @@ set matrix {vexpr {a = rand(n, n, type=dtype)}}
 # A whole sum is checked against the same in float64, and against the mean of its distribution.
 row sum -title {sum(a), $n $dtype} \
     -bytes {$n * $width} \
-    -gpu {n 2^28 dtype float32 target 0.38} \
+    -gpu {n 2^28 dtype float32} \
     -cpu {n 2^24 dtype float32} \
     -setup $vector \
     -body {vexpr {r = sum(a)}} \
@@ -15,7 +15,7 @@ row sum -title {sum(a), $n $dtype} \
 
 row sum-squares -title {sum((a-b).^2), $n $dtype} \
     -bytes {2 * $n * $width} \
-    -gpu {n 2^28 dtype float32 target 0.73 peers {cupy torch.compile}} \
+    -gpu {n 2^28 dtype float32 peers {cupy torch.compile}} \
     -cpu {n 2^24 dtype float32} \
     -setup {vexpr {a = rand(n, type=dtype); b = rand(n, type=dtype)}} \
     -body {vexpr {r = sum((a-b).^2)}} \
@@ -26,7 +26,7 @@ row sum-squares -title {sum((a-b).^2), $n $dtype} \
 
 row sum-columns -title {sum along axis 0, ${n}x$n $dtype} \
     -bytes {$n**2 * $width} \
-    -gpu {n 8192 dtype float32 target 0.11} \
+    -gpu {n 8192 dtype float32} \
     -cpu {n 4096 dtype float32} \
     -setup $matrix \
     -body {vexpr {r = sum(a, 0)}} \
@@ -38,7 +38,7 @@ row sum-columns -title {sum along axis 0, ${n}x$n $dtype} \
 
 row sum-rows -title {sum along axis 1, ${n}x$n $dtype} \
     -bytes {$n**2 * $width} \
-    -gpu {n 8192 dtype float32 target 0.10} \
+    -gpu {n 8192 dtype float32} \
     -cpu {n 4096 dtype float32} \
     -setup $matrix \
     -body {vexpr {r = sum(a, 1)}} \
@@ -50,7 +50,7 @@ row sum-rows -title {sum along axis 1, ${n}x$n $dtype} \
 
 row cumsum -title {cumsum, $n $dtype} \
     -bytes {2 * $n * $width} \
-    -gpu {n 2^28 dtype float32 target 1.0 peers {cupy torch}} \
+    -gpu {n 2^28 dtype float32 peers {cupy torch}} \
     -cpu {n 2^22 dtype float32} \
     -setup $vector \
     -body {vexpr {r = cumsum(a)}} \
@@ -62,7 +62,7 @@ row cumsum -title {cumsum, $n $dtype} \
 
 row select -title {a[a>0.5], $n $dtype} \
     -bytes {1.5 * $n * $width} \
-    -gpu {n 2^26 dtype float32 target 0.4} \
+    -gpu {n 2^26 dtype float32} \
     -cpu {n 2^22 dtype float32} \
     -setup $vector \
     -body {vexpr {r = a[a>0.5]}} \
@@ -74,7 +74,7 @@ row select -title {a[a>0.5], $n $dtype} \
 
 row sort -title {sort, $n $dtype} \
     -bytes {2 * $n * $width} \
-    -gpu {n 2^26 dtype float32 target 2.7} \
+    -gpu {n 2^26 dtype float32} \
     -cpu {n 2^22 dtype float32} \
     -setup $vector \
     -body {vexpr {r = sort(a)}} \
@@ -85,7 +85,7 @@ row sort -title {sort, $n $dtype} \
 
 row histogram -title {histogram, ${n}x$n uint8} \
     -bytes {$n**2} \
-    -gpu {n 8192 target 0.045 peers {cupy npp opencv}} \
+    -gpu {n 8192 peers {cupy npp opencv}} \
     -cpu {n 4096 peers {numpy opencv}} \
     -setup {vexpr {a = uint8(256 * rand(n, n, type="float32"))}} \
     -body {vexpr {r = histogram(a)}} \

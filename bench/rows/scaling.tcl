@@ -1,6 +1,5 @@
 # Arrays of 1 GiB in host memory, which is pinned on a GPU. The first three rows give the rates of
-# the link, which differ from one machine to the next. Streaming should reach 70% of the rate of an
-# upload alone: the targets are that part of 40 GB/s.
+# the link, which differ from one machine to the next.
 set on_host {vexpr {a = to_host(rand(n, 8192, type="float32"))}}
 
 row pinned-upload -title {upload of $n x 8192 float32} \
@@ -41,13 +40,13 @@ row pinned-both-ways -title {upload and download at once, of the same} \
     }
 
 row tiled-sums -title {tiled row sums, $n x 8192, from the host} \
-    -gpu {n 2^15 target 38 peers {}} \
+    -gpu {n 2^15 peers {}} \
     -setup $on_host \
     -body {set r [pinion::tiled {apply {slab {pinion::sum $slab 1}}} $a -progress {}]} \
     -check {expect [sample [pinion::sum $a 1]] [sample $r] 1e-5}
 
 row tiled-gaussian -title {tiled Gaussian, $n x 8192, host to host} \
-    -gpu {n 2^15 target 38} \
+    -gpu {n 2^15} \
     -cpu {n 2^11 peers scipy} \
     -setup $on_host \
     -body {

@@ -14,8 +14,8 @@ foreach {name gpu cpu} {
 } {
     row $name -title {sosfilt, order 8, $channels x $n $dtype} \
         -bytes {2 * $channels * $n * $width} \
-        -gpu [list {*}$gpu dtype float32 target {2 cupy}] \
-        -cpu [list {*}$cpu dtype float32 target {1 scipy} peers scipy] \
+        -gpu [list {*}$gpu dtype float32] \
+        -cpu [list {*}$cpu dtype float32 peers scipy] \
         -setup [string cat $make_tones {vexpr {sos = butter(8, 2.0 / 64)}}] \
         -body {vexpr {r = sosfilt(sos, x, axis=1)}} \
         -check {
@@ -26,8 +26,8 @@ foreach {name gpu cpu} {
 # Hann's window leaves the tone's power of 1/2 in its bin, and a quarter of that in each neighbour.
 row welch -title {welch, segments of $segment, $channels x $n $dtype} \
     -bytes {$channels * $n * $width} \
-    -gpu {channels 64 n 2^22 segment 1024 dtype float32 target {2 cupy}} \
-    -cpu {channels 64 n 2^16 segment 1024 dtype float32 target {1 scipy} peers scipy} \
+    -gpu {channels 64 n 2^22 segment 1024 dtype float32} \
+    -cpu {channels 64 n 2^16 segment 1024 dtype float32 peers scipy} \
     -setup $make_tones \
     -body {vexpr {f, r = welch(x, nperseg=segment, scaling="spectrum", axis=1)}} \
     -check {
@@ -39,8 +39,8 @@ row welch -title {welch, segments of $segment, $channels x $n $dtype} \
 foreach {name up down} {resample-audio 160 147 resample-down 1 4} {
     row $name -title {resample_poly by $up/$down, $channels x $n $dtype} \
         -bytes {$channels * $n * $width * ($up + $down) / $down} \
-        -gpu [list channels 64 n 2^22 up $up down $down dtype float32 target {2 cupy}] \
-        -cpu [list channels 64 n 2^16 up $up down $down dtype float32 target {1 scipy} peers scipy] \
+        -gpu [list channels 64 n 2^22 up $up down $down dtype float32] \
+        -cpu [list channels 64 n 2^16 up $up down $down dtype float32 peers scipy] \
         -setup $make_tones \
         -body {vexpr {r = resample_poly(x, up, down, axis=1)}} \
         -check {

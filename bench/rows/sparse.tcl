@@ -18,14 +18,14 @@ vproc power_law_nodes {nodes edges} {
 }
 
 row sparse-poisson -title {sparse matrix times vector, Poisson on ${side}^3} \
-    -gpu {side 160 target {1 cupy}} \
+    -gpu {side 160} \
     -cpu {side 64 peers scipy} \
     -setup {vexpr {a = poisson_matrix(side); x = rand(side^3)}} \
     -body {vexpr {r = a * x}} \
     -check {expect 0 [vexpr {max(abs(r - poisson_stencil(x, side)))}] 1e-13}
 
 row sparse-graph -title {sparse matrix times vector, power-law graph of $edges edges} \
-    -gpu {nodes 2^22 edges 2^26 target {1 cupy}} \
+    -gpu {nodes 2^22 edges 2^26} \
     -cpu {nodes 2^17 edges 2^21 peers scipy} \
     -setup {
         vexpr {
@@ -41,7 +41,7 @@ row sparse-graph -title {sparse matrix times vector, power-law graph of $edges e
     }
 
 row sparse-cg -title {conjugate gradients to 1e-8, Poisson on ${side}^3} \
-    -gpu {side 160 target {2 cupy}} \
+    -gpu {side 160} \
     -cpu {side 48 peers scipy} \
     -setup {vexpr {a = poisson_matrix(side); b = rand(side^3)}} \
     -body {vexpr {x = cg(a, b)}} \

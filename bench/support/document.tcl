@@ -1,7 +1,7 @@
 # The results as a Markdown table and an SVG chart, for docs/performance.md.
 #
-# A result is a dict of the `row`, Pinion's `own` measurement, the `others` by peer, the `verdict`
-# and the `limit` in milliseconds.
+# A result is a dict of the `row`, Pinion's `own` measurement, the `others` by peer, and the
+# `limit` in milliseconds.
 
 namespace eval ::bench {
     variable peer_titles {
@@ -32,7 +32,7 @@ proc ::bench::speedups {result} {
 }
 
 proc ::bench::Table {results} {
-    set lines {"| Workload | Pinion | Limit | Target | Peers |" "|---|---|---|---|---|"}
+    set lines {"Workload | Pinion | Peers" "---|---|---"}
     foreach result $results {
         dict with result {}
         set peers [lmap {peer speedup} [speedups $result] {
@@ -40,16 +40,8 @@ proc ::bench::Table {results} {
             set ratio [expr {$speedup < 1 ? "**$ratio**" : $ratio}]
             string cat [PeerTitle $peer] " " [Figures [dict get $others $peer]] " ($ratio)"
         }]
-        lassign [dict get $row target] target peer
-        if {$peer ne ""} {
-            append target "\u00d7 [PeerTitle $peer]"
-        }
-        if {$verdict eq "missed"} {
-            append target ", **missed**"
-        }
         set title [string map {* \\*} [dict get $row title]]
-        set floor [expr {$limit eq "" ? "" : [Digits $limit]}]
-        lappend lines "| $title | [Figures $own] | $floor | $target | [join $peers {; }] |"
+        lappend lines [string trimright "$title | [Figures $own] | [join $peers {; }]"]
     }
     join $lines \n
 }

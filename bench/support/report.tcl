@@ -1,7 +1,7 @@
 # Printing the table. document.tcl says what a result is.
 
 namespace eval ::bench {
-    variable columns {%-46s %17s %8s  %-19s  %s}
+    variable columns {%-46s %17s %8s  %s}
 }
 
 proc ::bench::print_heading {device copy_rate peers found} {
@@ -17,9 +17,8 @@ proc ::bench::print_heading {device copy_rate peers found} {
     if {$python ne ""} {
         puts "Python: $python"
     }
-    puts "Median times in ms. A ratio above 1x means that Pinion is faster."
-    puts "Targets in ms are for an H100.\n"
-    puts [format $columns Workload Pinion Limit Target Peers]
+    puts "Median times in ms. A ratio above 1x means that Pinion is faster.\n"
+    puts [format $columns Workload Pinion Limit Peers]
 }
 
 proc ::bench::print_result {result} {
@@ -33,11 +32,8 @@ proc ::bench::print_result {result} {
         }
         set cell
     }]
-    set target [dict get $row target]
-    set goal [expr {[llength $target] == 2 ? "[lindex $target 0]x [lindex $target 1]" : $target}]
     puts [string trimright [format $columns [dict get $row title] [Figures $own] \
-        [expr {$limit eq "" ? "" : [Digits $limit]}] \
-        "$goal [string map {missed MISSED failed {}} $verdict]" [join $cells ", "]]]
+        [expr {$limit eq "" ? "" : [Digits $limit]}] [join $cells ", "]]]
     foreach {name measurement} [list Pinion $own {*}$others] {
         if {[lindex $measurement 0] ne "ok"} {
             puts "    $name: [join [split [lindex $measurement 1] \n] "\n    "]"
@@ -46,24 +42,20 @@ proc ::bench::print_result {result} {
 }
 
 proc ::bench::print_summary {results seconds} {
-    set verdicts [lmap result $results {dict get $result verdict}]
-    foreach verdict {met missed failed} {
-        set $verdict [llength [lsearch -all -exact $verdicts $verdict]]
-    }
-    puts "\n[llength $verdicts] rows in $seconds s: $met targets met, $missed missed; $failed failed"
+    puts "\n[llength $results] rows in $seconds s; [count_failures $results] failed"
 
     set over_cupy {}
     set over_jax {}
     foreach result $results {
         set speedups [speedups $result]
-        if {[llength [dict get $result row target]] == 1 && [dict exists $speedups cupy]} {
+        if {[dict exists $speedups cupy]} {
             lappend over_cupy [dict get $speedups cupy]
         }
         if {[dict exists $speedups jax]} {
             dict lappend over_jax [dict get $result row group] [dict get $speedups jax]
         }
     }
-    PrintMean "with a target in ms" CuPy $over_cupy
+    PrintMean "that CuPy ran" CuPy $over_cupy
     PrintMean "that JAX ran" JAX [concat {*}[dict values $over_jax]]
     if {[dict size $over_jax] > 1} {
         dict for {group speedups} $over_jax {
@@ -85,21 +77,8 @@ proc ::bench::geometric_mean {numbers} {
     expr {exp([tcl::mathop::+ {*}$logarithms] / [llength $numbers])}
 }
 
-# Gives "met", "missed", "failed", or nothing where no target applies. A target is milliseconds, or
-# how many times as fast as a peer.
-proc ::bench::verdict {target own others} {
-    lassign $own status time
-    if {$status ne "ok"} {
-        return failed
-    }
-    lassign $target limit peer
-    if {$peer ne ""} {
-        if {![dict exists $others $peer] || [lindex [dict get $others $peer] 0] ne "ok"} {
-            return ""
-        }
-        set limit [expr {[lindex [dict get $others $peer] 1] / $limit}]
-    }
-    expr {$limit eq "" ? "" : $time <= $limit ? "met" : "missed"}
+proc ::bench::count_failures {results} {
+    llength [lsearch -all -index 0 [lmap result $results {dict get $result own}] failed]
 }
 
 proc ::bench::Figures {measurement} {

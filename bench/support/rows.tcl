@@ -51,15 +51,15 @@ proc ::bench::select_rows {class patterns {files rows/*.tcl}} {
 proc ::bench::ForClass {options class group} {
     variable default_peers
     variable durations
-    set settings [dict merge [dict create peers [dict get $default_peers $class] target {}] \
+    set settings [dict merge [dict create peers [dict get $default_peers $class]] \
         [dict get $options -$class]]
-    set row [dict merge [dict get $durations $class] [dict filter $settings key peers target]]
+    set row [dict merge [dict get $durations $class] [dict filter $settings key peers]]
     foreach key {name setup body check cleanup operations memory} {
         dict set row $key [dict get $options -$key]
     }
 
     # The title shows a size as it was written, such as 2^28.
-    set written [dict remove $settings peers target]
+    set written [dict remove $settings peers]
     dict set row title [dict with written {subst -nocommands [dict get $options -title]}]
     dict set row parameters [dict map {name value} $written {
         expr {[regexp {^(\d+)\^(\d+)$} $value -> base power] ? $base ** $power : $value}
