@@ -1,3 +1,6 @@
+// These kernels are Pinion's own, since CLBlast has no integer products, indexes in 32 bits, and on
+// PoCL builds for half a minute.
+
 #include <algorithm>
 #include <cstdlib>
 
