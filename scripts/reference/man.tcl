@@ -60,7 +60,7 @@ proc ::reference::man::Overview {} {
         SYNOPSIS [list {.B package require pinion} .sp [Form {pinion::vexpr script}] .br \
             [Form {pinion::vproc name args body}] .br [Form {pinion::help ?word ...?}]] \
         DESCRIPTION [list $description] \
-        TOPICS $list \
+        TOPICS [list {.PD 0} {*}$list .PD] \
         EXAMPLES [Code $example] \
         {SEE ALSO} [list [Links {pinion::vexpr pinion::vproc pinion::kernel pinion::help}] .PP \
             {The manual is in share/doc/pinion, under the prefix of the installation.} \
@@ -148,8 +148,9 @@ proc ::reference::man::Form {usage} {
     return "\\fB[Escape $name]\\fI[Escape $arguments]\\fR"
 }
 
+# The end of an example turns hyphenation on again, which would break the names of pages.
 proc ::reference::man::Code {code} {
-    list .PP .EX [Escape $code] .EE
+    list .PP .EX [Escape $code] .EE .nh
 }
 
 proc ::reference::man::SeeAlso {names page} {
