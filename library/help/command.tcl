@@ -52,10 +52,7 @@ proc ::pinion::internal::help::Description {name} {
     if {$notes ne ""} {
         lappend lines [Wrap "    " $notes]
     }
-    if {$example ne ""} {
-        lappend lines "" Example: [regsub -all -line {^(?=.)} $example "    "]
-    }
-    lappend lines ""
+    lappend lines "" Example: [regsub -all -line {^(?=.)} $example "    "] ""
     if {$see ne {}} {
         lappend lines "See also: [join $see {, }]"
     }

@@ -1,7 +1,7 @@
-# Usage: tclsh tests/manual/run_help.tcl library/help/topic.txt ?name ...?
+# Usage: tclsh tests/manual/run_help.tcl library/help/topic.txt ?pattern ...?
 #
-# Runs the examples of a topic, or those of some names, each in an interpreter of its own and in an
-# empty folder. Prints a line for each fault, and then the number of examples that it ran.
+# Runs the examples of a topic, or those whose first names match a glob, each in an interpreter of
+# its own and in an empty folder. Prints a line for each fault, and then the number that it ran.
 
 set here [file dirname [file normalize [info script]]]
 source [file join $here .. .. library help entries.tcl]
@@ -21,7 +21,7 @@ proc run_example {name code} {
     }
 }
 
-set wanted [lassign $argv path]
+set patterns [lassign $argv path]
 set topic [pinion::internal::help::read_topic $path]
 
 # Temporary files go there too, so that they are removed with it.
@@ -33,12 +33,11 @@ cd $scratch/current
 
 set count 0
 foreach entry [dict get $topic entries] {
-    dict with entry {}
-    if {$example eq "" || ($wanted ne {} && [lindex $names 0] ni $wanted)} {
-        continue
+    set name [lindex [dict get $entry names] 0]
+    if {$patterns eq {} || 1 in [lmap pattern $patterns {string match $pattern $name}]} {
+        run_example $name [dict get $entry example]
+        incr count
     }
-    run_example [lindex $names 0] $example
-    incr count
 }
 cd $here
 file delete -force $scratch
