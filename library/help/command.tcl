@@ -81,8 +81,10 @@ proc ::pinion::internal::help::Matches {query} {
         return -level 2 -code error -errorcode {PINION VALUE CHOICE} \
             "unknown function \"$query\": $hint"
     }
+    # A word that has matches is no misspelling, but it may be another language's name.
     set heading "Nothing is named \"$query\""
-    set sections [list [expr {$hint eq "" ? "$heading." : "$heading: $hint"}]]
+    set has_advice [expr {$hint ne "" && ![string match "did you mean *" $hint]}]
+    set sections [list [expr {$has_advice ? "$heading: $hint" : "$heading."}]]
     if {$names ne {}} {
         lappend sections "Functions and commands\n[Summaries $names]"
     }

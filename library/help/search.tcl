@@ -27,7 +27,8 @@ proc ::pinion::internal::help::search {query} {
 
 # The words of some text, cut so that "blurs", "blurred" and "Blurring" are the same.
 proc ::pinion::internal::help::Stems {text} {
-    set cut [regsub -all {(\w{3})(?:ing|ed|es|e|s)\M} [string tolower [string map {_ " "} $text]] {\1}]
+    set plain [string tolower [string map {_ " "} $text]]
+    set cut [regsub -all {(\w{3})(?:ing|ed|es|e|s)\M} $plain {\1}]
     regexp -all -inline {\w+} [regsub -all {(\w)\1\M} $cut {\1}]
 }
 

@@ -6,9 +6,19 @@
 set here [file dirname [file normalize [info script]]]
 source [file join $here .. .. library help entries.tcl]
 
+# What a search for packages finds. It takes longer than most examples, so it is made only once.
+catch {package require {no such package}}
+set package_index [list set ::auto_path $auto_path]
+foreach package [package names] {
+    foreach version [package versions $package] {
+        set script [package ifneeded $package $version]
+        append package_index \n [list package ifneeded $package $version $script]
+    }
+}
+
 proc run_example {name code} {
     set child [interp create]
-    $child eval [list set ::auto_path $::auto_path]
+    $child eval $::package_index
     $child eval [list source [file join $::here shown.tcl]]
     $child eval [list example::run $name 1 $code]
     if {[$child eval {set example::checked}] == 0} {
