@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "array/core/placement.hpp"
+#include "array/linalg/length.hpp"
 #include "array/linalg/product.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/operations/precision.hpp"
@@ -54,10 +55,6 @@ Scalar middle_of(const Array& x) {
     return Scalar(std::midpoint(low.as<double>(), high.as<double>()));
 }
 
-double length_of(const Array& vector) {
-    return norm(vector, {0}, 2).item().as<double>();
-}
-
 /// The basis written in powers of some variable.
 struct Powers {
     /// A column of coefficients for each polynomial.
@@ -70,7 +67,7 @@ class OrthonormalBasis {
 public:
     OrthonormalBasis(const Array& offsets, const Array& weights, std::int64_t degree)
         : reach_(reduce_all(Reduction::maximum, apply(op::abs, offsets)).as<double>()) {
-        const double size = length_of(weights);
+        const double size = vector_length(weights);
         if (!(size > 0) || std::isinf(size)) {
             throw Error({"VALUE", "RANGE"}, "the weights must be finite, and not all 0");
         }
@@ -127,7 +124,7 @@ private:
             }
         }
         evaluate(next);
-        parts.push_back(length_of(next));
+        parts.push_back(vector_length(next));
         if (!(parts.back() > least_independent_part)) {
             throw Error({"ARITH", "SINGULAR"},
                         "a fit of degree {} needs {} different values of x, but there are {}",

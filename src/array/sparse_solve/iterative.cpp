@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "array/core/placement.hpp"
+#include "array/linalg/length.hpp"
 #include "array/linalg/product.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/operations/precision.hpp"
@@ -23,10 +24,6 @@ namespace pinion {
 namespace {
 
 constexpr std::array<std::string_view, 3> method_names{"cg", "bicgstab", "gmres"};
-
-double length_of(const Array& vector) {
-    return norm(vector, {0}, 2).item().as<double>();
-}
 
 // Equations on flat vectors of one type.
 struct System {
@@ -89,8 +86,8 @@ private:
 
     Sizes sizes_of(const Array& vector) const {
         evaluate(vector);
-        const double plain = length_of(vector);
-        return {plain, system_.weights ? length_of(vector * *system_.weights) : plain};
+        const double plain = vector_length(vector);
+        return {plain, system_.weights ? vector_length(vector * *system_.weights) : plain};
     }
 
     bool makes_progress(double excess) {
