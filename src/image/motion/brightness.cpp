@@ -69,23 +69,25 @@ std::optional<Array> brightness_to_match(const Array& image) {
     return brightness.with_mark(Mark::none);
 }
 
-void leave_out_fixed_pixels(Array& image, Array& reference) {
+bool leave_out_fixed_pixels(Array& image, Array& reference) {
     if (image.shape() != reference.shape()) {
-        return;
+        return false;
     }
     const Array is_fixed =
         (lone_pixels(image) && lone_pixels(reference)) || outside_field(image, reference);
     evaluate(is_fixed);
     if (!any_of(is_fixed)) {
-        return;
+        return false;
     }
     const auto rest = brightness_to_match(where(is_fixed, std::nan(""), image));
     const auto other_rest = brightness_to_match(where(is_fixed, std::nan(""), reference));
     // If they are all that there is, they are the scene.
-    if (rest && other_rest) {
-        image = *rest;
-        reference = *other_rest;
+    if (!rest || !other_rest) {
+        return false;
     }
+    image = *rest;
+    reference = *other_rest;
+    return true;
 }
 
 }  // namespace pinion

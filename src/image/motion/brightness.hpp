@@ -14,6 +14,7 @@ std::optional<Array> brightness_to_match(const Array& image);
 
 /// Makes NaN of what two of those owe to the instrument: lone pixels that stand out at the same
 /// place, and the dark round a field of view. These would outvote the scene for a shift of 0.
-void leave_out_fixed_pixels(Array& image, Array& reference);
+/// Gives whether the images have changed.
+bool leave_out_fixed_pixels(Array& image, Array& reference);
 
 }  // namespace pinion

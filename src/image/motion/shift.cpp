@@ -213,13 +213,10 @@ bool is_match(const Array& spectrum, const Shift& shift, double peak) {
 }
 
 // Windows pull the answer towards their own shift, so they follow it until it stays.
-std::optional<Shift> best_shift(Array image, Array reference) {
+std::optional<Shift> best_shift(const Slopes& moved, const Slopes& fixed) {
     constexpr int most_rounds = 40;
     constexpr double settled = 0.0055;
-    leave_out_fixed_pixels(image, reference);
-    const Slopes moved(image);
-    const Slopes fixed(reference);
-    Array spectrum = cross_spectrum(moved, fixed, Shift(image.rank()));
+    Array spectrum = cross_spectrum(moved, fixed, Shift(moved.shape().size()));
     Shift shift = best_whole_shift(spectrum);
     climb_to_peak(spectrum, shift);
     for (int round = 0; round < most_rounds; ++round) {
@@ -234,11 +231,31 @@ std::optional<Shift> best_shift(Array image, Array reference) {
     return std::nullopt;
 }
 
-// Without the axes of one pixel, along which nothing can move.
-std::optional<Array> scene_of(const Array& image) {
-    const std::optional<Array> brightness = brightness_to_match(image);
-    return brightness ? std::optional(squeeze(*brightness)) : std::nullopt;
-}
+/// An image to match, which keeps its slopes for the next match.
+class Scene {
+public:
+    /// Without the axes of one pixel, along which nothing can move.
+    static std::optional<Scene> of(const Array& image) {
+        const std::optional<Array> brightness = brightness_to_match(image);
+        return brightness ? std::optional(Scene(squeeze(*brightness))) : std::nullopt;
+    }
+
+    std::optional<Shift> shift_from(Scene& reference) {
+        Array moved = brightness_;
+        Array fixed = reference.brightness_;
+        // What is left out depends on both images, so those slopes serve only once.
+        return leave_out_fixed_pixels(moved, fixed) ? best_shift(Slopes(moved), Slopes(fixed))
+                                                    : best_shift(slopes(), reference.slopes());
+    }
+
+private:
+    explicit Scene(Array brightness) : brightness_(std::move(brightness)) {}
+
+    const Slopes& slopes() { return slopes_ ? *slopes_ : slopes_.emplace(brightness_); }
+
+    Array brightness_;
+    std::optional<Slopes> slopes_;
+};
 
 // Adds the elements of a shift for an image of `shape`, to the thousandth of a pixel.
 void append_shift(std::vector<double>& out, const std::optional<Shift>& shift, const Shape& shape) {
@@ -262,10 +279,10 @@ Array find_shift(const Array& image, const Array& reference) {
     check_image(image);
     check_image(reference);
     check_same_shape(image, reference, "reference");
-    const std::optional<Array> moved = scene_of(image);
-    const std::optional<Array> fixed = scene_of(reference.with_channels_of(image));
+    std::optional<Scene> moved = Scene::of(image);
+    std::optional<Scene> fixed = Scene::of(reference.with_channels_of(image));
     std::vector<double> shift;
-    append_shift(shift, moved && fixed ? best_shift(*moved, *fixed) : std::nullopt,
+    append_shift(shift, moved && fixed ? moved->shift_from(*fixed) : std::nullopt,
                  spatial_shape(image));
     return vector_of(shift);
 }
@@ -280,13 +297,13 @@ Array find_drift(const Array& movie, DriftAnchor anchor) {
     Shape shape = spatial_shape(movie);
     shape.erase(0);
     std::vector<double> rows;
-    std::optional<Array> fixed;
+    std::optional<Scene> fixed;
     Shift fixed_at(without_ones(shape).size());
     for (std::int64_t frame = 0; frame < movie.extent(0); ++frame) {
-        std::optional<Array> moved = scene_of(layer(movie, 0, frame));
+        std::optional<Scene> moved = Scene::of(layer(movie, 0, frame));
         std::optional<Shift> shift;
         if (moved) {
-            shift = fixed ? best_shift(*moved, *fixed) : fixed_at;
+            shift = fixed ? moved->shift_from(*fixed) : fixed_at;
         }
         if (shift) {
             std::transform(shift->begin(), shift->end(), fixed_at.begin(), shift->begin(),
