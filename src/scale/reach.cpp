@@ -54,10 +54,11 @@ void Reach::join(const Reach& other) {
 
 void Reach::check_halo(std::optional<std::int64_t> halo) const {
     if (!late_reader_.empty()) {
-        throw Error({"TILED", "WHOLE"},
-                    "{} reads the labels of other rows, which label gives only to their own slab: "
-                    "call it in a second job, on the labels",
-                    late_reader_);
+        throw Error(
+            {"TILED", "WHOLE"},
+            "{} reads the labels of other rows, which label and its like give only to their "
+            "own slab: call it in a second job, on the result",
+            late_reader_);
     }
     if (!halo && has_kernel()) {
         throw Error({"TILED", "HALO"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "array/bins/sum_by_key.hpp"
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
 #include "array/reduce/reduce.hpp"
@@ -28,7 +29,8 @@ JoinedLabels::Fingerprint fingerprint_of(const Array& labels) {
 
 }  // namespace
 
-JoinedLabels::Pieces JoinedLabels::find_pieces(const Array& slab) const {
+JoinedLabels::Pieces JoinedLabels::find_pieces(const Array& slab,
+                                               const std::optional<Array>& counted) const {
     evaluate(slab);
     const Array labels = label(slab, connectivity_);
     const std::int64_t last = slab.extent(0) - 1;
@@ -42,6 +44,12 @@ JoinedLabels::Pieces JoinedLabels::find_pieces(const Array& slab) const {
         const Array rows = concatenate(latest_->last_pixels, row_on_host(slab, 0), 0);
         pieces.seam = dense_on_host(label(rows, connectivity_));
     }
+    if (counted) {
+        const Array counts =
+            dense_on_host(cast(sum_by_key(labels, *counted, pieces.print.count + 1), DType::int64));
+        const auto* const first = counts.host_data<std::int64_t>();
+        pieces.weights.assign(first + 1, first + counts.size());
+    }
     return pieces;
 }
 
@@ -53,6 +61,7 @@ void JoinedLabels::add(const Pieces& pieces) {
         join_across_seam(*latest_, pieces);
     }
     starts_.push_back(start + pieces.print.count);
+    weights_.insert(weights_.end(), pieces.weights.begin(), pieces.weights.end());
     prints_.push_back(pieces.print);
     latest_ = pieces;
 }
@@ -96,6 +105,17 @@ void JoinedLabels::number_objects() {
         links_[piece] = link == piece ? ++count : links_[link];
     }
     latest_.reset();
+}
+
+void JoinedLabels::sift_objects(std::int64_t least_heavy, bool keeps_heavy) {
+    std::vector<std::int64_t> totals(links_.size());
+    for (std::size_t piece = 1; piece < links_.size(); ++piece) {
+        totals[links_[piece]] += weights_[piece];
+    }
+    for (std::int32_t& link : links_) {
+        link = (totals[link] >= least_heavy) == keeps_heavy ? 1 : 0;
+    }
+    weights_ = {};
 }
 
 std::optional<Array> JoinedLabels::labels_of(const Array& slab, std::size_t position) const {

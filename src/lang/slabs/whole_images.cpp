@@ -163,14 +163,31 @@ Value whole_threshold(Call& call) {
     });
 }
 
+/// What is made of the objects, once they are joined.
+enum class ObjectJob : std::uint8_t { label, remove_small, clear_border, fill_holes };
+
+/// The mask of a share's pixels that lie on the border of the whole.
+Array border_of(const Share& share, const Shape& shape) {
+    const Array row = grid(shape, 0) + share.first;
+    Array is_border = row == 0 || row == share.total - 1;
+    for (std::size_t axis = 1; axis < shape.size(); ++axis) {
+        is_border = is_border || grid(shape, axis) == 0 || grid(shape, axis) == shape[axis] - 1;
+    }
+    return is_border;
+}
+
 /// Reals take a pass of their own, since a fraction anywhere makes their plane a mask.
 class WholeLabels final : public WholeQuestion {
 public:
-    WholeLabels(const Array& image, std::int64_t connectivity)
-        : seeks_fractions_(!is_exact(image.type())),
-          planes_(static_cast<std::size_t>(channel_count(image)), {JoinedLabels(connectivity)}) {
+    WholeLabels(ObjectJob job, const Call& call, const Array& image)
+        : job_(job),
+          least_heavy_(job == ObjectJob::remove_small ? call.get<std::int64_t>("n") : 1),
+          seeks_fractions_(!is_exact(image.type()) && job != ObjectJob::fill_holes) {
+        const auto connectivity = call.get<std::int64_t>("connectivity");
         // This refuses a bad argument.
-        label(narrow(image, 0, 0, 0), connectivity);
+        remove_small(narrow(image, 0, 0, 0), least_heavy_, connectivity);
+        planes_.resize(static_cast<std::size_t>(channel_count(image)),
+                       {JoinedLabels(connectivity)});
     }
 
     void gather(Call& /*call*/, const Share& share) override {
@@ -186,7 +203,8 @@ public:
         }
         std::vector<JoinedLabels::Pieces> pieces;
         for (const Plane& one : planes_) {
-            pieces.push_back(one.joined.find_pieces(pixels_of(share.array, std::ssize(pieces))));
+            const Array pixels = pixels_of(share.array, std::ssize(pieces));
+            pieces.push_back(one.joined.find_pieces(pixels, counted(share, pixels)));
         }
         for (std::size_t channel = 0; channel < planes_.size(); ++channel) {
             planes_[channel].joined.add(pieces[channel]);
@@ -200,6 +218,9 @@ public:
         }
         for (Plane& one : planes_) {
             one.joined.number_objects();
+            if (job_ != ObjectJob::label) {
+                one.joined.sift_objects(least_heavy_, job_ == ObjectJob::remove_small);
+            }
         }
         return true;
     }
@@ -210,14 +231,16 @@ public:
         check_channels(share.array);
         const auto position = static_cast<std::size_t>(
             std::lower_bound(firsts_.begin(), firsts_.end(), share.first) - firsts_.begin());
-        const Array labels = by_planes(share.array, DType::int32, [&](std::int64_t channel) {
+        const DType sifted = job_ == ObjectJob::fill_holes ? DType::boolean : share.array.type();
+        const DType type = job_ == ObjectJob::label ? DType::int32 : sifted;
+        const Array labels = by_planes(share.array, type, [&](std::int64_t channel) {
             const std::optional<Array> found =
                 planes_[static_cast<std::size_t>(channel)].joined.labels_of(
                     pixels_of(share.array, channel), position);
             if (!found) {
                 call.refuse("gets other pixels on each pass");
             }
-            return *found;
+            return result_from(*found, plane(share.array, channel));
         });
         Cut cut = share.cut;
         cut.reach.lose_halo();
@@ -237,7 +260,7 @@ private:
         }
         Shape shape = labels.shape();
         shape[0] = place.wide.count();
-        const Array zeros = full(Scalar(DType::int32), shape);
+        const Array zeros = full(Scalar(labels.type()), shape);
         Layout own = Layout::row_major(labels.shape());
         own.offset = (place.own.first - place.wide.first) * (labels.size() / place.own.count());
         return patched(zeros, own, labels).with_channels_of(labels);
@@ -251,11 +274,32 @@ private:
 
     Array pixels_of(const Array& image, std::int64_t channel) const {
         const Array pixels = plane(image, channel);
+        if (job_ == ObjectJob::fill_holes) {
+            return !cast(pixels, DType::boolean);
+        }
         const bool is_mask = planes_[static_cast<std::size_t>(channel)].has_fractions;
         return is_exact(pixels.type()) ? pixels
                                        : cast(pixels, is_mask ? DType::boolean : DType::int64);
     }
 
+    std::optional<Array> counted(const Share& share, const Array& pixels) const {
+        if (job_ == ObjectJob::label) {
+            return std::nullopt;
+        }
+        return job_ == ObjectJob::remove_small ? pixels != 0 : border_of(share, pixels.shape());
+    }
+
+    Array result_from(const Array& labels, const Array& pixels) const {
+        if (job_ == ObjectJob::label) {
+            return labels;
+        }
+        return job_ == ObjectJob::fill_holes
+                   ? labels != 0 || cast(pixels, DType::boolean)
+                   : where(labels != 0, pixels, Array(Scalar(pixels.type())));
+    }
+
+    ObjectJob job_;
+    std::int64_t least_heavy_;
     bool seeks_fractions_;
     std::vector<Plane> planes_;
     /// The first row of each slab.
@@ -268,6 +312,7 @@ void check_rows_first(const Call& call, const Share& share) {
     }
 }
 
+template <ObjectJob Job>
 Value whole_labels(Call& call) {
     const Value& mask = call.arguments().front();
     if (mask.array().size() == 0) {
@@ -275,9 +320,7 @@ Value whole_labels(Call& call) {
     }
     const Share share = image_share(call);
     check_rows_first(call, share);
-    return ask(call, share, [&] {
-        return std::make_unique<WholeLabels>(share.array, call.get<std::int64_t>("connectivity"));
-    });
+    return ask(call, share, [&] { return std::make_unique<WholeLabels>(Job, call, share.array); });
 }
 
 class WholeMeasures final : public WholeQuestion {
@@ -331,7 +374,10 @@ constexpr std::pair<std::string_view, Value (*)(Call&)> whole_image_functions[] 
     {"otsu", whole_threshold<ThresholdMethod::otsu>},
     {"threshold_li", whole_threshold<ThresholdMethod::li>},
     {"threshold_triangle", whole_threshold<ThresholdMethod::triangle>},
-    {"label", whole_labels},
+    {"label", whole_labels<ObjectJob::label>},
+    {"remove_small", whole_labels<ObjectJob::remove_small>},
+    {"clear_border", whole_labels<ObjectJob::clear_border>},
+    {"fill_holes", whole_labels<ObjectJob::fill_holes>},
     {"measure", whole_measures},
 };
 
