@@ -119,6 +119,28 @@ void add_attributes(DicomItem& attributes, DcmItem& item, int depth) {
     }
 }
 
+/// A private attribute lies in the block that its maker has reserved by name.
+std::string siemens_header_in(DcmItem& data) {
+    constexpr Uint16 group = 0x29;
+    constexpr Uint16 image_header = 0x10;
+    for (Uint16 block = 0x10; block < 0x20; ++block) {
+        OFString maker;
+        DcmElement* element = nullptr;
+        if (data.findAndGetOFString({group, block}, maker).good() &&
+            maker == "SIEMENS CSA HEADER" &&
+            data.findAndGetElement(DcmTagKey(group, block << 8 | image_header), element).good() &&
+            element->isLeaf()) {
+            std::string bytes(element->getLength(), 0);
+            return element->getPartialValue(bytes.data(), 0, bytes.size(), nullptr,
+                                            EBO_LittleEndian)
+                           .good()
+                       ? bytes
+                       : "";
+        }
+    }
+    return {};
+}
+
 class Document final : public DicomDocument {
 public:
     explicit Document(DicomBytes bytes) : bytes_(std::move(bytes)) {
@@ -139,6 +161,7 @@ public:
         }
         add_attributes(attributes, *file_.getMetaInfo(), 0);
         add_attributes(attributes, data(), 0);
+        siemens_header = siemens_header_in(data());
     }
 
     void read_stored(std::uint64_t offset, std::span<std::byte> samples, int bits) override {

@@ -13,7 +13,8 @@ namespace pinion {
 
 class BytesProducer final : public DcmProducer {
 public:
-    BytesProducer(const DicomBytes& bytes, offile_off_t start) : bytes_(bytes), position_(start) {}
+    BytesProducer(DicomBytes bytes, offile_off_t start)
+        : bytes_(std::move(bytes)), position_(start) {}
 
     OFBool good() const override { return !has_failed_; }
     OFCondition status() const override { return has_failed_ ? EC_InvalidStream : EC_Normal; }
@@ -34,11 +35,16 @@ public:
         return count;
     }
 
+    void inflate_the_rest() {
+        bytes_ = bytes_.inflated(position_);
+        position_ = 0;
+    }
+
     const DicomBytes& bytes() const { return bytes_; }
     offile_off_t position() const { return position_; }
 
 private:
-    const DicomBytes& bytes_;
+    DicomBytes bytes_;
     offile_off_t position_;
     bool has_failed_ = false;
 };
@@ -48,15 +54,19 @@ public:
     BytesStream(const DicomBytes& bytes, offile_off_t start)
         : DcmInputStream(&producer_), producer_(bytes, start) {}
 
-    /// There is no way back into a deflated file.
-    DcmInputStreamFactory* newFactory() const override {
-        return currentProducer() == &producer_ ? new Factory(producer_) : nullptr;
+    /// Through its own filter DCMTK can't see the end, and allocates whatever length a value
+    /// claims.
+    OFCondition installCompressionFilter(E_StreamCompression /*deflate*/) override {
+        producer_.inflate_the_rest();
+        return EC_Normal;
     }
+
+    DcmInputStreamFactory* newFactory() const override { return new Factory(producer_); }
 
 private:
     class Factory final : public DcmInputStreamFactory {
     public:
-        explicit Factory(const BytesProducer& place) : place_(place) {}
+        explicit Factory(BytesProducer place) : place_(std::move(place)) {}
 
         DcmInputStream* create() const override {
             return new BytesStream(place_.bytes(), place_.position());

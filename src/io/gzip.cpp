@@ -11,12 +11,12 @@ namespace {
 
 constexpr int gzip_window = 16 + MAX_WBITS;
 constexpr std::size_t gzip_block = 1 << 18;
-constexpr std::size_t best_gzip_ratio = 1032;
 
 class Inflater {
 public:
-    explicit Inflater(InputFile packed) : packed_(std::move(packed)), input_(gzip_block) {
-        if (inflateInit2(&stream_, gzip_window) != Z_OK) {
+    Inflater(InputFile packed, bool is_gzip)
+        : packed_(std::move(packed)), input_(gzip_block), is_gzip_(is_gzip) {
+        if (inflateInit2(&stream_, is_gzip ? gzip_window : -MAX_WBITS) != Z_OK) {
             throw std::bad_alloc();
         }
     }
@@ -33,12 +33,12 @@ public:
             const int status = inflate(&stream_, Z_NO_FLUSH);
             if (status == Z_STREAM_END) {
                 // A file may be several, end to end.
-                is_finished_ = !refill() || *stream_.next_in != 0x1f;
+                is_finished_ = !is_gzip_ || !refill() || *stream_.next_in != 0x1f;
                 inflateReset(&stream_);
             } else if (status == Z_BUF_ERROR && has_input) {
                 break;
             } else if (status != Z_OK) {
-                throw damaged_file("gzip file",
+                throw damaged_file(is_gzip_ ? "gzip file" : "deflated data",
                                    stream_.msg != nullptr ? stream_.msg : "it is cut short");
             }
         }
@@ -56,23 +56,29 @@ private:
 
     InputFile packed_;
     std::vector<Bytef> input_;
+    bool is_gzip_;
     z_stream stream_{};
     bool is_finished_ = false;
 };
 
-}  // namespace
-
-InputFile unpacked(InputFile file) {
-    if (!is_gzip(file.head())) {
-        return file;
-    }
+InputFile through_inflater(InputFile file, bool is_gzip) {
     const std::string path = file.path();
     const auto most = file.is_pipe() ? std::nullopt : std::optional(file.size() * best_gzip_ratio);
-    const auto read = [inflater = std::make_shared<Inflater>(std::move(file))](void* bytes,
-                                                                               std::size_t count) {
+    const auto inflater = std::make_shared<Inflater>(std::move(file), is_gzip);
+    const auto read = [inflater](void* bytes, std::size_t count) {
         return inflater->read(static_cast<Bytef*>(bytes), count);
     };
     return InputFile(read, path, most);
+}
+
+}  // namespace
+
+InputFile unpacked(InputFile file) {
+    return is_gzip(file.head()) ? through_inflater(std::move(file), true) : std::move(file);
+}
+
+InputFile inflated(InputFile file) {
+    return through_inflater(std::move(file), false);
 }
 
 void write_gzip(AtomicFile& file, std::initializer_list<std::string_view> pieces) {

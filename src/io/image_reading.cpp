@@ -1,53 +1,20 @@
 #include <algorithm>
-#include <array>
 
 #include "base/system_files.hpp"
-#include "io/bmp.hpp"
+#include "io/decoders.hpp"
 #include "io/dicom/dicom.hpp"
-#include "io/gzip.hpp"
 #include "io/image_file.hpp"
-#include "io/jpeg.hpp"
-#include "io/nifti/nifti.hpp"
-#include "io/png.hpp"
-#include "io/pnm.hpp"
 #include "io/samples.hpp"
 
 namespace pinion {
 namespace {
 
-/// A format either opens as a source, or has pictures that are only decoded whole.
-struct Decoder {
-    std::string_view name;
-    bool (*recognises)(std::string_view head);
-    std::unique_ptr<ImageSource> (*open)(InputFile& file, const ImageChoice& choice) = nullptr;
-    Array (*read)(InputFile& file, std::optional<std::int64_t> page) = nullptr;
-    ArrayForm (*form)(InputFile& file, std::optional<std::int64_t> page) = nullptr;
-};
-
-// DICOM comes first, because its preamble may hold anything, and often a TIFF header.
-constexpr std::array decoders{
-    Decoder{"DICOM", is_dicom, open_dicom},
-    Decoder{"PNG", is_png, nullptr, read_png, png_form},
-    Decoder{"JPEG", is_jpeg, nullptr, read_jpeg, jpeg_form},
-    Decoder{"TIFF", is_tiff, open_tiff},
-    Decoder{"NIfTI", is_nifti, open_nifti},
-    Decoder{"BMP", is_bmp, nullptr, read_bmp, bmp_form},
-    Decoder{"PNM", is_pnm, nullptr, read_pnm, pnm_form},
-};
-
 /// Gives what `use` makes of a file and its decoder.
 template <class Use>
 auto with_decoder(const std::string& path, const Use& use) {
-    return decode_file(path, [&](InputFile& packed) {
-        InputFile file = unpacked(std::move(packed));
-        std::vector<std::string_view> names;
-        for (const Decoder& decoder : decoders) {
-            if (decoder.recognises(file.head())) {
-                return use(file, decoder);
-            }
-            names.push_back(decoder.name);
-        }
-        throw Error({"FILE", "FORMAT"}, "it is not a {} image", list_choices(names));
+    return decode_file(path, [&](InputFile& named) {
+        ImageInput input(std::move(named));
+        return use(input, input.decoder());
     });
 }
 
@@ -70,23 +37,23 @@ ImageInfo part_of(const ImageInfo& info, const Cutout& cutout) {
 }
 
 Array read_single(const std::string& path, const ImageChoice& choice, const Cutout& cutout) {
-    return with_decoder(path, [&](InputFile& file, const Decoder& decoder) {
+    return with_decoder(path, [&](ImageInput& input, const Decoder& decoder) {
         if (decoder.open == nullptr) {
             check_series(decoder.name, choice);
-            return std::get<Array>(cutout_of(decoder.read(file, choice.page), cutout));
+            return std::get<Array>(cutout_of(decoder.read(input.file(), choice.page), cutout));
         }
-        const std::unique_ptr<ImageSource> source = decoder.open(file, choice);
+        const std::unique_ptr<ImageSource> source = input.open(choice);
         check_series(source->info().format, choice);
         return read_source(*source, cutout);
     });
 }
 
 ImageInfo describe_single(const std::string& path, const ImageChoice& choice) {
-    return with_decoder(path, [&](InputFile& file, const Decoder& decoder) {
-        ImageInfo info =
-            decoder.open != nullptr
-                ? decoder.open(file, choice)->info()
-                : ImageInfo::plain(std::string(decoder.name), decoder.form(file, choice.page));
+    return with_decoder(path, [&](ImageInput& input, const Decoder& decoder) {
+        ImageInfo info = decoder.open != nullptr
+                             ? input.open(choice)->info()
+                             : ImageInfo::plain(std::string(decoder.name),
+                                                decoder.form(input.file(), choice.page));
         check_series(info.format, choice);
         info.calibration.check_regular();
         return info;
@@ -229,8 +196,9 @@ ImageInfo describe_image(const ImageFiles& files, const ReadOptions& options) {
 std::vector<SeriesEntry> list_image_series(const ImageFiles& files) {
     std::vector<SeriesEntry> entries = list_dicom_series(files.paths);
     if (entries.empty() && files.kind == ImageFiles::Kind::single) {
-        entries = with_decoder(files.paths[0], [](InputFile& file, const Decoder& decoder) {
-            return decoder.open == open_tiff ? list_tiff_series(file) : std::vector<SeriesEntry>(1);
+        entries = with_decoder(files.paths[0], [](ImageInput& input, const Decoder& decoder) {
+            return decoder.open == open_tiff ? list_tiff_series(input.file())
+                                             : std::vector<SeriesEntry>(1);
         });
         for (SeriesEntry& entry : entries) {
             entry.files = files.paths;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "array/core/placement.hpp"
 #include "array/host/map.hpp"
 #include "base/error.hpp"
 
@@ -28,25 +29,38 @@ void convert_samples(DType from, const void* source, DType to, void* target, std
     cast_loop(from, to)(target, &source, count);
 }
 
+std::vector<double> numbers_in(const Array& array) {
+    const Array dense = dense_on_host(array);
+    std::vector<double> numbers(dense.size());
+    convert_samples(dense.type(), dense.host_bytes(), DType::float64, numbers.data(),
+                    numbers.size());
+    return numbers;
+}
+
+void SampleScale::convert(DType from, const std::byte* source, DType to, std::byte* target,
+                          std::size_t count) const {
+    if (!changes_values() && std::isinf(least) && std::isinf(greatest)) {
+        convert_samples(from, source, to, target, count);
+        return;
+    }
+    std::array<double, 1024> block{};
+    for (std::size_t start = 0; start < count; start += block.size()) {
+        const std::size_t length = std::min(block.size(), count - start);
+        convert_samples(from, source + start * size_of(from), DType::float64, block.data(), length);
+        for (double& value : block) {
+            value = std::clamp(value, least, greatest) * slope + intercept;
+        }
+        convert_samples(DType::float64, block.data(), to, target + start * size_of(to), length);
+    }
+}
+
 Array SampleScale::applied_to(const Array& samples) const {
     if (!changes_values()) {
         return samples;
     }
-    const DType from = samples.type();
-    const DType to = inexact_type(from);
-    const Array values(to, samples.shape());
-    const std::size_t count = samples.size();
-    std::array<double, 1024> block{};
-    for (std::size_t start = 0; start < count; start += block.size()) {
-        const std::size_t length = std::min(block.size(), count - start);
-        convert_samples(from, samples.host_bytes() + start * size_of(from), DType::float64,
-                        block.data(), length);
-        for (double& value : block) {
-            value = value * slope + intercept;
-        }
-        convert_samples(DType::float64, block.data(), to,
-                        values.writable_host_bytes() + start * size_of(to), length);
-    }
+    const Array values(inexact_type(samples.type()), samples.shape());
+    convert(samples.type(), samples.host_bytes(), values.type(), values.writable_host_bytes(),
+            samples.size());
     return values.with_channels_of(samples);
 }
 

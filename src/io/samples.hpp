@@ -3,6 +3,8 @@
 // The encodings of samples that several formats share.
 
 #include <bit>
+#include <cmath>
+#include <vector>
 
 #include "array/core/array.hpp"
 
@@ -72,14 +74,24 @@ void normalise_truths(const Array& truths);
 /// Converts dense samples on the host, as a cast does.
 void convert_samples(DType from, const void* source, DType to, void* target, std::size_t count);
 
+/// The elements of an array that is not complex, in row-major order.
+std::vector<double> numbers_in(const Array& array);
+
 /// A straight line from stored samples to measured values.
 struct SampleScale {
     double slope = 1;
     double intercept = 0;
+    /// Samples beyond these count as these.
+    double least = -HUGE_VAL;
+    double greatest = HUGE_VAL;
 
     bool changes_values() const { return slope != 1 || intercept != 0; }
 
-    /// Dense host samples that are not complex, as reals if their values change. It rounds once.
+    /// As `convert_samples`, with the line applied. It rounds once.
+    void convert(DType from, const std::byte* source, DType to, std::byte* target,
+                 std::size_t count) const;
+
+    /// Dense host samples that are not complex, as reals if their values change.
     Array applied_to(const Array& samples) const;
 };
 

@@ -4,9 +4,7 @@
 #include "base/system_files.hpp"
 #include "io/dicom/dicom.hpp"
 #include "io/extension.hpp"
-#include "io/gzip.hpp"
 #include "io/hdf5/hdf5.hpp"
-#include "io/nifti/nifti.hpp"
 #include "io/npy.hpp"
 #include "io/tiff/tiff.hpp"
 
@@ -19,25 +17,20 @@ void refuse_dataset(const SlabFile& place) {
     }
 }
 
-std::unique_ptr<SlabSource> open_source(InputFile& file, const SlabFile& place) {
-    const std::string head(file.head());
-    if (is_npy(head) || is_dicom(head) || is_tiff(head) || is_nifti(head)) {
+std::unique_ptr<SlabSource> open_source(ImageInput& input, const SlabFile& place) {
+    InputFile& file = input.file();
+    const bool is_archive = is_hdf5(file.head()) && extension_of(place.path) != ".mnc";
+    if (is_npy(file.head()) || (input.opens_as_source() && !is_archive)) {
         refuse_dataset(place);
-        file.allow_seeking();
-        if (is_npy(head)) {
-            return open_npy(file);
+        if (!is_hdf5(file.head())) {
+            file.allow_seeking();
         }
-        // DICOM's preamble may be a TIFF header.
-        if (is_dicom(head)) {
-            return open_dicom(file, {});
-        }
-        return is_tiff(head) ? open_tiff(file) : open_nifti(file, {});
+        return is_npy(file.head()) ? open_npy(file) : input.open({});
     }
-    if (!file.is_pipe() && (is_hdf5(head) || has_hdf5_extension(place.path))) {
+    if (!file.is_pipe() && (is_archive || has_hdf5_extension(place.path))) {
         return open_hdf5_slabs(place.path, place.dataset);
     }
-    throw Error({"FILE", "FORMAT"},
-                "only .npy, TIFF, NIfTI, DICOM and HDF5 files can be read in slabs");
+    throw Error({"FILE", "FORMAT"}, "only .npy, HDF5, TIFF and scans can be read in slabs");
 }
 
 /// All but the channels.
@@ -71,7 +64,7 @@ std::unique_ptr<SlabSink> create_tiff_like_source(AtomicFile& file, const SlabFi
 
 SlabReader::SlabReader(const SlabFile& place) : path_(place.path) {
     if (!place.folder_files) {
-        file_.emplace(unpacked(InputFile(path_)));
+        file_.emplace(InputFile(path_));
     }
     naming_file(path_, [&] {
         source_ = file_ ? open_source(*file_, place)

@@ -6,8 +6,7 @@
 
 #include <memory>
 
-#include "io/input_file.hpp"
-#include "io/scan/calibration.hpp"
+#include "io/decoders.hpp"
 #include "io/slabs.hpp"
 
 namespace pinion {
@@ -39,7 +38,7 @@ public:
 
 private:
     std::string path_;
-    std::optional<InputFile> file_;
+    std::optional<ImageInput> file_;
     std::unique_ptr<SlabSource> source_;
 };
 

@@ -17,6 +17,7 @@
 #include "io/png.hpp"
 #include "io/pnm.hpp"
 #include "io/slab_file.hpp"
+#include "io/volumes/volumes.hpp"
 #include "runtime/settings.hpp"
 #include "target.hpp"
 
@@ -31,6 +32,21 @@ void read_picture(const std::string& path) {
 void read_picture_and_last_page(const std::string& path) {
     read_image({{path}}, {.choice = {.page = -1}});
     read_picture(path);
+}
+
+/// The header of a pair stands for its samples too.
+void read_scan(const std::string& path) {
+    const ReadOptions options{.choice = {.samples_path = path}};
+    read_image({{path}}, {.choice = {.page = -1, .samples_path = path}});
+    const Array image = read_image({{path}}, options);
+    require(image.size() > 0 && image.is_dense(), "an image is empty or not dense");
+    require(describe_image({{path}}, options).form == ArrayForm::of(image),
+            "iminfo has another form");
+}
+
+/// Version 2 is read by the HDF5 library.
+bool is_minc1(std::string_view head) {
+    return is_minc(head) && head.starts_with("CDF");
 }
 
 void read_in_slabs(const std::string& path) {
@@ -57,13 +73,18 @@ struct Decoder {
 };
 
 constexpr std::array decoders{
+    Decoder{"afni", is_afni, read_scan},
     Decoder{"bmp", is_bmp, read_picture},
     Decoder{"dicom", is_dicom, read_picture_and_last_page},
+    Decoder{"ecat", is_ecat, read_scan},
     Decoder{"jpeg", is_jpeg, read_picture},
+    Decoder{"mgh", is_mgh, read_scan},
+    Decoder{"minc", is_minc1, read_scan},
     Decoder{"npy", is_npy, read_in_slabs},
+    Decoder{"par", is_par, read_scan},
     Decoder{"png", is_png, read_picture},
     Decoder{"pnm", is_pnm, read_picture},
-    Decoder{"nifti", is_nifti, read_picture_and_last_page},
+    Decoder{"nifti", is_nifti, read_scan},
     Decoder{"tiff", is_tiff, read_in_slabs},
 };
 

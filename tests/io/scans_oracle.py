@@ -1,18 +1,14 @@
 """`write FOLDER` makes microscope and NIfTI files, each with its array in NAME.npy.
 
-`packaged FOLDER` does the same for links to the DICOM and NIfTI files among the test data of
-pydicom and NiBabel. `read FILE ...` prints what tifffile and NiBabel find in files.
+`read FILE ...` prints what tifffile and NiBabel find in files.
 """
 
 import sys
-import warnings
 from pathlib import Path
 
 import nibabel
 import numpy as np
-import pydicom
 import tifffile
-from pydicom.pixel_data_handlers import util
 
 STACK = np.arange(2 * 3 * 4 * 5 * 6, dtype="uint16").reshape(2, 3, 4, 5, 6)
 AFFINE = np.array([[0, 0.8, 0, 10], [-0.5, 0, 0, 20], [0, 0, 2, -30], [0, 0, 0, 1]])
@@ -104,30 +100,6 @@ def write_niftis(folder):
     expect(folder / "scaled.nii", np.float32(nibabel.load(folder / "scaled.nii").get_fdata().T))
 
 
-def dicom_values(path):
-    data = pydicom.dcmread(path, force=True)
-    values = data.pixel_array
-    if data.PhotometricInterpretation.startswith("YBR_FULL"):
-        values = util.convert_color_space(values, "YBR_FULL", "RGB")
-    return util.apply_modality_lut(values, data) * float(data.get("DoseGridScaling", 1))
-
-
-def link_packaged(folder):
-    warnings.simplefilter("ignore")
-    for package in pydicom, nibabel:
-        for path in sorted(Path(package.__file__).parent.rglob("*")):
-            is_nifti = ".nii" in path.suffixes
-            if is_nifti or path.suffix == ".dcm":
-                try:
-                    values = (np.asanyarray(nibabel.load(path).dataobj).T if is_nifti
-                              else dicom_values(path))
-                except Exception:
-                    continue
-                link = folder / f"{path.parent.parent.parent.name}-{path.name}"
-                link.symlink_to(path)
-                expect(link, np.float64(values))
-
-
 def describe(path):
     if ".nii" in path:
         image = nibabel.load(path)
@@ -153,8 +125,6 @@ if sys.argv[1] == "write":
     write_niftis(Path(sys.argv[2]))
     write_tracks(Path(sys.argv[2]))
     write_slanted(Path(sys.argv[2]))
-elif sys.argv[1] == "packaged":
-    link_packaged(Path(sys.argv[2]))
 else:
     for name in sys.argv[2:]:
         print(*describe(name))

@@ -44,6 +44,8 @@ public:
 
     /// Compressed pixels come interleaved, and PlanarConfiguration says so.
     DicomItem attributes;
+    /// The private header that Siemens gives an image, if it has one.
+    std::string siemens_header;
     Pixels pixels = Pixels::none;
     /// Whether its class is one without an image, such as a report's.
     bool is_of_other_class = false;
@@ -66,6 +68,8 @@ struct DicomBytes {
     std::uint64_t size;
     /// Gives how many it read.
     std::function<std::size_t(std::uint64_t offset, void* destination, std::size_t count)> read;
+    /// What the bytes from an offset hold, which deflate has compressed.
+    std::function<DicomBytes(std::uint64_t offset)> inflated;
 };
 
 }  // namespace pinion

@@ -7,6 +7,7 @@
 #include "base/arithmetic.hpp"
 #include "base/system_libraries.hpp"
 #include "io/dicom/colour.hpp"
+#include "io/gzip.hpp"
 
 namespace pinion {
 namespace {
@@ -38,6 +39,24 @@ auto in_module(const Call& call) {
     } catch (const std::runtime_error& error) {
         throw damaged_file("DICOM", error.what());
     }
+}
+
+/// `owner` is the file itself, or null if that outlives the bytes.
+DicomBytes bytes_of(InputFile& file, const std::shared_ptr<InputFile>& owner) {
+    file.allow_seeking();
+    const auto read = [&file, owner](std::uint64_t offset, void* destination, std::size_t count) {
+        file.seek(offset);
+        return file.read_some(destination, count);
+    };
+    const auto inflate = [&file](std::uint64_t offset) {
+        file.seek(offset);
+        const InputFile::Stream rest = [&](void* bytes, std::size_t count) {
+            return file.read_some(bytes, count);
+        };
+        const auto plain = std::make_shared<InputFile>(inflated(InputFile(rest)));
+        return bytes_of(*plain, plain);
+    };
+    return {file.size(), read, inflate};
 }
 
 std::string text_in(const DicomItem& item, std::string_view keyword) {
@@ -102,12 +121,7 @@ const DicomAttribute* find_attribute(const DicomItem& item, std::string_view key
 
 DicomFile::DicomFile(InputFile& file) {
     static auto* const open = load_dicom_module();
-    file.allow_seeking();
-    const auto read = [&file](std::uint64_t offset, void* destination, std::size_t count) {
-        file.seek(offset);
-        return file.read_some(destination, count);
-    };
-    document_.reset(in_module([&] { return open({file.size(), read}); }));
+    document_.reset(in_module([&] { return open(bytes_of(file, nullptr)); }));
 }
 
 bool DicomFile::is_image() const {
@@ -192,11 +206,20 @@ const DicomFrameLayout& DicomFile::layout() {
                                                     document_->pixel_bytes, claim));
         }
     }
+    if (found.frames == 1) {
+        mosaic_ = Mosaic::find(document_->siemens_header, found);
+    }
     return layout_.emplace(found);
 }
 
+const std::optional<Mosaic>& DicomFile::mosaic() {
+    layout();
+    return mosaic_;
+}
+
 std::int64_t DicomFile::frame_count() {
-    return layout().frames;
+    const std::optional<Mosaic>& tiles = mosaic();
+    return tiles ? tiles->count : layout().frames;
 }
 
 DType DicomFile::stored_type() {
@@ -225,7 +248,11 @@ const DicomItem* DicomFile::modality_table() const {
 }
 
 ArrayForm DicomFile::frame_form(std::int64_t frame) {
-    const DicomFrameLayout& shape = layout();
+    DicomFrameLayout shape = layout();
+    if (mosaic_) {
+        shape.rows = mosaic_->rows;
+        shape.columns = mosaic_->columns;
+    }
     ArrayForm form = image_form(stored_type(), shape.rows, shape.columns, shape.samples);
     if (text("PhotometricInterpretation") == "PALETTE COLOR") {
         return image_form(DType::uint8, shape.rows, shape.columns, 3);
@@ -301,6 +328,17 @@ void DicomFile::keep_stored_bits(const Array& samples) const {
 }
 
 Array DicomFile::read_frame(std::int64_t frame) {
+    const std::optional<Mosaic>& tiles = mosaic();
+    if (!tiles) {
+        return read_picture(frame);
+    }
+    if (!mosaic_picture_) {
+        mosaic_picture_ = read_picture(0);
+    }
+    return tiles->tile(*mosaic_picture_, frame);
+}
+
+Array DicomFile::read_picture(std::int64_t frame) {
     const DicomFrameLayout& shape = layout();
     const ArrayForm stored = image_form(stored_type(), shape.rows, shape.columns, shape.samples);
     decoded_bytes(stored.type, stored.shape);

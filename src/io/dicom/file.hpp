@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "io/dicom/document.hpp"
+#include "io/dicom/mosaic.hpp"
 #include "io/input_file.hpp"
 #include "io/item.hpp"
 #include "io/samples.hpp"
@@ -37,6 +38,8 @@ public:
     Members tags() const;
 
     /// The rest refuse a file whose pixels are not supported, or are too few.
+    /// The tiles of a mosaic count as frames.
+    const std::optional<Mosaic>& mosaic();
     std::int64_t frame_count();
     ArrayForm frame_form(std::int64_t frame);
     /// Dense on the host.
@@ -50,11 +53,14 @@ private:
     DType stored_type();
     SampleScale rescaling(std::int64_t frame) const;
     const DicomItem* modality_table() const;
+    Array read_picture(std::int64_t frame);
     Array read_stored(std::int64_t frame);
     void keep_stored_bits(const Array& samples) const;
 
     std::unique_ptr<DicomDocument> document_;
     std::optional<DicomFrameLayout> layout_;
+    std::optional<Mosaic> mosaic_;
+    std::optional<Array> mosaic_picture_;
 };
 
 }  // namespace pinion

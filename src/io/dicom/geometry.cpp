@@ -16,18 +16,25 @@ Vector3 reversed_at(const Numbers& numbers, std::size_t first) {
     return {numbers[first + 2], numbers[first + 1], numbers[first]};
 }
 
-Vector3 moved(const Vector3& start, const Vector3& along, double distance) {
-    return {start[0] + along[0] * distance, start[1] + along[1] * distance,
-            start[2] + along[2] * distance};
-}
-
 double distance_between(const Vector3& a, const Vector3& b) {
-    return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+    return length_of_vector(moved_along(a, b, -1));
 }
 
 Vector3 normal_of(const std::vector<Vector3>& direction) {
     const Vector3 normal = cross_product(direction[0], direction[1]);
-    return moved({}, normal, 1 / distance_between(normal, {}));
+    return moved_along({}, normal, 1 / length_of_vector(normal));
+}
+
+/// The last decimal place that a coordinate of the frames' positions uses, from 0.1 down.
+double last_decimal(const std::vector<DicomFrame>& frames, std::size_t coordinate) {
+    double unit = position_tolerance;
+    for (const DicomFrame& frame : frames) {
+        while (unit > 1e-6 &&
+               std::abs(std::remainder((*frame.position)[coordinate], unit)) > 1e-8) {
+            unit /= 10;
+        }
+    }
+    return unit;
 }
 
 class Arranger {
@@ -154,14 +161,34 @@ private:
             const DicomFrame& frame = *places[i][0];
             const double height = heights[i];
             const double shift =
-                distance_between(moved(*first.position, normal_, height), *frame.position);
+                distance_between(moved_along(*first.position, normal_, height), *frame.position);
             if (shift > position_tolerance + direction_tolerance * height) {
                 throw irregular(
                     fmt::format("{} is shifted {:.3g} mm sideways from {}, as by a tilted gantry",
                                 name_of(frame), shift, name_of(first)));
             }
         }
+        // A thickness need not be the step, so it only settles what the positions leave open.
+        const bool is_exact = even_step(heights, 1e-6).has_value();
+        for (const double stated : {first.stated_step, is_exact ? 0 : first.thickness}) {
+            if (stated > 0 && could_round_to(stated, heights)) {
+                return stated;
+            }
+        }
         return *step;
+    }
+
+    /// Whether slices at that step have these heights, once their positions are rounded.
+    bool could_round_to(double step, Numbers heights) const {
+        double rounding = same_position_tolerance;
+        for (std::size_t i = 0; i < 3; ++i) {
+            rounding += std::abs(normal_[i]) * last_decimal(frames_, i);
+        }
+        for (std::size_t i = 0; i < heights.size(); ++i) {
+            heights[i] -= step * static_cast<double>(i);
+        }
+        const auto [least, greatest] = std::ranges::minmax(heights);
+        return greatest - least <= std::min(rounding, step / 4);
     }
 
     /// Names the slices whose distance is the furthest from the usual one.
@@ -203,6 +230,12 @@ DicomFrame::DicomFrame(DicomFile& dicom, std::size_t file_index, std::int64_t fr
             spacing = steps;
         }
     }
+    const auto length = [&](std::string_view keyword) {
+        const Numbers found = numbers("PixelMeasuresSequence", keyword);
+        return found.empty() ? 0 : std::abs(found[0]);
+    };
+    stated_step = length("SpacingBetweenSlices");
+    thickness = length("SliceThickness");
     const auto order = [&](std::string_view keyword) {
         return finite_number(dicom.frame_text(index, "FrameContentSequence", keyword)).value_or(0);
     };
@@ -214,7 +247,7 @@ DicomFrame::DicomFrame(DicomFile& dicom, std::size_t file_index, std::int64_t fr
         return;
     }
     direction = {reversed_at(cosines, 3), reversed_at(cosines, 0)};
-    if (std::abs(distance_between(cross_product(direction[0], direction[1]), {}) - 1) > 1e-2) {
+    if (std::abs(length_of_vector(cross_product(direction[0], direction[1])) - 1) > 1e-2) {
         direction.clear();
         return;
     }
@@ -222,12 +255,34 @@ DicomFrame::DicomFrame(DicomFile& dicom, std::size_t file_index, std::int64_t fr
     if (place.size() != 3 || std::hypot(place[0], place[1], place[2]) > 1e9) {
         return;
     }
-    if (dicom.frame_count() == 1 || dicom.has_own_group(index, "PlanePositionSequence")) {
+    if (const std::optional<Mosaic>& mosaic = dicom.mosaic()) {
+        position = position_of_tile(*mosaic, reversed_at(place, 0));
+    } else if (dicom.frame_count() == 1 || dicom.has_own_group(index, "PlanePositionSequence")) {
         position = reversed_at(place, 0);
     } else if (const Numbers offsets = numbers("", "GridFrameOffsetVector");
                std::ssize(offsets) == dicom.frame_count()) {
-        position = moved(reversed_at(place, 0), normal_of(direction), offsets[index] - offsets[0]);
+        position =
+            moved_along(reversed_at(place, 0), normal_of(direction), offsets[index] - offsets[0]);
     }
+}
+
+/// The corner is that of the whole picture, as if it were one slice with the first one's centre.
+std::optional<Vector3> DicomFrame::position_of_tile(const Mosaic& mosaic,
+                                                    const Vector3& corner) const {
+    const double step = stated_step > 0 ? stated_step : thickness;
+    if (spacing.empty() || step == 0) {
+        return std::nullopt;
+    }
+    const double margin = static_cast<double>(mosaic.across - 1) / 2;
+    Vector3 place =
+        moved_along(corner, direction[0], margin * static_cast<double>(mosaic.rows) * spacing[0]);
+    place =
+        moved_along(place, direction[1], margin * static_cast<double>(mosaic.columns) * spacing[1]);
+    const Vector3 normal = normal_of(direction);
+    const bool falls =
+        mosaic.normal.size() == 3 && dot_product(reversed_at(mosaic.normal, 0), normal) < 0;
+    place = moved_along(place, normal, static_cast<double>(falls ? -index : index) * step);
+    return length_of_vector(place) < 1e9 ? std::optional(place) : std::nullopt;
 }
 
 bool DicomFrame::is_parallel_to(const DicomFrame& other) const {

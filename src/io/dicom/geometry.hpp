@@ -22,11 +22,17 @@ struct DicomFrame {
     /// Each of these is empty if the file does not say.
     Numbers spacing;
     std::optional<Vector3> position;
+    /// From slice to slice, and through one; or 0.
+    double stated_step = 0;
+    double thickness = 0;
     /// Down a column and along a row.
     std::vector<Vector3> direction;
     /// What orders the frames at one position, the weightiest first.
     std::array<double, 4> moment{};
     std::optional<double> instance;
+
+private:
+    std::optional<Vector3> position_of_tile(const Mosaic& mosaic, const Vector3& corner) const;
 };
 
 /// Frames in row-major order, with the axes that they make.

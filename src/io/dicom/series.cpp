@@ -131,7 +131,7 @@ DicomVolume slice_of(const DicomVolume& volume, std::int64_t page) {
                : DicomVolume{.frames = {frame}, .calibration = {.spacing = frame.spacing}};
 }
 
-class DicomSource final : public ImageSource {
+class DicomSource final : public PlaneSource {
 public:
     /// Of one file.
     DicomSource(InputFile& file, std::optional<std::int64_t> page) : only_(std::in_place, file) {

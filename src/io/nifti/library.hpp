@@ -8,8 +8,7 @@
 #include <memory>
 
 #include "base/optional_library.hpp"
-#include "io/scan/numbers.hpp"
-#include "io/slabs.hpp"
+#include "io/scan/voxel_grid.hpp"
 
 namespace pinion {
 
@@ -41,9 +40,5 @@ inline constexpr std::array nifti_types{
 
 /// By their codes.
 inline constexpr std::array<std::string_view, 4> nifti_lengths{"", "m", "mm", "um"};
-
-/// NIfTI's x and y point right and forwards, and DICOM's, which Pinion uses, left and back. By z, y
-/// and x.
-inline constexpr Vector3 nifti_signs{1, -1, -1};
 
 }  // namespace pinion

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "io/input_file.hpp"
-#include "io/scan/image_source.hpp"
+#include "io/scan/pairs.hpp"
 
 namespace pinion {
+
+inline constexpr FilePair nifti_pair{".hdr", ".img"};
 
 /// NIfTI-1, NIfTI-2, or the older Analyze.
 bool is_nifti(std::string_view head);

@@ -1,10 +1,11 @@
 #include <cmath>
 #include <cstring>
 
-#include "base/system_files.hpp"
+#include "io/nifti/analyze.hpp"
 #include "io/nifti/library.hpp"
 #include "io/nifti/nifti.hpp"
-#include "io/samples.hpp"
+#include "io/scan/derived_source.hpp"
+#include "io/scan/raw_source.hpp"
 #include "io/scan/units.hpp"
 
 namespace pinion {
@@ -57,9 +58,9 @@ void check_header(const Stored& stored) {
     }
 }
 
-class NiftiSource final : public ImageSource {
+class NiftiReader {
 public:
-    NiftiSource(InputFile& file, const ImageChoice& choice) : file_(&file) {
+    explicit NiftiReader(InputFile& file) : file_(file) {
         if (starts_header<nifti_1_header>(file.head())) {
             read_header(1, PINION_NIFTI(nifti_convert_n1hdr2nim));
         } else {
@@ -68,18 +69,27 @@ public:
         describe_samples();
         describe_space();
         describe_time_and_tags();
-        if (choice.page) {
-            keep_page(*choice.page);
+    }
+
+    std::unique_ptr<ImageSource> open(const ImageChoice& choice) const {
+        RawRun run{start_, info_.form.shape.product(), info_.form.type, fields_.is_big_endian};
+        if (is_analyze_ && !info_.form.has_channels && !is_complex(run.type)) {
+            run.scale = analyze_scale(fields_);
+        } else if (header_->scl_slope != 0 && !info_.form.has_channels) {
+            run.scale = {header_->scl_slope, header_->scl_inter};
         }
+        return is_pair_ ? open_raw_image(nifti_pair.samples_path(file_, choice), info_, {run})
+                        : open_raw_image(file_, info_, {run});
     }
 
 private:
     template <class Stored>
     void read_header(int version, nifti_image* (*convert)(Stored, const char*)) {
-        is_swapped_ = starts_header<Stored>(file_->head(), true);
+        const bool is_swapped = starts_header<Stored>(file_.head(), true);
+        fields_ = Fields::read(file_, sizeof(Stored), is_swapped == host_is_little_endian);
         Stored stored{};
-        file_->read(&stored, sizeof stored);
-        if (is_swapped_) {
+        std::memcpy(&stored, fields_.bytes.data(), sizeof stored);
+        if (is_swapped) {
             PINION_NIFTI(swap_nifti_header)(&stored, version);
         }
         check_header(stored);
@@ -87,84 +97,78 @@ private:
         if (!header_) {
             throw damaged_file("NIfTI", "its header is not valid");
         }
+        is_analyze_ = NIFTI_VERSION(stored) == 0;
+        is_pair_ = is_analyze_ || !NIFTI_ONEFILE(stored);
         has_spacing_ = stored.pixdim[1] != 0 && stored.pixdim[2] != 0;
         has_depth_ = stored.dim[0] > 2 && stored.pixdim[3] != 0;
         has_interval_ = stored.pixdim[4] > 0;
         precision_ = version == 1 ? float32_tolerance : 0;
-        start_ = static_cast<std::size_t>(stored.vox_offset);
-        if (NIFTI_ONEFILE(stored)) {
-            // Four bytes after the header tell of extensions.
-            start_ = std::max(start_, sizeof stored + 4);
-        } else {
-            const auto samples = system_path(file_->path()).replace_extension(".img");
-            file_ = &samples_file_.emplace(path_string(samples));
-        }
+        // Four bytes after the header tell of extensions.
+        start_ =
+            std::max(static_cast<std::size_t>(stored.vox_offset), is_pair_ ? 0 : sizeof stored + 4);
+    }
+
+    /// CIFTI keeps a matrix in the axes after those of space and time.
+    bool is_cifti() const {
+        const auto* const extents = header_->dim + 1;
+        return header_->intent_code / 100 == 30 && header_->ndim > 5 &&
+               std::count(extents, extents + 4, 1) == 4;
     }
 
     void describe_samples() {
         const NiftiType& stored = nifti_type(header_->datatype);
-        stored_type_ = stored.type;
         std::int64_t rank = header_->ndim;
-        while (rank > 3 && header_->dim[rank] == 1) {
+        while (rank > 3 && header_->dim[rank] == 1 && !is_cifti()) {
             --rank;
         }
         ArrayForm form{stored.type, {}, stored.channels > 1, stored.channels == 4};
-        for (std::int64_t axis = rank; axis > 0; --axis) {
+        for (std::int64_t axis = rank; axis > (is_cifti() ? 4 : 0); --axis) {
             form.shape.push_back(header_->dim[axis]);
         }
-        height_ = form.shape[std::max<std::int64_t>(rank - 2, 0)];
-        width_ = rank > 1 ? form.shape.back() : 1;
         if (form.has_channels) {
             form.shape.push_back(stored.channels);
         }
-        const std::size_t bytes = checked_size(form.shape) * size_of(stored.type);
-        file_->expect(start_ - file_->position() + bytes);
-
-        if (header_->scl_slope != 0 && !form.has_channels) {
-            rescaling_ = {header_->scl_slope, header_->scl_inter};
-        }
-        if (rescaling_.changes_values() && is_complex(stored.type)) {
-            throw Error({"FILE", "FORMAT"}, "complex NIfTI with a slope is not supported");
-        }
-        form.type = rescaling_.changes_values() ? inexact_type(stored.type) : stored.type;
+        checked_size(form.shape);
         info_ = ImageInfo::plain("NIfTI", form);
         std::string& axes = info_.calibration.axes;
-        for (std::int64_t axis = 3; axis <= std::min<std::int64_t>(rank, 4); ++axis) {
+        for (std::int64_t axis = 3; axis <= std::min<std::int64_t>(rank, 4) && !is_cifti();
+             ++axis) {
             axes[rank - axis] = axis == 3 ? 'z' : 't';
         }
     }
 
+    VoxelGrid stated_grid(bool has_z) const {
+        const auto& matrix = (header_->sform_code > 0 ? header_->sto_xyz : header_->qto_xyz).m;
+        const auto column = [&](int i) {
+            return Vector3{matrix[0][i], matrix[1][i], matrix[2][i]};
+        };
+        const auto unit = static_cast<std::size_t>(header_->xyz_units);
+        VoxelGrid grid{.anchor = column(3), .precision = precision_};
+        grid.unit = unit < nifti_lengths.size() ? nifti_lengths[unit] : "";
+        for (int axis = has_z ? 2 : 1; axis >= 0; --axis) {
+            grid.steps.push_back(column(axis));
+            grid.lengths.push_back(header_->pixdim[axis + 1]);
+        }
+        return grid;
+    }
+
     void describe_space() {
         Calibration& calibration = info_.calibration;
-        const bool is_placed = header_->sform_code > 0 || header_->qform_code > 0;
-        if (!calibration.has_axis('x') || !(is_placed || has_spacing_)) {
+        const bool has_z = calibration.has_axis('z');
+        if (!calibration.has_axis('x') || is_cifti()) {
             return;
         }
-        const auto& matrix = (header_->sform_code > 0 ? header_->sto_xyz : header_->qto_xyz).m;
-        const bool has_z = calibration.has_axis('z') && (is_placed || has_depth_);
-        for (int column = has_z ? 2 : 1; column >= 0; --column) {
-            const double length =
-                std::hypot(matrix[0][column], matrix[1][column], matrix[2][column]);
-            if (!std::isfinite(length) || length == 0) {
-                throw damaged_file("NIfTI", "its matrix gives a voxel no size");
-            }
-            const double stated = std::abs(header_->pixdim[column + 1]);
-            const bool agrees = std::abs(stated - length) < 1e-5 * length;
-            calibration.spacing.push_back(plainest_near(agrees ? stated : length, precision_));
-            if (is_placed) {
-                Vector3& along = calibration.direction.emplace_back();
-                for (std::size_t i = 0; i < 3; ++i) {
-                    along[i] =
-                        plainest_near(nifti_signs[i] * matrix[2 - i][column] / length, precision_);
-                }
-            }
+        if (header_->sform_code > 0 || header_->qform_code > 0) {
+            stated_grid(has_z).place(info_);
+        } else if (const auto grid =
+                       is_analyze_ && has_z ? analyze_grid(fields_, file_.path()) : std::nullopt) {
+            grid->place(info_);
+        } else if (has_spacing_) {
+            stated_grid(has_z && has_depth_).place(info_);
+            calibration.origin.clear();
+            calibration.direction.clear();
+            calibration.unit = is_analyze_ ? analyze_unit(fields_) : calibration.unit;
         }
-        for (std::size_t i = 0; is_placed && i < 3; ++i) {
-            calibration.origin.push_back(
-                plainest_near(nifti_signs[i] * matrix[2 - i][3], precision_));
-        }
-        const auto unit = static_cast<std::size_t>(header_->xyz_units);
-        calibration.unit = unit < nifti_lengths.size() ? nifti_lengths[unit] : "";
     }
 
     void describe_time_and_tags() {
@@ -184,53 +188,18 @@ private:
                       {"scl_inter", Array(header_->scl_inter)}};
     }
 
-    void keep_page(std::int64_t page) {
-        const std::int64_t channels = form().has_channels ? form().shape.back() : 1;
-        first_plane_ = resolve_page(page, form().shape.product() / (height_ * width_ * channels));
-        Calibration& calibration = info_.calibration;
-        const std::size_t leading = calibration.axes.find('y');
-        Cutout box = Cutout().within(form().shape);
-        if (calibration.has_axis('z')) {
-            box.start[leading - 1] = first_plane_ % box.count[leading - 1];
-        }
-        info_ = info_.part(box);
-        for (std::size_t axis = 0; axis < leading; ++axis) {
-            info_.form.shape.erase(0);
-        }
-        calibration.axes.erase(0, leading);
-        calibration.interval.reset();
-        calibration.keep_space_axes(2);
-    }
-
-    void read_plane(std::int64_t plane, Extent rows, Extent columns, std::byte* pixels) override {
-        const std::int64_t channels = form().has_channels ? form().shape.back() : 1;
-        const Array stored = allocate(image_form(stored_type_, rows.size(), width_, channels));
-        const std::size_t row_bytes = stored.bytes() / rows.size();
-        file_->seek(start_ + ((first_plane_ + plane) * height_ + rows.first) * row_bytes);
-        file_->read(stored.writable_host_bytes(), stored.bytes());
-        if (is_swapped_) {
-            swap_byte_order(stored);
-        }
-        copy_plane_part(rescaling_.applied_to(stored), {0, rows.size()}, columns, form().type,
-                        pixels);
-    }
-
-    InputFile* file_;
-    /// The .img beside a header that stands alone.
-    std::optional<InputFile> samples_file_;
+    InputFile& file_;
+    Fields fields_;
     NiftiHeader header_;
-    bool is_swapped_ = false;
+    bool is_analyze_ = false;
+    bool is_pair_ = false;
     /// The library puts 1 in the place of a step of 0.
     bool has_spacing_ = false;
     bool has_depth_ = false;
     bool has_interval_ = false;
     double precision_ = 0;
     std::size_t start_ = 0;
-    DType stored_type_ = DType::uint8;
-    SampleScale rescaling_;
-    std::int64_t height_ = 0;
-    std::int64_t width_ = 0;
-    std::int64_t first_plane_ = 0;
+    ImageInfo info_{};
 };
 
 }  // namespace
@@ -240,7 +209,7 @@ bool is_nifti(std::string_view head) {
 }
 
 std::unique_ptr<ImageSource> open_nifti(InputFile& file, const ImageChoice& choice) {
-    return std::make_unique<NiftiSource>(file, choice);
+    return page_of(NiftiReader(file).open(choice), choice.page);
 }
 
 }  // namespace pinion

@@ -97,9 +97,7 @@ void check_space(const Calibration& given) {
          !std::all_of(given.origin.begin(), given.origin.end(), is_finite))) {
         throw Error({"VALUE", "SHAPE"}, "origin must be {} finite numbers", least);
     }
-    const auto is_unit = [](const Vector3& v) {
-        return std::abs(std::hypot(v[0], v[1], v[2]) - 1) < 1e-2;
-    };
+    const auto is_unit = [](const Vector3& v) { return std::abs(length_of_vector(v) - 1) < 1e-2; };
     if (!given.direction.empty() &&
         (given.direction.size() != count ||
          !std::all_of(given.direction.begin(), given.direction.end(), is_unit))) {

@@ -60,7 +60,12 @@ Array ImageSource::read(std::int64_t first, std::int64_t count) {
     return read_box(Cutout{{first}, {count}}.within(form().shape));
 }
 
-Array ImageSource::read_box(const Cutout& box) {
+ArrayForm ImageSource::form_of(const Cutout& box) const {
+    const bool has_alpha = form().has_alpha && box.count.back() == form().shape.back();
+    return {form().type, box.count, form().has_channels, has_alpha};
+}
+
+Array PlaneSource::read_box(const Cutout& box) {
     const std::string& axes = info_.calibration.axes;
     const auto along = [&](char letter) {
         const std::size_t axis = axes.find(letter);
@@ -69,8 +74,7 @@ Array ImageSource::read_box(const Cutout& box) {
                    : Extent{box.start[axis], box.start[axis] + box.count[axis]};
     };
     const bool has_all_channels = !form().has_channels || box.count.back() == form().shape.back();
-    Array result = allocate(
-        {form().type, box.count, form().has_channels, form().has_alpha && has_all_channels});
+    Array result = allocate(form_of(box));
     if (result.size() == 0) {
         return result;
     }
@@ -96,7 +100,7 @@ Array ImageSource::read_box(const Cutout& box) {
     return result;
 }
 
-void ImageSource::gather_channels(std::int64_t place, Extent rows, Extent columns, Extent channels,
+void PlaneSource::gather_channels(std::int64_t place, Extent rows, Extent columns, Extent channels,
                                   std::byte* pixels) {
     const std::int64_t samples = form().shape.back() / planes_of_channels_;
     const std::size_t bytes = size_of(form().type);

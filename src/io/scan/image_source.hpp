@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 
 #include "io/scan/calibration.hpp"
 
@@ -25,6 +26,8 @@ struct ImageChoice {
     std::optional<std::int64_t> page;
     /// One of several images, by its position, identifier or description.
     std::optional<std::string> series;
+    /// The file of a pair's samples, if that was named and not its header.
+    std::optional<std::string> samples_path;
 };
 
 /// One of the images in a file or a folder.
@@ -41,7 +44,7 @@ struct SeriesEntry {
 std::size_t choose_series(const std::vector<SeriesEntry>& entries,
                           const std::optional<std::string>& wanted);
 
-/// An image that is stored as planes of rows and columns, of which any box can be read alone.
+/// An image of which any box can be read alone.
 class ImageSource : public SlabSource {
 public:
     const ImageInfo& info() const { return info_; }
@@ -50,14 +53,24 @@ public:
     Array read(std::int64_t first, std::int64_t count) final;
 
     /// Dense on the host. The cutout must be exact.
-    Array read_box(const Cutout& box);
+    virtual Array read_box(const Cutout& box) = 0;
+
+protected:
+    ArrayForm form_of(const Cutout& box) const;
+
+    ImageInfo info_{};
+};
+
+/// One that is stored as planes of rows and columns.
+class PlaneSource : public ImageSource {
+public:
+    Array read_box(const Cutout& box) final;
 
 protected:
     /// Fills dense memory with a part of a plane. Planes count in row-major order, over the axes
     /// before y, and then over the planes that share out the channels.
     virtual void read_plane(std::int64_t plane, Extent rows, Extent columns, std::byte* pixels) = 0;
 
-    ImageInfo info_{};
     std::int64_t planes_of_channels_ = 1;
 
 private:

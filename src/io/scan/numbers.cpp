@@ -52,4 +52,12 @@ std::optional<double> even_step(const Numbers& places, double tolerance) {
     return plainest_near(step, 1e-9);
 }
 
+std::optional<double> agreed_interval(std::optional<double> stated,
+                                      std::optional<double> measured) {
+    if (!measured || *measured <= 0) {
+        return std::nullopt;
+    }
+    return stated && std::abs(*stated / *measured - 1) < 0.01 ? stated : measured;
+}
+
 }  // namespace pinion

@@ -110,11 +110,9 @@ Numbers ome_track(const XmlElement& pixels, const std::vector<PageAxis>& axes, c
 
 /// The stated one, unless the planes' own times tell otherwise.
 std::optional<double> ome_interval(const XmlElement& pixels, const std::vector<PageAxis>& axes) {
-    std::optional<double> interval = ome_quantity(pixels, "TimeIncrement", "s", "s");
+    const std::optional<double> interval = ome_quantity(pixels, "TimeIncrement", "s", "s");
     if (const Numbers times = ome_track(pixels, axes, 't', "DeltaT", "s"); !times.empty()) {
-        const std::optional<double> measured = even_step(times);
-        const bool agrees = interval && measured && std::abs(*interval / *measured - 1) < 0.01;
-        interval = agrees ? interval : measured;
+        return agreed_interval(interval, even_step(times));
     }
     return interval > 0 ? interval : std::nullopt;
 }
@@ -145,7 +143,8 @@ Calibration ome_grid(const XmlElement& pixels, const std::vector<PageAxis>& axes
     if (grid.spacing[0] <= 0 || grid.spacing[1] <= 0) {
         return {};
     }
-    // Positions of an unknown unit give no step, but still tell whether there is one.
+    // By the schema, a position without a unit is in the stage's "reference frame", which is no
+    // length. Such positions give no step, but still tell whether there is one.
     const Numbers lengths = ome_track(pixels, axes, 'z', "PositionZ", unit);
     const Numbers heights =
         lengths.empty() ? ome_track(pixels, axes, 'z', "PositionZ", {}) : lengths;

@@ -35,7 +35,7 @@ Calibration known_resolution(const Calibration& resolution) {
     return resolution.unit.empty() || is_default(1) || is_default(72) ? Calibration() : resolution;
 }
 
-class TiffSource final : public ImageSource {
+class TiffSource final : public PlaneSource {
 public:
     TiffSource(InputFile& file, const ImageChoice& choice) : file_(file), tiff_(file) {
         read_notes(choice);
@@ -177,11 +177,11 @@ private:
         if (is_complex(type) || page_form_.has_channels) {
             notes_.rescaling = {};
         }
-        const auto [slope, intercept] = notes_.rescaling;
-        if (type == DType::uint16 && slope == 1 && intercept == -32768) {
+        const SampleScale& line = notes_.rescaling;
+        if (type == DType::uint16 && line.slope == 1 && line.intercept == -32768) {
             return DType::int16;
         }
-        return notes_.rescaling.changes_values() ? inexact_type(type) : type;
+        return line.changes_values() ? inexact_type(type) : type;
     }
 
     void describe_image() {
