@@ -86,6 +86,10 @@ const Inventory& inventory() {
         for (cl_device_id device : present_devices(result.platforms)) {
             result.devices.push_back(describe_device(device));
         }
+        // Scripts take the first platform, and the loader's order is a matter of chance.
+        std::ranges::stable_partition(result.platforms, [&](cl_platform_id platform) {
+            return std::ranges::count(result.devices, platform, &DeviceInfo::platform) > 0;
+        });
         return new Inventory(std::move(result));
     }();
     return *found;
@@ -225,6 +229,12 @@ const std::vector<DeviceInfo>& all_devices() {
 std::vector<cl_device_id> list_devices(cl_platform_id platform, cl_device_type type) {
     cl_uint count = 0;
     const cl_int status = clGetDeviceIDs(platform, type, 0, nullptr, &count);
+    // Each platform with devices must have a default one, but Mesa 22's rusticl names none.
+    if (status == CL_DEVICE_NOT_FOUND && type == CL_DEVICE_TYPE_DEFAULT) {
+        std::vector<cl_device_id> devices = list_devices(platform, CL_DEVICE_TYPE_ALL);
+        devices.resize(std::min<std::size_t>(devices.size(), 1));
+        return devices;
+    }
     // Some drivers have never heard of custom devices.
     if (status == CL_DEVICE_NOT_FOUND || status == CL_INVALID_DEVICE_TYPE) {
         return {};

@@ -1,6 +1,5 @@
 // Preloaded, this changes or reports what passes between Pinion and the driver, as the variable
-// SPY says: "upgrade", "groups", "reads", "refuse"
-// or "locale".
+// SPY says: "upgrade", "groups", "reads", "refuse", "reverse" or "locale".
 
 #define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
@@ -24,7 +23,13 @@ cl_int clGetPlatformIDs(cl_uint size, cl_platform_id* platforms, cl_uint* count)
         setlocale(LC_NUMERIC, "");
         fprintf(stderr, "%.1f\n", 1.5);
     }
-    return REAL(clGetPlatformIDs)(size, platforms, count);
+    const cl_int status = REAL(clGetPlatformIDs)(size, platforms, count);
+    for (cl_uint i = 0; asked_for("reverse") && i < size / 2; ++i) {
+        cl_platform_id first = platforms[i];
+        platforms[i] = platforms[size - 1 - i];
+        platforms[size - 1 - i] = first;
+    }
+    return status;
 }
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info key, size_t size, void* value,
