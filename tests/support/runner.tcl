@@ -12,6 +12,9 @@ namespace eval ::runner {
     variable running 0
     variable totals {passed 0 failed 0 skipped 0}
     variable failed_jobs {}
+
+    # How many tests were skipped for want of each constraint.
+    variable wants {}
     variable times {}
 }
 
@@ -72,6 +75,7 @@ proc ::runner::run {files options} {
     SaveTimes
 
     puts "[llength $jobs] runs on [dict get $device name] in [expr {[clock seconds] - $started}] s"
+    ReportSkips
     foreach name [lsort $failed_jobs] {
         puts "Failed: $name"
     }
@@ -79,6 +83,16 @@ proc ::runner::run {files options} {
         puts "$passed passed, $failed failed, $skipped skipped"
     }
     expr {$failed == 0}
+}
+
+proc ::runner::ReportSkips {} {
+    variable wants
+    if {[dict size $wants] > 0} {
+        set counts [lmap {want count} [lsort -stride 2 -dictionary $wants] {
+            string cat "$want ($count)"
+        }]
+        puts "Skipped for want of: [join $counts {, }]"
+    }
 }
 
 proc ::runner::Name {file} {
@@ -132,6 +146,11 @@ proc ::runner::DescribeDevice {timeout} {
 proc ::runner::JobsFor {file device_type} {
     set name [Name $file]
     set plain [dict create name $name file $file variables {} wrapper {} checked 0]
+    # Pinion would quietly do a device's work on the host. With a device named, that work is an
+    # error instead, and with the highest limit only the tests that ask for a device have any.
+    if {$device_type eq "none"} {
+        dict set plain variables [list PINION_DEVICE=0 PINION_HOST_LIMIT=[expr {1 << 62}]]
+    }
     if {[NeedsDisplay $file]} {
         dict set plain wrapper {xvfb-run --auto-servernum}
     }
@@ -140,7 +159,7 @@ proc ::runner::JobsFor {file device_type} {
         return $jobs
     }
 
-    if {$device_type ne "gpu"} {
+    if {$device_type ni {gpu none}} {
         lappend jobs [dict replace $plain name "$name (gpu schedule)" \
             variables {PINION_SCHEDULE=gpu PINION_BACKGROUND=1}]
     }
@@ -224,9 +243,11 @@ proc ::runner::SaveTimes {} {
 proc ::runner::Start {job folder timeout} {
     variable running
     variable totals
+    variable wants
     if {[dict get $job checked] && [auto_execok oclgrind] eq ""} {
         puts [format "skip  %7s  %s: Oclgrind is not installed" "" [dict get $job name]]
         dict incr totals skipped
+        dict incr wants oclgrind
         return
     }
 
@@ -247,6 +268,7 @@ proc ::runner::Finish {job folder pipe started} {
     variable totals
     variable failed_jobs
     variable times
+    variable wants
 
     incr running -1
     set status [string trim [read $pipe]]
@@ -264,6 +286,10 @@ proc ::runner::Finish {job folder pipe started} {
     }
     foreach outcome {passed failed skipped} {
         dict incr totals $outcome [set $outcome]
+    }
+    # tcltest lists these after its summary.
+    foreach {- count want} [regexp -all -inline -line {^\t(\d+)\t(.+)$} $output] {
+        dict incr wants $want $count
     }
 
     set line [format "%5.1f s  %s: %d passed" $seconds $name $passed]

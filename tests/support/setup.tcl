@@ -27,6 +27,18 @@ testConstraint unsanitized [expr {![info exists ::env(PINION_TEST_SANITIZED)]}]
 # What is too slow for CI runs only under scripts/check.
 testConstraint long [expr {[info exists ::env(PINION_TEST_LONG)] && $::env(PINION_TEST_LONG)}]
 
+# tcltest runs each test's body through this. On a machine with no device the runner makes a
+# device's work an error, and a test that meets it is skipped.
+proc ::tcltest::EvalTest {body} {
+    if {[catch {uplevel 1 $body} result options] == 1 &&
+        [dict get $options -errorcode] eq {PINION DEVICE NONE} &&
+        [string match PINION_DEVICE:* $result]} {
+        Skip device
+    }
+    dict incr options -level
+    return -options $options $result
+}
+
 proc ::support::data_file {args} {
     file join $::env(PINION_TEST_DATA) {*}$args
 }
@@ -136,8 +148,7 @@ proc ::support::start_numpy {script} {
 }
 
 proc ::support::device_is_gpu {} {
-    set device [pinion::device]
-    expr {$device ne "" && [dict get $device type] eq "gpu"}
+    expr {[llength [pinion::devices]] > 0 && [dict get [pinion::device] type] eq "gpu"}
 }
 
 # The types to test on the "host" or the "device". A CPU builds kernels slowly, so it gets `few`.
