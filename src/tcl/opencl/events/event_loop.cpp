@@ -112,13 +112,19 @@ std::optional<cl_int> status_of(cl_event event) noexcept {
     return answer == CL_SUCCESS ? std::optional(status) : std::nullopt;
 }
 
+// Intel's CPU runtime calls a command complete though it failed, and admits that only to a wait.
+cl_int confirmed(cl_int status, cl_event event) noexcept {
+    constexpr cl_int failure = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    return status == CL_COMPLETE && clWaitForEvents(1, &event) == failure ? failure : status;
+}
+
 // A driver that has stopped answering is reported too, or the script might wait for ever.
 bool schedule_if_ended(const Script& script, cl_event event) {
     const std::optional<cl_int> status = status_of(event);
     if (status > CL_COMPLETE) {
         return false;
     }
-    schedule(script, status == CL_COMPLETE ? "complete" : "error");
+    schedule(script, status && confirmed(*status, event) == CL_COMPLETE ? "complete" : "error");
     return true;
 }
 
@@ -213,8 +219,9 @@ Script subscribe(Tcl_Interp* interp, Tcl_Obj* prefix) {
 }  // namespace
 
 std::string_view status_word(cl_event event) {
-    switch (
-        query<cl_int>("clGetEventInfo", clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS)) {
+    const auto status =
+        query<cl_int>("clGetEventInfo", clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    switch (confirmed(status, event)) {
         case CL_QUEUED:
             return "queued";
         case CL_SUBMITTED:
@@ -233,7 +240,7 @@ bool has_ended(cl_event event) noexcept {
 }
 
 bool has_failed(cl_event event) noexcept {
-    return status_of(event).value_or(CL_QUEUED) < CL_COMPLETE;
+    return confirmed(status_of(event).value_or(CL_QUEUED), event) < CL_COMPLETE;
 }
 
 void call_when_ended(Tcl_Interp* interp, cl_event event, Tcl_Obj* prefix) {
