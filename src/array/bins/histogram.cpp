@@ -176,10 +176,9 @@ Array count(const Array& elements, const Bins& bins) {
 
 Array count_between(const Array& array, const std::vector<Edge>& edges) {
     const Array elements = array.type() == DType::boolean ? cast(array, DType::uint8) : array;
-    return count(elements,
-                 {static_cast<std::int64_t>(edges.size()) - 1,
-                  thresholds(edges, elements.type()),
-                  {static_cast<double>(edges.front()), static_cast<double>(edges.back())}});
+    return count(elements, {static_cast<std::int64_t>(edges.size()) - 1,
+                            thresholds(edges, elements.type()),
+                            {edges.front().nearest, edges.back().nearest}});
 }
 
 void check_bins(const Array& array, std::int64_t bins) {
@@ -227,16 +226,15 @@ Array histogram_within(const Array& array, std::optional<std::int64_t> bins,
     const Ends ends = range ? *range : default_range(array);
     const Edge low = edge_at(ends.low);
     const Edge high = edge_at(ends.high);
-    if (!std::isfinite(low) || !std::isfinite(high) || low > high) {
+    if (!std::isfinite(low.nearest) || !std::isfinite(high.nearest) || low > high) {
         throw Error({"VALUE", "RANGE"}, "bad range \"{} {}\": must be finite and rising",
                     ends.low.as<double>(), ends.high.as<double>());
     }
-    if (array.type() == DType::uint8 && bin_count == byte_values && low == 0 &&
-        high == byte_values) {
+    if (array.type() == DType::uint8 && bin_count == byte_values && low.nearest == 0 &&
+        high.nearest == byte_values) {
         return count_values(array, byte_values);
     }
-    const Edge margin = low == high ? 0.5 : 0;
-    return count_between(array, even_edges(bin_count, low - margin, high + margin, array.type()));
+    return count_between(array, even_edges(bin_count, low, high, array.type()));
 }
 
 Array count_values(const Array& array, std::int64_t bins) {

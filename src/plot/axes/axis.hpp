@@ -103,7 +103,7 @@ public:
 
     /// The same for a round number that may lie between two float64.
     double place_exactly(long double level) const {
-        return static_cast<double>(start_ + (level - span_.from) / 2 * slope_);
+        return static_cast<double>(start_ + (level / 2 - span_.from / 2) * slope_);
     }
 
     double level(double place) const { return 2 * (span_.from / 2 + (place - start_) / slope_); }

@@ -20,15 +20,16 @@ struct Moment {
     std::string fraction;
 
     Moment(long double seconds, int decimals) {
-        const long double parts = std::pow(10.0L, decimals);
-        const long double rounded = std::round(seconds * parts);
-        const long double whole = std::floor(rounded / parts);
-        const std::chrono::sys_seconds moment{std::chrono::seconds(std::llround(whole))};
+        const auto parts = std::llround(std::pow(10.0, decimals));
+        const long double whole = std::floor(seconds);
+        const auto rest = std::llround((seconds - whole) * parts);
+        const std::chrono::sys_seconds moment{
+            std::chrono::seconds(std::llround(whole) + rest / parts)};
         const auto midnight = std::chrono::floor<std::chrono::days>(moment);
         date = midnight;
         time = std::chrono::hh_mm_ss(moment - midnight);
         if (decimals > 0) {
-            fraction = fmt::format(".{:0{}}", std::llround(rounded - whole * parts), decimals);
+            fraction = fmt::format(".{:0{}}", rest % parts, decimals);
         }
     }
 

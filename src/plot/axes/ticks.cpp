@@ -66,26 +66,28 @@ std::string shift_text(std::int64_t units, int exponent) {
                        scientific(std::abs(units), exponent, power));
 }
 
-Ticks even_ticks(long double least, long double greatest, double count, bool is_whole) {
-    const long double rough = (greatest - least) / count;
+/// The ends and the ticks' levels are in units of ten to the power of `decade`. On some machines a
+/// `long double` is only a float64, so nothing here may leave that range.
+Ticks even_ticks(long double least, long double greatest, int decade, double count, bool is_whole) {
+    const long double rough = std::min((greatest / 2 - least / 2) / count * 2, 1e308L);
     const RoundStep step = RoundStep::at_least(is_whole ? std::max(rough, 1.0L) : rough);
     const auto first = std::llround(std::ceil(least / step.size() - slack)) * step.factor;
     const auto last = std::llround(std::floor(greatest / step.size() + slack)) * step.factor;
     if (last <= first) {
-        return even_ticks(least, greatest, count * 1.25, is_whole && rough > 1);
+        return even_ticks(least, greatest, decade, count * 1.25, is_whole && rough > 1);
     }
+    const int exponent = step.exponent + decade;
     Ticks ticks;
     std::int64_t offset = 0;
     if (digit_count(std::max<std::int64_t>(-first, last)) > (is_whole ? 9 : 7)) {
         const auto unit = std::llround(std::pow(10.0, digit_count(last - first) + 1));
         offset = (first + (first > 0 ? unit : -unit) / 2) / unit * unit;
-        ticks.shift = shift_text(offset, step.exponent);
+        ticks.shift = shift_text(offset, exponent);
     }
-    const int power =
-        common_power(std::max<std::int64_t>(offset - first, last - offset), step.exponent);
+    const int power = common_power(std::max<std::int64_t>(offset - first, last - offset), exponent);
     for (std::int64_t units = first; units <= last; units += step.factor) {
-        ticks.major.push_back({units * std::pow(10.0L, step.exponent),
-                               scientific(units - offset, step.exponent, power)});
+        ticks.major.push_back(
+            {units * std::pow(10.0L, step.exponent), scientific(units - offset, exponent, power)});
     }
     return ticks;
 }
@@ -93,10 +95,12 @@ Ticks even_ticks(long double least, long double greatest, double count, bool is_
 Ticks log_ticks(const Span& span, double count) {
     const double decades = span.greatest() - span.least();
     if (decades < 1) {
-        Ticks ticks = even_ticks(std::pow(10.0L, span.least()), std::pow(10.0L, span.greatest()),
+        const auto decade = static_cast<int>(span.least());
+        Ticks ticks = even_ticks(std::pow(10.0L, span.least() - decade),
+                                 std::pow(10.0L, span.greatest() - decade), decade,
                                  count * (1 - decades / 3), false);
         for (Tick& tick : ticks.major) {
-            tick.level = std::log10(tick.level);
+            tick.level = decade + std::log10(tick.level);
         }
         return ticks;
     }
@@ -145,7 +149,7 @@ Ticks ticks_for(Scale scale, const Span& span, double count, bool is_whole) {
     if (scale == Scale::date && is_date(span.from) && is_date(span.to)) {
         return date_ticks(span, steps);
     }
-    return even_ticks(span.least(), span.greatest(), steps, is_whole);
+    return even_ticks(span.least(), span.greatest(), 0, steps, is_whole);
 }
 
 std::string spelled(double value, Scale scale, double precision) {
