@@ -10,6 +10,7 @@ A pattern is a glob that may match any part of a file's path, such as "io/" or "
     -skip pattern       leave out the runs whose names match, such as "Oclgrind"; may be repeated
     -only pattern       leave out the runs whose names do not match; may be repeated
     -preload library    load this into each run, ahead of the OpenCL driver
+    -tclsh program      run each file with this, such as the Tcl of a cross build
     -folder path        run the files that match path/*/*.test instead of Pinion's own}
 
 set tests [file dirname [file normalize [info script]]]
@@ -21,7 +22,7 @@ proc refuse {message} {
 }
 
 set options [dict create -jobs [exec nproc] -timeout 600 -folder $tests -skip {} -only {} \
-    -preload {} -build [file join [file dirname $tests] build]]
+    -preload {} -tclsh [info nameofexecutable] -build [file join [file dirname $tests] build]]
 while {[string match -* [lindex $argv 0]]} {
     set argv [lassign $argv option value]
     if {$option in {-h -help --help}} {

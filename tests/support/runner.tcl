@@ -9,6 +9,9 @@ namespace eval ::runner {
     # Every file that the run writes goes under this folder.
     variable scratch
 
+    # The program that runs the files.
+    variable tclsh
+
     variable running 0
     variable totals {passed 0 failed 0 skipped 0}
     variable failed_jobs {}
@@ -42,6 +45,7 @@ proc ::runner::run {files options} {
     variable running
     variable totals
     variable failed_jobs
+    variable tclsh [dict get $options -tclsh]
 
     set build [file normalize [dict get $options -build]]
     set timeout [dict get $options -timeout]
@@ -136,7 +140,7 @@ proc ::runner::DescribeDevice {timeout} {
         catch {package require pinion; pinion::device} answer
         puts $answer
     }
-    catch {exec timeout $timeout [info nameofexecutable] << $script 2> /dev/null} answer
+    catch {exec timeout $timeout $::runner::tclsh << $script 2> /dev/null} answer
     if {[dict exists $answer name] && [dict exists $answer type]} {
         return $answer
     }
@@ -256,7 +260,7 @@ proc ::runner::Start {job folder timeout} {
     set shell {cd "$0/work" && "$@" </dev/null >../output 2>../errors; echo $?}
     set command [list timeout --kill-after=5 $timeout env TMPDIR=$folder/tmp \
         {*}[dict get $job variables] {*}[dict get $job wrapper] \
-        [info nameofexecutable] [dict get $job file]]
+        $::runner::tclsh [dict get $job file]]
     file mkdir $folder/work $folder/tmp
     set pipe [open |[list sh -c $shell $folder {*}$command 2> /dev/null]]
     fileevent $pipe readable [namespace code [list Finish $job $folder $pipe [clock milliseconds]]]

@@ -111,8 +111,19 @@ proc ::support::test_refusals {prefix rows} {
 
 # Runs a script file in a new process, with extra environment variables, and gives its output.
 proc ::support::run_script {path {arguments {}} {environment {}}} {
-    set settings [lmap {name value} $environment {string cat $name = $value}]
-    exec env {*}$settings [interpreter] $path {*}$arguments 2>@1
+    set outer [array get ::env]
+    array set ::env $environment
+    try {
+        exec [interpreter] $path {*}$arguments 2>@1
+    } finally {
+        foreach name [dict keys $environment] {
+            if {[dict exists $outer $name]} {
+                set ::env($name) [dict get $outer $name]
+            } else {
+                unset -nocomplain ::env($name)
+            }
+        }
+    }
 }
 
 # The same for the text of a script.
