@@ -72,6 +72,21 @@ function(pinion_optional_package name)
     target_link_libraries(pinion_tcl PUBLIC ${package_LIBRARIES})
 endfunction()
 
+# pinion_module(TARGET EXPORTS file)
+#
+# Puts a MODULE library in package_folder, and lets it export only what the version script names.
+function(pinion_module target)
+    cmake_parse_arguments(PARSE_ARGV 1 module "" "EXPORTS" "")
+    # Tcl expects .dylib on macOS, where CMake's modules end in .so.
+    set_target_properties(${target} PROPERTIES
+        LIBRARY_OUTPUT_DIRECTORY "${package_folder}" SUFFIX "${CMAKE_SHARED_LIBRARY_SUFFIX}")
+    # Apple's linker has no such scripts. It ties each symbol to one library, so none can clash.
+    if(NOT APPLE)
+        target_link_options(${target} PRIVATE
+            "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${module_EXPORTS}")
+    endif()
+endfunction()
+
 # pinion_loaded_library(TARGET NAME HEADER file [FOLDERS folder...] NAMES library...)
 #
 # Gives the target the header of a library that it loads on first use. The macros PINION_NAME_FILE
@@ -81,8 +96,12 @@ function(pinion_loaded_library target name)
     find_path(${name}_INCLUDE_DIR ${library_HEADER} PATH_SUFFIXES ${library_FOLDERS} REQUIRED)
     find_library(${name}_LIBRARY NAMES ${library_NAMES} REQUIRED)
     file(REAL_PATH "${${name}_LIBRARY}" file)
-    string(REGEX MATCH "lib([^/.]+)(\\.so\\.([0-9]+))?[^/]*$" file "${file}")
-    math(EXPR version "0${CMAKE_MATCH_3}")
+    if(file MATCHES "\\.dll\\.a$")
+        execute_process(COMMAND "${CMAKE_DLLTOOL}" --identify "${file}" OUTPUT_VARIABLE file)
+    endif()
+    # As in libexpat.so.1.8.10, libexpat.1.8.10.dylib and libexpat-1.dll.
+    string(REGEX MATCH "lib([^/.-]+)((\\.so)?[.-]([0-9]+))?[^/]*$" file "${file}")
+    math(EXPR version "0${CMAKE_MATCH_4}")
     target_include_directories(${target} SYSTEM PRIVATE "${${name}_INCLUDE_DIR}")
     target_compile_definitions(${target} PRIVATE
         PINION_${name}_FILE="${CMAKE_MATCH_1}" PINION_${name}_VERSION=${version})

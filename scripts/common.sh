@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # What the scripts share: installing packages and building. Their own words go to standard error,
 # so that standard output belongs to the Tcl script or the tests.
+#
+# scripts/run and scripts/test are for macOS too, which has bash 3.2 and BSD's tools.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -81,19 +83,22 @@ show_progress() {
 #
 # PINION_CMAKE_OPTIONS holds options for CMake, such as -DCMAKE_BUILD_TYPE=Debug.
 build() (
-    local folder=$1 target=${2:-all} options
+    local folder=$1 target=${2:-all} options=()
     local log=$folder/build.log stamp=$folder/configured
     read -ra options <<<"${PINION_CMAKE_OPTIONS:-}"
     mkdir -p "$folder"
     # Scripts that start together take turns.
     exec 9>"$folder/build.lock" </dev/null
-    flock 9
+    if [[ $OSTYPE != darwin* ]]; then
+        flock 9
+        export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+    fi
 
-    export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+    export CMAKE_GENERATOR=Ninja
     if ! {
         # A package installed since the last time, such as MPI, may allow more to be built.
         if [[ ! -f $stamp || /var/lib/dpkg/status -nt $stamp || ${#options[@]} -gt 0 ]]; then
-            cmake -S "$root" -B "$folder" "${options[@]}" && touch "$stamp"
+            cmake -S "$root" -B "$folder" ${options[@]+"${options[@]}"} && touch "$stamp"
         fi && cmake --build "$folder" --target "$target"
     } 2>&1 | tee "$log" | show_progress "$folder"; then
         grep -v '^\[[0-9/ %]*\] ' "$log" >&2

@@ -1,5 +1,7 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+# Apple's framework has headers for OpenCL 1.2 alone, so there too they are Khronos's.
+find_path(OpenCL_INCLUDE_DIR CL/cl.h REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -21,6 +23,12 @@ pkg_check_modules(pangocairo REQUIRED pangocairo)
 # Each layer uses only those above it.
 pinion_layer(base USES fmt::fmt Threads::Threads)
 target_compile_definitions(pinion_base PUBLIC PINION_VERSION="${PROJECT_VERSION}")
+if(APPLE)
+    find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h REQUIRED)
+    target_include_directories(pinion_base SYSTEM PUBLIC "${FAST_FLOAT_INCLUDE_DIR}")
+    # This declares lgamma_r.
+    target_compile_definitions(pinion_base PRIVATE _REENTRANT)
+endif()
 
 pinion_layer(runtime USES pinion_base OpenCL::OpenCL PkgConfig::xxhash)
 
@@ -31,6 +39,11 @@ target_include_directories(pinion_array SYSTEM PRIVATE
 # SuiteSparse is loaded on first use too.
 find_path(SUITESPARSE_INCLUDE_DIR umfpack.h PATH_SUFFIXES suitesparse REQUIRED)
 target_include_directories(pinion_array SYSTEM PRIVATE "${SUITESPARSE_INCLUDE_DIR}")
+if(APPLE)
+    # VkFFT asks for Apple's headers, which cannot be mixed with Khronos's.
+    file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/embedded/OpenCL/opencl.h"
+        CONTENT "#include <CL/opencl.h>\n")
+endif()
 # VkFFT only writes source code, and optimising it would take longer than the rest of the layer.
 set_source_files_properties(array/fft/vkfft_plan.cpp PROPERTIES
     COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
@@ -79,9 +92,8 @@ pinion_optional_package(gl NEEDS GL_INCLUDE_DIR INCLUDES "${GL_INCLUDE_DIR}")
 set(package_folder "${PROJECT_BINARY_DIR}/lib/pinion${PROJECT_VERSION}")
 add_library(pinion MODULE $<TARGET_OBJECTS:pinion_tcl>)
 target_link_libraries(pinion PRIVATE pinion_tcl)
-target_link_options(pinion PRIVATE
-    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/tcl/exports.map" "LINKER:--no-undefined")
-set_target_properties(pinion PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package_folder}")
+pinion_module(pinion EXPORTS tcl/exports.map)
+target_link_options(pinion PRIVATE "$<$<NOT:$<PLATFORM_ID:Darwin>>:LINKER:--no-undefined>")
 # With the name that Tcl 9's extensions have, the builds for 8.6 and 9 can share a folder.
 if(tcl_version VERSION_GREATER_EQUAL 9)
     set_target_properties(pinion PROPERTIES OUTPUT_NAME tcl9pinion)
@@ -100,9 +112,7 @@ if(dicom_FOUND)
     target_include_directories(pinion_dicom SYSTEM PRIVATE ${dicom_INCLUDE_DIRS})
     target_link_directories(pinion_dicom PRIVATE ${dicom_LIBRARY_DIRS})
     target_link_libraries(pinion_dicom PRIVATE dcmjpls dcmjpeg dcmdata oflog ofstd openjp2)
-    target_link_options(pinion_dicom PRIVATE
-        "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/dicom/exports.map")
-    set_target_properties(pinion_dicom PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package_folder}")
+    pinion_module(pinion_dicom EXPORTS dicom/exports.map)
 else()
     message(STATUS "Leaving out DICOM: DCMTK or OpenJPEG was not found")
 endif()
@@ -116,9 +126,7 @@ if(MPI_CXX_FOUND)
     add_library(pinion_mpi MODULE mpi/transport.cpp)
     target_include_directories(pinion_mpi PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
     target_link_libraries(pinion_mpi PRIVATE MPI::MPI_CXX)
-    target_link_options(pinion_mpi PRIVATE
-        "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/mpi/exports.map")
-    set_target_properties(pinion_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${package_folder}")
+    pinion_module(pinion_mpi EXPORTS mpi/exports.map)
 else()
     message(STATUS "Leaving out pinion::mpi: MPI was not found, or PINION_WITH_MPI is OFF")
 endif()

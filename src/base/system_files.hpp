@@ -2,8 +2,8 @@
 
 // The calls on files that are particular to an operating system.
 //
-// A path is a std::string: the system's own bytes on Linux, and UTF-8 on Windows, whose calls take
-// UTF-16. A call that gives null or false has set `errno`.
+// A path is a std::string: the system's own bytes on Linux and macOS, and UTF-8 on Windows, whose
+// calls take UTF-16. A call that gives null or false has set `errno`.
 
 #include <cstdint>
 #include <cstdio>

@@ -53,10 +53,10 @@ thread_local const Settings* adopted_settings = nullptr;
 }  // namespace
 
 Settings& settings() {
-    thread_local Settings current = adopted_settings != nullptr
-                                        ? *std::exchange(adopted_settings, nullptr)
-                                        : from_environment();
-    return current;
+    thread_local Settings own = adopted_settings != nullptr
+                                    ? *std::exchange(adopted_settings, nullptr)
+                                    : from_environment();
+    return own;
 }
 
 void adopt_settings(const Settings& chosen) {

@@ -1,5 +1,7 @@
 #include "array/sparse_solve/suitesparse.hpp"
 
+// Older versions would take `long`, which on macOS is not the type of the indices.
+#define SuiteSparse_long int64_t
 #include <cholmod.h>
 #include <umfpack.h>
 

@@ -1,12 +1,12 @@
 #include "io/csv/date.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <chrono>
 #include <cmath>
 #include <span>
 
 #include "base/error.hpp"
+#include "base/from_text.hpp"
 #include "io/csv/cell.hpp"
 
 namespace pinion::csv {
@@ -24,7 +24,7 @@ constexpr std::array<std::string_view, 7> day_names{"monday", "tuesday",  "wedne
 double fraction_of(std::string_view digits) {
     const std::string number = "." + std::string(digits);
     double fraction = 0;
-    std::from_chars(number.data(), number.data() + number.size(), fraction);
+    from_text(number, fraction);
     return fraction;
 }
 

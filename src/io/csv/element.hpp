@@ -2,19 +2,19 @@
 
 // From a number, as `plain_number` gives it, to an element of an array.
 
-#include <charconv>
 #include <optional>
 #include <string_view>
 
 #include "array/core/scalar.hpp"
 #include "base/error.hpp"
+#include "base/from_text.hpp"
 
 namespace pinion::csv {
 
 template <class T>
 std::optional<T> parse(std::string_view number) {
     T value{};
-    const auto [stop, status] = std::from_chars(number.begin(), number.end(), value);
+    const auto [stop, status] = from_text(number, value);
     return stop == number.end() && status == std::errc() ? std::optional(value) : std::nullopt;
 }
 

@@ -1,9 +1,9 @@
 #include "io/csv/header.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "base/from_text.hpp"
 #include "io/csv/cell.hpp"
 #include "io/csv/date.hpp"
 
@@ -25,8 +25,7 @@ double magnitude_in(std::string_view cell) {
     const std::string number =
         plain_number(cell, decimal_shown_by(cell).value_or('.')).value_or("");
     double value = 0;
-    std::from_chars(number.data(), number.data() + number.size(), value);
-    return std::abs(value);
+    return from_text(number, value).ec == std::errc() ? std::abs(value) : 0;
 }
 
 bool is_real(std::string_view cell) {

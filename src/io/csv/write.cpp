@@ -74,8 +74,8 @@ private:
         if (!is_whole(number_text(table_.item()))) {
             return false;
         }
-        const std::size_t rows =
-            std::min({static_cast<std::size_t>(height_), sampled_rows, sampled_cells / width_ + 1});
+        const std::size_t rows = std::min<std::size_t>(
+            {static_cast<std::size_t>(height_), sampled_rows, sampled_cells / width_ + 1});
         LineWriter lines(options_, width_);
         std::string head;
         for (std::size_t row = 0; row < rows; ++row) {

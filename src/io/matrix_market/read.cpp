@@ -1,11 +1,11 @@
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
 #include "array/operations/elementwise.hpp"
 #include "array/shape/create.hpp"
 #include "array/sparse/convert.hpp"
 #include "array/sparse/support.hpp"
+#include "base/from_text.hpp"
 #include "io/csv/cell.hpp"
 #include "io/gzip.hpp"
 #include "io/input_file.hpp"
@@ -82,7 +82,7 @@ private:
     template <class T>
     static bool parse(std::string_view text, T& value) {
         text.remove_prefix(text.starts_with('+') && !text.starts_with("+-") ? 1 : 0);
-        const auto [end, status] = std::from_chars(text.begin(), text.end(), value);
+        const auto [end, status] = from_text(text, value);
         if (std::is_integral_v<T> || end == text.end() || (*end != 'D' && *end != 'd')) {
             return status == std::errc() && end == text.end();
         }

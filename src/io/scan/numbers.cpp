@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+
+#include "base/from_text.hpp"
 
 namespace pinion {
 
@@ -26,7 +27,7 @@ std::optional<double> finite_number(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(" +"), text.size()));
     text = text.substr(0, text.find_last_not_of(" \r") + 1);
     double value = 0;
-    const auto [stop, status] = std::from_chars(text.begin(), text.end(), value);
+    const auto [stop, status] = from_text(text, value);
     const bool is_number = status == std::errc() && stop == text.end() && std::isfinite(value);
     return is_number ? std::optional(value) : std::nullopt;
 }

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdlib>
 #include <limits>
 
+#include "base/from_text.hpp"
 #include "lang/parse/suggestion.hpp"
 
 namespace pinion {
@@ -185,8 +187,9 @@ Scalar parse_number(std::string_view text) {
         return Scalar(integer);
     }
     double real = 0;
-    const auto format = is_hex ? std::chars_format::hex : std::chars_format::general;
-    if (std::from_chars(begin, end, real, format).ec == std::errc::result_out_of_range) {
+    if (is_hex) {
+        real = std::strtod(std::string(text).c_str(), nullptr);
+    } else if (from_text(text, real).ec == std::errc::result_out_of_range) {
         const bool is_tiny = text.find('-') != std::string_view::npos;
         real = is_tiny ? 0 : std::numeric_limits<double>::infinity();
     }

@@ -9,6 +9,7 @@
 #include "array/host/map.hpp"
 #include "array/shape/join.hpp"
 #include "base/error.hpp"
+#include "base/from_text.hpp"
 #include "scale/tracker.hpp"
 #include "tcl/core/array_value.hpp"
 #include "tcl/core/conversions.hpp"
@@ -37,7 +38,7 @@ std::optional<double> take_real(std::string_view& text) {
         text.remove_prefix(1);
     }
     double value = 0;
-    const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, status] = from_text(text, value);
     text.remove_prefix(static_cast<std::size_t>(end - text.data()));
     return status == std::errc() ? std::optional(value) : std::nullopt;
 }

@@ -1,8 +1,7 @@
 #include "lang/functions/signal/arguments.hpp"
 
-#include <charconv>
-
 #include "base/error.hpp"
+#include "base/from_text.hpp"
 
 namespace pinion {
 namespace {
@@ -15,7 +14,7 @@ signals::Window window_from_text(const std::string& text) {
     }
     double parameter = 0;
     const char* const end = text.data() + text.size();
-    if (const auto read = std::from_chars(&text[gap + 1], end, parameter);
+    if (const auto read = from_text({&text[gap + 1], end}, parameter);
         read.ec != std::errc() || read.ptr != end) {
         throw Error({"VALUE", "NUMBER"}, "expected a name and a number but got {}", quote(text));
     }
