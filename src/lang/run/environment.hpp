@@ -86,9 +86,10 @@ public:
     virtual Value item(const Foreign& dict, const std::string& key) = 0;
     /// The same, but nothing if there is none.
     virtual std::optional<Value> find_item(const Foreign& dict, const std::string& key) = 0;
-    /// A copy of the dict with that item; nothing stands for an empty dict.
-    virtual Foreign with_item(const std::optional<Value>& dict, std::span<const std::string> keys,
-                              const Value& item) = 0;
+    /// The dict with that item; nothing stands for an empty dict. It has just been read from the
+    /// `variable`, or if that is null from a slot, and changes in place if nothing else holds it.
+    virtual Foreign with_item(const Foreign* variable, const std::optional<Value>& dict,
+                              std::span<const std::string> keys, const Value& item) = 0;
 
     /// The value as a variable or a command would get it.
     virtual Foreign exported(const Value& value) = 0;

@@ -33,8 +33,10 @@ public:
     void write(const Value& item) const {
         Value whole = environment_.exported(item);
         if (!keys_.empty()) {
+            const Foreign& name = element_ ? *element_ : symbol_.name;
             whole = environment_.with_item(
-                element_ ? environment_.find(*element_) : frame_.find(symbol_), keys_, whole);
+                frame_.has_slots() ? nullptr : &name,
+                element_ ? environment_.find(name) : frame_.find(symbol_), keys_, whole);
         }
         if (element_) {
             environment_.set(*element_, whole);
@@ -52,7 +54,7 @@ public:
         }
         try {
             work(array);
-        } catch (const Error&) {
+        } catch (const std::exception&) {
             if (leaves) {
                 write(array);
             }

@@ -18,6 +18,8 @@ struct ConstantQuery {
     Obj command = make_text("::tcl::info::constant");
 };
 
+}  // namespace
+
 // Tcl 9's C API tells of a constant only by refusing to set it, when it would have changed already.
 bool is_constant(Tcl_Interp* interp, Tcl_Obj* name) {
     if (TCL_MAJOR_VERSION < 9) {
@@ -28,8 +30,6 @@ bool is_constant(Tcl_Interp* interp, Tcl_Obj* name) {
     check_tcl(Tcl_EvalObjv(interp, words.size(), words.data(), 0));
     return boolean_of(Tcl_GetObjResult(interp));
 }
-
-}  // namespace
 
 Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name) {
     refuse_large_array(name, {"VALUE", "TEXT"}, "a variable's name");

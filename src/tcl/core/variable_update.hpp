@@ -8,6 +8,8 @@
 
 namespace pinion::tcl {
 
+bool is_constant(Tcl_Interp* interp, Tcl_Obj* name);
+
 /// A variable's value, after its read traces have run.
 Obj read_variable(Tcl_Interp* interp, Tcl_Obj* name);
 

@@ -179,19 +179,31 @@ Value TclEnvironment::item(const Foreign& dict, const std::string& key) {
     return value_of(found);
 }
 
-Foreign TclEnvironment::with_item(const std::optional<Value>& dict,
+Foreign TclEnvironment::with_item(const Foreign* variable, const std::optional<Value>& dict,
                                   std::span<const std::string> keys, const Value& item) {
     const Obj given = dict ? object_of(*dict) : Obj(Tcl_NewDictObj());
-    check_dict(given.get(), keys[0]);
-    const Obj key = make_text(keys[0]);
-    Tcl_Obj* inner = nullptr;
-    check_tcl(Tcl_DictObjGet(interp_, given.get(), key.get(), &inner));
-    const std::optional<Value> nested =
-        inner != nullptr ? std::optional(value_of(inner)) : std::nullopt;
-    const Obj value = object_of(keys.size() > 1 ? with_item(nested, keys.subspan(1), item) : item);
-    const Obj copy = Tcl_DuplicateObj(given.get());
-    check_tcl(Tcl_DictObjPut(interp_, copy.get(), key.get(), value.get()));
-    return foreign_of(copy.get());
+    const Obj value = object_of(item);
+    std::vector<Obj> words;
+    std::vector<Tcl_Obj*> path;
+    Tcl_Obj* inner = given.get();
+    for (const std::string& key : keys) {
+        path.push_back(words.emplace_back(make_text(key)).get());
+        if (inner != nullptr) {
+            check_dict(inner, key);
+            check_tcl(Tcl_DictObjGet(interp_, inner, path.back(), &inner));
+        }
+    }
+    // Its place holds it, and so do `dict` and `given`.
+    const bool is_ours = given.get()->refCount <= 3 &&
+                         (variable == nullptr || !is_constant(interp_, object_in(*variable)));
+    const Obj changed = is_ours ? given : Obj(Tcl_DuplicateObj(given.get()));
+    // Tcl refuses to change what has more than one holder.
+    const auto others = std::exchange(changed.get()->refCount, 1) - 1;
+    const int code = Tcl_DictObjPutKeyList(
+        interp_, changed.get(), static_cast<Tcl_Size>(path.size()), path.data(), value.get());
+    changed.get()->refCount += others;
+    check_tcl(code);
+    return foreign_of(changed.get());
 }
 
 Foreign TclEnvironment::exported(const Value& value) {

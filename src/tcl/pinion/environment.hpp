@@ -23,8 +23,8 @@ public:
     std::optional<Value> find_item(const Foreign& dict, const std::string& key) override;
     bool is_tcl_array(const Foreign& name) override;
     Value item(const Foreign& dict, const std::string& key) override;
-    Foreign with_item(const std::optional<Value>& dict, std::span<const std::string> keys,
-                      const Value& item) override;
+    Foreign with_item(const Foreign* variable, const std::optional<Value>& dict,
+                      std::span<const std::string> keys, const Value& item) override;
     Foreign exported(const Value& value) override;
     const Builtin* find_function(std::string_view name) override;
     Command find_command(const FunctionCall& call, Space space) override;
