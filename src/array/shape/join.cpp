@@ -69,6 +69,22 @@ bool matches_off_axis(Shape a, const Shape& b, std::size_t axis) {
     return a == b;
 }
 
+// `next` as a piece to follow `joined`, unless joining them would change more than its length.
+std::optional<Array> as_further_piece(const Array& joined, const Array& next, std::size_t axis) {
+    const bool keeps_mark = joined.mark() == Mark::none
+                                ? !next.has_channels()
+                                : next.mark() == joined.mark() && (!joined.is_row() || axis == 1);
+    if (!keeps_mark || joined.size() < 2 || axis >= joined.rank() ||
+        common_type(joined, next) != joined.type()) {
+        return std::nullopt;
+    }
+    const Array converted = adopt(next, joined.type());
+    Array piece = next.shape() == Shape{1} ? layer_like(flat(converted), joined, axis)
+                                           : with_rank(converted, joined.rank(), axis);
+    return matches_off_axis(piece.shape(), joined.shape(), axis) ? std::optional(std::move(piece))
+                                                                 : std::nullopt;
+}
+
 Array diagonal_view(const Array& matrix, std::int64_t k) {
     const std::int64_t rows = matrix.extent(0);
     const std::int64_t columns = matrix.extent(1);
@@ -107,6 +123,26 @@ Array concatenate(const Array& a, const Array& b, std::int64_t axis) {
     const Array joined = join(pieces, along);
     const bool is_row = along == 1 && broadcast_mark(std::array{&a, &b}) == Mark::row;
     return is_row ? joined.with_mark(Mark::row) : joined;
+}
+
+// Joining them two at a time would copy the first again for each of the others.
+Array concatenate_many(std::span<const Array> arrays, std::size_t axis) {
+    Array joined = arrays.front();
+    for (std::size_t next = 1; next < arrays.size();) {
+        joined = concatenate(joined, arrays[next++], static_cast<std::int64_t>(axis));
+        std::vector<Array> pieces{joined};
+        for (; next < arrays.size(); ++next) {
+            std::optional<Array> piece = as_further_piece(joined, arrays[next], axis);
+            if (!piece) {
+                break;
+            }
+            pieces.push_back(std::move(*piece));
+        }
+        if (pieces.size() > 1) {
+            joined = join(pieces, axis).with_mark(joined.mark());
+        }
+    }
+    return joined;
 }
 
 Array stack(std::span<const Array> arrays) {

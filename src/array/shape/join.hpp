@@ -8,6 +8,9 @@ namespace pinion {
 /// scalar, is one layer; an empty operand gives the other.
 Array concatenate(const Array& a, const Array& b, std::int64_t axis);
 
+/// The same for one array or more, taken from the left.
+Array concatenate_many(std::span<const Array> arrays, std::size_t axis);
+
 /// Arrays of one shape along a new first axis, in the type that holds them all. Scalars give a
 /// vector.
 Array stack(std::span<const Array> arrays);

@@ -62,24 +62,25 @@ Array diag(const AnyMatrix& a, std::int64_t k, const Dialect& dialect) {
                              : diagonal(oriented(std::get<Array>(a), dialect), k);
 }
 
+// By halves, so that no piece is copied once for each of the others.
+SparseMatrix join_as_sparse(std::span<const AnyMatrix> pieces, std::size_t axis) {
+    const std::size_t half = pieces.size() / 2;
+    return half == 0 ? to_sparse(pieces.front())
+                     : sparse_join(join_as_sparse(pieces.first(half), axis),
+                                   join_as_sparse(pieces.subspan(half), axis), axis);
+}
+
 // The result is sparse if any piece is.
 template <std::size_t Axis>
 Value concatenate_all(const std::vector<AnyMatrix>& pieces) {
-    const auto is_dense = [](const AnyMatrix& piece) {
-        return std::holds_alternative<Array>(piece);
-    };
-    if (std::ranges::all_of(pieces, is_dense)) {
-        Array result = to_dense(pieces.front());
-        for (std::size_t i = 1; i < pieces.size(); ++i) {
-            result = concatenate(result, to_dense(pieces[i]), Axis);
+    std::vector<Array> arrays;
+    for (const AnyMatrix& piece : pieces) {
+        if (!std::holds_alternative<Array>(piece)) {
+            return join_as_sparse(pieces, Axis);
         }
-        return result;
+        arrays.push_back(to_dense(piece));
     }
-    SparseMatrix result = to_sparse(pieces.front());
-    for (std::size_t i = 1; i < pieces.size(); ++i) {
-        result = sparse_join(result, to_sparse(pieces[i]), Axis);
-    }
-    return result;
+    return concatenate_many(arrays, Axis);
 }
 
 Array stack_all(const std::vector<Array>& arrays) {
