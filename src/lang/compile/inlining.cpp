@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "array/operations/table.hpp"
 #include "base/scope_exit.hpp"
 #include "lang/compile/lowerer.hpp"
 
@@ -22,6 +23,16 @@ Scalar default_number(const Procedure::Parameter& parameter) {
 
 std::string callee_name(const FunctionCall& call) {
     return quote(Value(call.name).text());
+}
+
+// A routine copies an array that it passes, where the evaluator can hand it over. So a loop that
+// fills a long table by calls is left to the evaluator, or it would take quadratic time.
+void require_short_table(routine::Builder& builder, const Term& table) {
+    constexpr std::int64_t most_copied = 2048;
+    const Register size = routine::size_of(builder, table.shape);
+    builder.require(builder.apply(op::less_equal, size, builder.integer(most_copied)),
+                    routine::failing_with(routine::unsupported(
+                        "passes a long array to a vproc that stores into it")));
 }
 
 }  // namespace
@@ -160,6 +171,9 @@ void Lowerer::write_out(const Foreign& name, const Procedure& procedure,
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         const Symbol* const symbol = procedure.parameters[i].symbol;
         if (symbol != nullptr && scope.locals[symbol->slot]) {
+            if (builder_.is_serial() && scope.survey[*symbol].is_filled) {
+                require_short_table(builder_, arguments[i]);
+            }
             locals_.assign(local_of(*symbol), std::move(arguments[i]));
         } else if (symbol != nullptr) {
             scope.arguments[symbol->slot] = std::move(arguments[i]);

@@ -37,6 +37,17 @@ std::optional<Contribution> call_into(const Symbol* total, const FunctionCall& c
     return found;
 }
 
+bool reads_variable(const Expression& expression) {
+    bool reads = symbol_of(expression) != nullptr;
+    for_each_operand(expression,
+                     [&](const Expression& operand) { reads = reads || reads_variable(operand); });
+    return reads;
+}
+
+bool is_moving(const Subscript& subscript) {
+    return !subscript.is_slice && reads_variable(*subscript.start);
+}
+
 }  // namespace
 
 void for_each_operand(const Subscript& subscript, const VisitExpression& visit) {
@@ -147,6 +158,7 @@ void Survey::add(const Assignment& assignment) {
         Usage& usage = changing(*target.variable.symbol);
         if (!target.subscripts.empty()) {
             ++usage.writes;
+            usage.is_filled = usage.is_filled || std::ranges::any_of(target.subscripts, is_moving);
         } else {
             ++(assignment.operation != nullptr ? usage.updates : usage.replacements);
         }

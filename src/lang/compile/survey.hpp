@@ -44,6 +44,8 @@ struct Usage {
     std::size_t writes = 0;
     /// Those of all these that are by `+=` or `-=`.
     std::size_t additions = 0;
+    /// Whether a write is at a position that a variable gives, as those that fill a table are.
+    bool is_filled = false;
 
     /// The contributions to it, the reads that are part of them, and their operation if they have
     /// one.
