@@ -1,16 +1,44 @@
 #include "lang/parse/analysis.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace pinion {
 namespace {
 
-// For each slot, whether something may yet read the value that the variable has.
-using Live = std::vector<bool>;
+// The slots of the variables whose values something may yet read. Each branch and loop copies and
+// merges such a set, so it goes by whole words.
+class Live {
+public:
+    explicit Live(std::size_t slots) : words_(slots / word_bits + 1) {}
 
-void include(Live& live, const Live& other) {
-    std::transform(live.begin(), live.end(), other.begin(), live.begin(), std::logical_or());
-}
+    bool has(std::size_t slot) const { return (words_[slot / word_bits] & bit_of(slot)) != 0; }
+
+    void set(std::size_t slot, bool is_live) {
+        std::uint64_t& word = words_[slot / word_bits];
+        word = is_live ? word | bit_of(slot) : word & ~bit_of(slot);
+    }
+
+    void include(const Live& other) {
+        std::ranges::transform(words_, other.words_, words_.begin(), std::bit_or());
+    }
+
+    std::vector<const Symbol*> symbols(const Script& script) const {
+        std::vector<const Symbol*> symbols;
+        for (std::size_t i = 0; i < words_.size(); ++i) {
+            for (std::uint64_t rest = words_[i]; rest != 0; rest &= rest - 1) {
+                symbols.push_back(script.symbols[i * word_bits + std::countr_zero(rest)].get());
+            }
+        }
+        return symbols;
+    }
+
+private:
+    static constexpr std::size_t word_bits = 64;
+    static std::uint64_t bit_of(std::size_t slot) { return std::uint64_t{1} << slot % word_bits; }
+
+    std::vector<std::uint64_t> words_;
+};
 
 // Walks a script backwards, in the reverse of the order in which the evaluator does.
 //
@@ -32,18 +60,18 @@ private:
         const Symbol& symbol = *variable.symbol;
         if (is_final_) {
             variable.is_last =
-                script_.scope == Scope::procedure && symbol.is_local && !live_[symbol.slot];
+                script_.scope == Scope::procedure && symbol.is_local && !live_.has(symbol.slot);
         }
     }
 
     void visit(Variable& read) {
         mark(read);
-        live_[read.symbol->slot] = true;
+        live_.set(read.symbol->slot, true);
     }
 
     void assign(Variable& variable) {
         mark(variable);
-        live_[variable.symbol->slot] = false;
+        live_.set(variable.symbol->slot, false);
     }
 
     void visit(ExpressionPtr& expression) {
@@ -115,7 +143,7 @@ private:
             const Live otherwise = std::exchange(live_, after);
             visit(branch.body);
             if (branch.condition) {
-                include(live_, otherwise);
+                live_.include(otherwise);
                 visit(branch.condition);
             }
         }
@@ -129,15 +157,15 @@ private:
 
     void visit(ForRange& loop) {
         // The counter is read at the end of each pass, since the body may change it.
-        visit_loop(loop.body, loop.inputs, [&] { live_[loop.counter.symbol->slot] = true; });
+        visit_loop(loop.body, loop.inputs, [&] { live_.set(loop.counter.symbol->slot, true); });
         assign(loop.counter);
         visit(loop.range);
     }
 
     void visit(ForEach& loop) {
         const std::size_t item = loop.item.symbol->slot;
-        const bool is_read_later = live_[item];
-        visit_loop(loop.body, loop.inputs, [&] { live_[item] = is_read_later; });
+        const bool is_read_later = live_.has(item);
+        visit_loop(loop.body, loop.inputs, [&] { live_.set(item, is_read_later); });
         visit(loop.items);
     }
 
@@ -145,7 +173,7 @@ private:
         visit_loop(loop.body, loop.inputs, [&] {
             Liveness condition(script_, false);
             condition.visit(loop.condition);
-            include(live_, condition.live());
+            live_.include(condition.live());
         });
         visit(loop.condition);
     }
@@ -153,10 +181,10 @@ private:
     // Its counters are its own, and leave any variables of their names as they are.
     void visit(ParFor& loop) {
         const Live after = live_;
-        loop.read_later = symbols_in(after);
+        loop.read_later = after.symbols(script_);
         visit_loop(loop.body, loop.inputs, [&] {
             for (const ParFor::Count& count : loop.counts) {
-                live_[count.counter.symbol->slot] = after[count.counter.symbol->slot];
+                live_.set(count.counter.symbol->slot, after.has(count.counter.symbol->slot));
             }
         });
         visit_all(loop.counts);
@@ -164,27 +192,17 @@ private:
 
     void visit(ParFor::Count& count) { visit(count.range); }
 
-    std::vector<const Symbol*> symbols_in(const Live& live) const {
-        std::vector<const Symbol*> symbols;
-        for (const std::unique_ptr<Symbol>& symbol : script_.symbols) {
-            if (live[symbol->slot]) {
-                symbols.push_back(symbol.get());
-            }
-        }
-        return symbols;
-    }
-
     // Leaves what is live between passes, which `adjust` may change.
     template <class Adjust>
     void visit_loop(Statements& body, LoopInputs& inputs, const Adjust& adjust) {
         if (!inputs) {
             Liveness pass(script_, false);
             pass.visit(body);
-            inputs = symbols_in(pass.live());
+            inputs = pass.live().symbols(script_);
         }
         const Live after_loop = live_;
         for (const Symbol* symbol : *inputs) {
-            live_[symbol->slot] = true;
+            live_.set(symbol->slot, true);
         }
         adjust();
         if (is_final_) {
