@@ -55,9 +55,25 @@ bool move_whole_part(std::string_view& text, char decimal, std::string& number) 
     return true;
 }
 
+/// Whether the cell is only digits, perhaps with a minus sign and a point, as most are.
+bool is_plain(std::string_view cell, char decimal) {
+    cell.remove_prefix(cell.starts_with('-') ? 1 : 0);
+    if (take_digits(cell).empty()) {
+        return false;
+    }
+    if (decimal == '.' && cell.starts_with('.')) {
+        cell.remove_prefix(1);
+        take_digits(cell);
+    }
+    return cell.empty();
+}
+
 }  // namespace
 
 std::optional<std::string> plain_number(std::string_view cell, char decimal) {
+    if (is_plain(cell, decimal)) {
+        return std::string(cell);
+    }
     std::string number;
     move_sign(cell, number);
     if (is_word(cell, "inf") || is_word(cell, "infinity") || is_word(cell, "nan")) {
@@ -88,7 +104,7 @@ std::optional<std::string> plain_number(std::string_view cell, char decimal) {
 }
 
 bool is_number(std::string_view cell) {
-    return plain_number(cell, '.') || plain_number(cell, ',');
+    return is_plain(cell, '.') || plain_number(cell, '.') || plain_number(cell, ',');
 }
 
 bool is_whole(std::string_view cell) {

@@ -61,7 +61,9 @@ MarkEvidence Column::survey() {
             continue;
         }
         ++numbers;
-        if (value.find_first_of(".,") != std::string_view::npos) {
+        // Once a point has shown, another cell that has one tells nothing new.
+        if (!(marks.point && plain_number(value, '.')) &&
+            value.find_first_of(".,") != std::string_view::npos) {
             const std::optional<char> shown = decimal_shown_by(value);
             auto& first = shown == '.' ? marks.point : shown == ',' ? marks.comma : marks.doubt;
             first = first.value_or(row);
