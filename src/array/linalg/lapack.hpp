@@ -12,6 +12,7 @@
 
 #include <string_view>
 
+#include "array/product/blas_room.hpp"
 #include "base/optional_library.hpp"
 
 namespace pinion {
@@ -24,7 +25,8 @@ inline constexpr OptionalLibrary lapacke{"LAPACKE", "lapacke", 3, "liblapacke"};
 void check_lapack(lapack_int status, std::string_view what);
 
 /// Calls LAPACKE's routine `name` on column-major matrices.
-#define PINION_LAPACK(name, ...) PINION_FROM(lapacke, LAPACKE_##name)(LAPACK_COL_MAJOR, __VA_ARGS__)
+#define PINION_LAPACK(name, ...) \
+    (check_room_for_blas(), PINION_FROM(lapacke, LAPACKE_##name)(LAPACK_COL_MAJOR, __VA_ARGS__))
 
 /// The same for routines whose real and complex forms take like arguments, chosen by the type `T`.
 #define PINION_LAPACK_EITHER(T, real, complex, ...)     \

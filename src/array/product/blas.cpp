@@ -6,6 +6,7 @@
 
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
+#include "array/product/blas_room.hpp"
 #include "array/product/multiplication.hpp"
 #include "base/optional_library.hpp"
 #include "runtime/mapping.hpp"
@@ -135,7 +136,7 @@ bool suits_blas(const Multiplication& work) {
         std::max(work.rows(), work.columns()) > most_blas_extent ||
         work.terms() > (is_narrow ? most_narrow_blas_terms : most_blas_extent) ||
         BlasOperand(work.out, false).pitch == 0 || !is_stored(work.left) ||
-        !is_stored(work.right)) {
+        !is_stored(work.right) || !has_room_for_blas()) {
         return false;
     }
     static const bool is_installed = openblas.is_installed();

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 
+#include "array/product/blas_room.hpp"
 #include "base/error.hpp"
 #include "base/optional_library.hpp"
 #include "base/scope_exit.hpp"
@@ -18,8 +19,10 @@ namespace {
 constexpr OptionalLibrary cholmod{"CHOLMOD", "cholmod", CHOLMOD_MAIN_VERSION, "libsuitesparse-dev"};
 constexpr OptionalLibrary umfpack{"UMFPACK", "umfpack", UMFPACK_MAIN_VERSION, "libsuitesparse-dev"};
 
-#define PINION_CHOLMOD(name, ...) PINION_FROM(cholmod, cholmod_l_##name)(__VA_ARGS__)
-#define PINION_UMFPACK(name, ...) PINION_FROM(umfpack, umfpack_##name)(__VA_ARGS__)
+#define PINION_CHOLMOD(name, ...) \
+    (check_room_for_blas(), PINION_FROM(cholmod, cholmod_l_##name)(__VA_ARGS__))
+#define PINION_UMFPACK(name, ...) \
+    (check_room_for_blas(), PINION_FROM(umfpack, umfpack_##name)(__VA_ARGS__))
 
 [[noreturn]] void fail_to_factor(std::string_view library, std::int64_t status, bool lacks_memory) {
     if (lacks_memory) {

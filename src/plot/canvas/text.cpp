@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/room.hpp"
 #include "plot/canvas/libraries.hpp"
 
 namespace pinion::plot {
@@ -26,6 +27,17 @@ std::string printable(const std::string& text) {
     return result;
 }
 
+// Pango ends the process if it can't read its fonts, or start the threads that do so.
+PangoFontMap* font_map() {
+    constexpr std::size_t bytes_to_start = 128 << 20;
+    thread_local bool has_started = false;
+    if (!has_started && !could_allocate(1, bytes_to_start)) {
+        throw Error({"MEMORY"}, "out of memory on the host for a plot's fonts");
+    }
+    has_started = true;
+    return PINION_PANGO_CAIRO(font_map_get_default)();
+}
+
 Lines broken(const std::string& text, const Font& font, double width, PangoWrapMode mode) {
     const Owned<PangoLayout> layout = shaped(text, font);
     PINION_PANGO(layout_set_wrap)(layout.get(), mode);
@@ -43,8 +55,7 @@ Lines broken(const std::string& text, const Font& font, double width, PangoWrapM
 }  // namespace
 
 Owned<PangoLayout> shaped(const std::string& text, const Font& font) {
-    const Owned<PangoContext> context(
-        PINION_PANGO(font_map_create_context)(PINION_PANGO_CAIRO(font_map_get_default)()));
+    const Owned<PangoContext> context(PINION_PANGO(font_map_create_context)(font_map()));
     cairo_font_options_t* options = PINION_CAIRO(font_options_create)();
     PINION_CAIRO(font_options_set_antialias)(options, CAIRO_ANTIALIAS_GRAY);
     PINION_CAIRO(font_options_set_hint_style)(options, CAIRO_HINT_STYLE_SLIGHT);

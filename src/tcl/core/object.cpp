@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <exception>
 #include <limits>
 
 #include "base/error.hpp"
+#include "base/room.hpp"
 #include "base/system.hpp"
 #include "base/system_files.hpp"
 #include "tcl/core/array_value.hpp"
@@ -12,6 +14,9 @@
 
 namespace pinion::tcl {
 namespace {
+
+// With its text and its place in a list.
+constexpr std::size_t bytes_per_value = 128;
 
 // Tcl panics when asked for a value beyond its size.
 Tcl_Size checked_length(std::size_t length, std::string_view what) {
@@ -33,17 +38,28 @@ bool holds_characters(const Tcl_Obj* object) {
             std::string_view(object->typePtr->name).ends_with("string"));
 }
 
-// Tcl panics when it finds no memory for a value, too.
+// Tcl panics when it finds no memory for a value, too. So each megabyte that values take is
+// followed by a try for a few more. That must not keep an error from getting its message.
 void check_room(std::size_t bytes) {
-    constexpr std::size_t least_checked = 1 << 20;
-    if (bytes < least_checked) {
+    constexpr std::size_t step = 1 << 20;
+    thread_local std::size_t taken = 0;
+    taken += bytes;
+    if (taken < step || std::current_exception()) {
         return;
     }
-    void* trial = bytes <= physical_memory() ? Tcl_AttemptAlloc(bytes) : nullptr;
-    if (trial == nullptr) {
-        throw Error({"MEMORY"}, "out of memory on the host for a Tcl value of {} bytes", bytes);
+    taken = 0;
+    if (bytes > physical_memory() || !could_allocate(1, bytes + 4 * step)) {
+        throw Error({"MEMORY"}, "out of memory on the host for a Tcl value");
     }
-    Tcl_Free(static_cast<char*>(trial));
+}
+
+// Tcl is about to make a value for each word of the text.
+void check_room_for_items(const Tcl_Obj* object) {
+    if (object->bytes != nullptr) {
+        const auto spaces = std::count_if(object->bytes, object->bytes + object->length,
+                                          [](unsigned char c) { return c <= ' '; });
+        check_room((spaces + 1) * bytes_per_value + object->length);
+    }
 }
 
 bool is_abstract_list([[maybe_unused]] const Tcl_Obj* object) {
@@ -100,7 +116,6 @@ bool is_text(Tcl_Obj* object) {
 }
 
 std::size_t most_values() {
-    constexpr std::size_t bytes_per_value = 128;
     constexpr std::size_t longest_list = std::size_t{1} << 27;
     return std::min(physical_memory() / bytes_per_value, longest_list);
 }
@@ -163,6 +178,7 @@ Words items_of(Tcl_Obj* object) {
     check_expansion(object);
     if (!is_cached_list(object) && !has_type(object, "dict")) {
         refuse_large_array(object, {"VALUE", "LIST"}, "a short list");
+        check_room_for_items(object);
     }
     Tcl_Size count = 0;
     Tcl_Obj** items = nullptr;
@@ -216,7 +232,9 @@ int evaluate_script(Tcl_Interp* interp, Tcl_Obj* script, int flags) {
 }
 
 Obj make_text(std::string_view text) {
-    return Tcl_NewStringObj(text.data(), checked_length(text.size(), "text"));
+    const Tcl_Size length = checked_length(text.size(), "text");
+    check_room(sizeof(Tcl_Obj) + text.size());
+    return Tcl_NewStringObj(text.data(), length);
 }
 
 Obj make_integer(std::int64_t value) {
@@ -251,8 +269,9 @@ Obj make_bytes(std::size_t size, std::byte*& bytes) {
 }
 
 ListBuilder& ListBuilder::add(const Obj& item) {
+    check_room(sizeof(Tcl_Obj));
     if (Tcl_ListObjAppendElement(nullptr, list_.get(), item.get()) != TCL_OK) {
-        throw Error({"LIMIT", "SIZE"}, "a list is too long for Tcl");
+        throw std::bad_alloc();
     }
     return *this;
 }
