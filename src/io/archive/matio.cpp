@@ -17,6 +17,15 @@ void note_complaint(int /*level*/, char* message) {
     }
 }
 
+// matio starts the HDF5 library, if it was built with it, so `h5::start_library` would be too late.
+bool keep_hdf5_from_exit() {
+    try {
+        return reinterpret_cast<int (*)()>(matio.find("H5dont_atexit"))() >= 0;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 }  // namespace
 
 Array with_reversed_axes(const Array& array) {
@@ -26,6 +35,7 @@ Array with_reversed_axes(const Array& array) {
 }
 
 void start_listening() {
+    [[maybe_unused]] static const bool once = keep_hdf5_from_exit();
     PINION_FROM(matio, Mat_LogInitFunc)("pinion", note_complaint);
     first_complaint.clear();
 }
