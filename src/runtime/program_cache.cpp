@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The folder may hold other files too, and only those with this extension are ever removed.
+// The folder may hold other files too, and only those with this extension are ever entries.
 constexpr std::string_view entry_extension = ".pinion-program";
 
 struct CacheEntry {
@@ -33,12 +33,23 @@ std::string cache_path(const std::string& key) {
     return settings().cache_folder + "/" + key;
 }
 
+// Where a file can't be written without a name, as on NFS, a killed process leaves its draft.
+void remove_if_abandoned(const fs::directory_entry& file) {
+    std::error_code ignored;
+    if (path_string(file.path().filename()).starts_with(".pinion-") &&
+        file.path().extension() == ".part" &&
+        file.last_write_time(ignored) < fs::file_time_type::clock::now() - std::chrono::days(1)) {
+        fs::remove(file.path(), ignored);
+    }
+}
+
 std::vector<CacheEntry> list_entries(const std::string& folder) {
     std::vector<CacheEntry> entries;
     std::error_code stopped;
     for (fs::directory_iterator file(system_path(folder), stopped);
          file != fs::directory_iterator(); file.increment(stopped)) {
         if (file->path().extension() != entry_extension) {
+            remove_if_abandoned(*file);
             continue;
         }
         // Another process may have removed it meanwhile.
