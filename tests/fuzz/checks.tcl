@@ -1,86 +1,37 @@
-# What must hold for any input to Pinion's readers of text, for the fuzzer and for mutations.test.
+# What must hold for any input to Pinion's parsers, for the fuzzer and for mutations.test.
 #
-# Each check takes bytes, and gives "read" or "refused". It fails if they are mishandled.
+# Each check takes bytes, and gives "read" or "refused". It fails if they are mishandled. It may
+# write files into the current folder.
 
 namespace eval ::check {}
 
-# The parser alone: a script that ran could call any Tcl command.
-proc ::check::vexpr {bytes} {
-    set script [Text $bytes]
+# Larger arrays come from a pool, whose spare bytes would hide an overrun.
+pinion::configure -hostlimit [expr {1 << 62}] -filelimit 65535
+
+source [file join [file dirname [info script]] file_checks.tcl]
+source [file join [file dirname [info script]] text_checks.tcl]
+
+# Whether the script succeeds. It may fail only with a code of Pinion's that has one of the `kinds`.
+proc ::check::Succeeds {kinds script} {
     try {
-        pinion::vproc ::check::Parsed {} $script
-    } trap {PINION SYNTAX} {message options} {
-        lassign [dict get $options -errorcode] - - line column
-        set lines [split $script \n]
-        if {$line < 1 || $line > [llength $lines] || $column < 1
-                || $column > [string length [lindex $lines $line-1]] + 1} {
-            error "the script has no line $line, column $column: $message"
+        uplevel 1 $script
+    } trap PINION {message options} {
+        if {[lindex [dict get $options -errorcode] 1] in $kinds} {
+            return 0
         }
-        return refused
-    } trap {PINION LIMIT} {} {
-        return refused
+        error "[dict get $options -errorcode]: $message"
     }
-    return read
+    return 1
 }
 
-# A value means the same whatever Tcl has used it as, and an array's text reads as that array.
-proc ::check::lists {bytes} {
-    set fresh [Reading [Text $bytes]]
-    set used [Text $bytes]
-    UseAsLists $used 20
-    RequireSame $fresh [Reading $used] "once it has been used as lists"
-    if {$fresh eq "refused"} {
-        return refused
-    }
-    set text [encoding convertto utf-8 [pinion::copy [Text $bytes]]]
-    RequireSame [lindex $fresh end] [lindex [Reading [Text $text]] end] "from its own text"
-    return read
+proc ::check::Verdict {is_read} {
+    expr {$is_read ? "read" : "refused"}
 }
 
-# The first byte chooses the options.
-proc ::check::csv {bytes} {
-    set choices {
-        {} {-columns x} {-columns {-1 0}} {-skip 1} {-rows 2} {-separator " "} {-decimal ,}
-        {-type int16} {-type uint64} {-type complex64} {-type bool} {-separator ";" -columns y}
-    }
-    set choice [scan [string index $bytes\0 0] %c]
-    set content [string range $bytes 1 end]
-    # The options are rightly refused for what begins as a .npy file does.
-    if {[string match \x93NUMPY* $content]} {
-        return [npy $content]
-    }
-    Load load_table $content
-    Load load $content {*}[lindex $choices [expr {$choice % [llength $choices]}]]
-}
-
-proc ::check::npy {bytes} {
-    Load load $bytes
-}
-
-# A new value each time. Tcl 9 refuses bad UTF-8, which then stands for itself.
-proc ::check::Text {bytes} {
-    if {[catch {encoding convertfrom utf-8 $bytes} text]} {
-        return [encoding convertfrom iso8859-1 $bytes]
-    }
-    return $text
-}
-
-proc ::check::Reading {value} {
-    try {
-        list [pinion::dtype $value] [pinion::shape $value] [pinion::tolist [pinion::flat $value]]
-    } trap {PINION VALUE} {} - trap {PINION LIMIT} {} {
-        return refused
-    }
-}
-
-proc ::check::UseAsLists {value depth} {
-    if {$depth > 0 && [string is list $value]} {
-        foreach item $value {
-            if {$item ne $value} {
-                UseAsLists $item [expr {$depth - 1}]
-            }
-        }
-    }
+# Gives the choice that the first byte makes, and the other bytes.
+proc ::check::Choose {bytes choices} {
+    set first [scan [string index $bytes\0 0] %c]
+    list [lindex $choices [expr {$first % [llength $choices]}]] [string range $bytes 1 end]
 }
 
 proc ::check::RequireSame {expected actual when} {
@@ -89,16 +40,17 @@ proc ::check::RequireSame {expected actual when} {
     }
 }
 
-proc ::check::Load {function bytes args} {
+proc ::check::Read {path} {
+    set channel [open $path rb]
+    set bytes [read $channel]
+    close $channel
+    return $bytes
+}
+
+proc ::check::Write {path bytes} {
     # Truncating a file makes some file systems wait for the disk.
-    file delete input
-    set channel [open input wb]
+    file delete $path
+    set channel [open $path wb]
     puts -nonewline $channel $bytes
     close $channel
-    try {
-        string length [pinion::$function input {*}$args]
-    } trap {PINION FILE} {} - trap {PINION LIMIT} {} {
-        return refused
-    }
-    return read
 }

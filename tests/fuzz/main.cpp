@@ -37,9 +37,6 @@ Target script_target(Tcl_Interp* interp, std::string_view name) {
 }
 
 Target find_target(std::string_view name) {
-    if (Target decoder = decoder_target(name)) {
-        return decoder;
-    }
     Tcl_Interp* const interp = start_tcl();
     return name == "cache" ? fuzz_cache : script_target(interp, name);
 }

@@ -18,9 +18,6 @@ inline void require(bool condition, const char* failure) {
     }
 }
 
-/// The decoder of that name, or nothing.
-Target decoder_target(std::string_view name);
-
 void fuzz_cache(std::string_view bytes);
 
 }  // namespace pinion::fuzz

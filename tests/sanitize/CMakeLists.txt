@@ -12,6 +12,8 @@ else()
     message(FATAL_ERROR "SANITIZER must be address or thread")
 endif()
 set(CMAKE_BUILD_TYPE Sanitized)
+# Clang refuses headers that were precompiled without the fuzzer's tracing in a layer that has it.
+set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
 add_compile_options(${sanitizers} -gline-tables-only -fno-omit-frame-pointer)
 add_compile_definitions(PINION_SANITIZED _GLIBCXX_ASSERTIONS)
 add_link_options(${sanitizers})

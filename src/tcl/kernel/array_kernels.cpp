@@ -271,6 +271,17 @@ Tcl_Command origin_of(Tcl_Interp* interp, Tcl_Obj* name) {
     return command;
 }
 
+// The body with its checks, as `define_kernel` would hand it to the driver.
+Obj checked_kernel(std::string_view parameters, std::string_view body, std::string_view helpers) {
+    parse_parameters(parameters);
+    const KernelCode code{utf8_of(helpers), std::string(parameters), utf8_of(body)};
+    return make_text_from_utf8(add_checks(code).code.body);
+}
+
+constexpr Subcommand internal_kernel_rows[] = {
+    subcommand<checked_kernel>("checked_kernel", "parameters body helpers"),
+};
+
 constexpr Subcommand array_kernel_command_rows[] = {
     subcommand<define_kernel>("kernel",
                               "name parameters body ?-helpers code? ?-unchecked boolean?"),
@@ -281,6 +292,7 @@ constexpr Subcommand array_kernel_command_rows[] = {
 
 void install_kernel_commands(Tcl_Interp* interp) {
     create_commands(interp, "::pinion", opencl::array_kernel_command_rows);
+    create_commands(interp, "::pinion::internal", opencl::internal_kernel_rows);
     create_commands(interp, "::pinion", opencl::array_queue_commands);
 }
 
