@@ -130,7 +130,8 @@ if {[lindex $argv 0] eq "-call"} {
 }
 
 fconfigure stdout -buffering line
-puts [format "%-28s %9s %8s %8s %6s %8s %8s %6s" case n "ms, n" "ms, 10n" ratio "MB, n" "MB, 10n" ratio]
+puts [format "%-28s %9s %8s %8s %6s %8s %8s %6s" \
+    case n "ms, n" "ms, 10n" ratio "MB, n" "MB, 10n" ratio]
 close [file tempfile scratch]
 set has_failed 0
 foreach {name group} $names {

@@ -44,7 +44,8 @@ foreach format {npz mat h5} {
 }
 
 foreach format {mat h5} {
-    case $format-strings 2000 -files "save a.$format \[dict create a \[split \[repeated \$n {s\$i}\]\]\]" \
+    case $format-strings 2000 \
+        -files "save a.$format \[dict create a \[split \[repeated \$n {s\$i}\]\]\]" \
         -body "llength \[pinion::load a.$format -name a\]"
 }
 

@@ -41,7 +41,8 @@ case loop-kept-results 3000 -body {
     llength $all
 }
 
-case loop-joined-rows 1000 -setup {set rows [lrepeat $n [ones 1 100]]} -body {rows [vstack {*}$rows]}
+case loop-joined-rows 1000 -setup {set rows [lrepeat $n [ones 1 100]]} \
+    -body {rows [vstack {*}$rows]}
 
 case loop-lappend 3000 -body {
     for {set i 0} {$i < $n} {incr i} {lappend a 1.5; vexpr {x = a[-1]}}

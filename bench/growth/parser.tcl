@@ -3,7 +3,8 @@
 case script-statements 5000 -setup {set script "x = 0\n[repeated $n {x = x + 1}]"} \
     -body {vexpr $script}
 
-case script-variables 5000 -setup {set script "v0 = 0\n[repeated $n {v[expr {$i + 1}] = v$i + 1}]"} \
+case script-variables 5000 \
+    -setup {set script "v0 = 0\n[repeated $n {v[expr {$i + 1}] = v$i + 1}]"} \
     -body {vexpr $script}
 
 case script-branches 300 -setup {
