@@ -34,7 +34,9 @@ proc ::check::lists {bytes} {
 }
 
 proc ::check::sparse {bytes} {
-    if {![Succeeds {VALUE LIMIT MEMORY} {set shape [pinion::shape [Text $bytes]]}]} {
+    # Millions of rows are allowed, and take more memory than the fuzzer may.
+    if {[regexp {\m[12]?\d{7,9}\M} $bytes]
+            || ![Succeeds {VALUE LIMIT} {pinion::shape [Text $bytes]}]} {
         return refused
     }
     set text [string cat [pinion::transpose [pinion::transpose [Text $bytes]]] " "]
