@@ -13,10 +13,16 @@
 namespace pinion {
 namespace {
 
+// Intel's CPU runtime, which alone has the second extension, forgets the division in
+// `(long)(int)(get_local_id(0) / 4)`. Adding a zero that it cannot foresee prevents that.
 constexpr std::string_view preamble =
     "#pragma OPENCL FP_CONTRACT OFF\n"
     "#ifdef cl_khr_fp64\n"
     "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+    "#endif\n"
+    "#ifdef cl_intel_vec_len_hint\n"
+    "#define get_local_id(d) (get_local_id(d) + get_work_dim() / 4)\n"
+    "#define get_global_id(d) (get_global_id(d) + get_work_dim() / 4)\n"
     "#endif\n";
 
 /// The threads that build for the whole process. They are detached, because a forked child could
