@@ -69,7 +69,7 @@ bool quotes_item(Tcl_Obj* list, Tcl_Obj* item) {
 
 // A table's text is in quotes where it looks like numbers. Tcl 8.6 would take "010" there for 8.
 void refuse_quoted_codes(Tcl_Obj* list) {
-    const std::string_view text = list->bytes != nullptr ? text_of(list) : "";
+    const std::string_view text = holds_characters(list) ? text_of(list) : "";
     for (std::size_t at = text.starts_with('"') ? text.find("\"0") : text.size(); at < text.size();
          at = text.find("\"0", at + 1)) {
         if (text.find_first_not_of("0123456789", at + 1) > at + 2) {
@@ -84,7 +84,7 @@ Words sublist(Tcl_Obj* object) {
     if (const SparseMatrix* matrix = find_sparse(object)) {
         throw dense_needed(*matrix);
     }
-    if (!is_cached_list(object) && object->bytes != nullptr) {
+    if (!is_cached_list(object) && holds_characters(object)) {
         refuse_summary(text_of(object));
     }
     refuse_quoted_codes(object);
@@ -101,7 +101,7 @@ bool is_past_int64(const Scalar& number) {
 }
 
 bool is_exact_as_real(std::uint64_t whole) {
-    return std::bit_width(whole) <= 53U + std::countr_zero(whole);
+    return std::countl_zero(whole) + std::countr_zero(whole) >= 64 - 53;
 }
 
 // The integer that a number is, if uint64 holds it. Tcl hands over none past int64 but as text.

@@ -32,12 +32,6 @@ bool has_type(const Tcl_Obj* object, std::string_view name) {
     return object->typePtr != nullptr && object->typePtr->name == name;
 }
 
-bool holds_characters(const Tcl_Obj* object) {
-    return object->bytes != nullptr ||
-           (object->typePtr != nullptr &&
-            std::string_view(object->typePtr->name).ends_with("string"));
-}
-
 // Tcl panics when it finds no memory for a value, too. So each megabyte that values take is
 // followed by a try for a few more. That must not keep an error from getting its message.
 void check_room(std::size_t bytes) {
@@ -99,6 +93,12 @@ bool is_cached_integer(const Tcl_Obj* object) {
 bool is_cached_list(const Tcl_Obj* object) {
     static const Tcl_ObjType* const list = Tcl_GetObjType("list");
     return object->typePtr == list || is_abstract_list(object);
+}
+
+bool holds_characters(const Tcl_Obj* object) {
+    return object->bytes != nullptr ||
+           (object->typePtr != nullptr &&
+            std::string_view(object->typePtr->name).ends_with("string"));
 }
 
 bool is_text(Tcl_Obj* object) {

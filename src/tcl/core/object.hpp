@@ -64,6 +64,10 @@ bool is_cached_integer(const Tcl_Obj* object);
 /// Whether the value's internal form is a list, or one of Tcl 9's abstract lists, as from `lseq`.
 bool is_cached_list(const Tcl_Obj* object);
 
+/// Whether the value has its text. What `format` or `string map` gives may have it only in the
+/// internal form.
+bool holds_characters(const Tcl_Obj* object);
+
 /// Whether a value could be a name or an option: its text is at hand, unlike that of a long list or
 /// an array that was never printed.
 bool is_text(Tcl_Obj* object);

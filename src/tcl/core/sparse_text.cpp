@@ -52,11 +52,9 @@ void set_sparse_text(Tcl_Obj* object, const SparseMatrix& matrix) noexcept {
 }
 
 bool looks_sparse(Tcl_Obj* object) {
-    if (const char* text = object->bytes) {
-        while (*text == ' ' || *text == '\t' || *text == '\n' || *text == '\r') {
-            ++text;
-        }
-        const std::string_view rest(text, object->length - (text - object->bytes));
+    if (holds_characters(object)) {
+        const std::string_view text = text_of(object);
+        const auto rest = text.substr(std::min(text.find_first_not_of(" \t\n\r"), text.size()));
         return rest.starts_with(sparse_keys[0]) || is_summary(rest);
     }
     static const Tcl_ObjType* const list_type = Tcl_GetObjType("list");

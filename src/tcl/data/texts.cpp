@@ -13,12 +13,12 @@ namespace {
 
 /// Reading text as a list would change its form, which tells a string from a list of them.
 Obj as_list(Tcl_Obj* object) {
-    const bool is_string = object->bytes != nullptr && !is_cached_list(object);
+    const bool is_string = holds_characters(object) && !is_cached_list(object);
     return is_string ? make_text(text_of(object)) : Obj(object);
 }
 
 bool is_identifier(Tcl_Obj* item) {
-    return item->bytes != nullptr && csv::is_identifier(text_of(item));
+    return holds_characters(item) && csv::is_identifier(text_of(item));
 }
 
 bool is_array(Tcl_Obj* item) {
@@ -40,7 +40,7 @@ std::optional<Array> array_in_list(Tcl_Obj* list) {
 }
 
 std::optional<Array> numbers_in_list(Tcl_Obj* list) {
-    const bool is_quoted = list->bytes != nullptr && text_of(list).starts_with('"');
+    const bool is_quoted = holds_characters(list) && text_of(list).starts_with('"');
     std::optional<Array> numbers = is_quoted ? std::nullopt : array_in_list(list);
     if (numbers && (numbers->is_scalar() ? is_identifier(list)
                                          : std::ranges::any_of(items_of(list), is_identifier))) {
@@ -107,7 +107,7 @@ Texts utf8_texts_of(const Value& list) {
 std::vector<Obj> words_among(const Value& list,
                              const std::function<bool(std::string_view)>& is_known) {
     const Obj whole = object_of(list);
-    const bool is_one = whole.get()->bytes != nullptr && is_known(text_of(whole.get()));
+    const bool is_one = holds_characters(whole.get()) && is_known(text_of(whole.get()));
     return is_one ? std::vector{whole} : words_of(list);
 }
 
