@@ -9,13 +9,13 @@ namespace {
 
 thread_local std::string first_complaint;
 
-// NOLINTNEXTLINE(readability-non-const-parameter): matio sets the signature.
-void note_complaint(int /*level*/, char* message) {
+// The message is const only in later versions of matio.
+constexpr auto note_complaint = [](int /*level*/, auto* message) {
     if (first_complaint.empty() && message != nullptr) {
         const std::string_view text = message;
         first_complaint = text.substr(0, text.find('\n'));
     }
-}
+};
 
 // matio starts the HDF5 library, if it was built with it, so `h5::start_library` would be too late.
 bool keep_hdf5_from_exit() {

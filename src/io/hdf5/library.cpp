@@ -1,5 +1,7 @@
 #include "io/hdf5/library.hpp"
 
+#include <array>
+
 #include "io/hdf5/types.hpp"
 #include "io/input_file.hpp"
 
@@ -9,6 +11,9 @@ void start_library() {
     // Every file is closed by then, and the library's own exit handler crashes after a full disk.
     static const herr_t once = PINION_H5(H5dont_atexit)();
     static_cast<void>(once);
+    std::array<unsigned, 3> release{};
+    checked(PINION_H5(H5get_libversion)(release.data(), &release[1], &release[2]));
+    library.check_release({release[0], release[1]}, {H5_VERS_MAJOR, H5_VERS_MINOR});
     checked(PINION_H5(H5open)());
     PINION_H5(H5Eset_auto2)(H5E_DEFAULT, nullptr, nullptr);
 }
@@ -37,7 +42,14 @@ Error last_error() {
 }
 
 Id::~Id() {
-    if (id_ >= 0) {
+    if (id_ < 0) {
+        return;
+    }
+    // Closing a dataset can write. If that fails, only this way gives up the freed object's handle,
+    // which HDF5 1.14 would follow when it closes the file.
+    if (PINION_H5(H5Iget_type)(id_) == H5I_DATASET) {
+        PINION_H5(H5Dclose)(id_);
+    } else {
         PINION_H5(H5Idec_ref)(id_);
     }
 }
