@@ -1,4 +1,4 @@
-# The Debian packages that the target `package` makes: pinion, and pinion-mpi if MPI was found.
+# The Debian packages that the target `package` makes: pinion, and one for each module.
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Pinion authors" CACHE STRING "The Debian packages' maintainer")
@@ -16,18 +16,21 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION interpreters)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
-# dpkg-shlibdeps adds the libraries that are linked. These are not: Tcl loads Pinion, Pinion loads
-# LAPACKE, and the ICD loader loads a driver. `tcl` has the command tclsh.
+# dpkg-shlibdeps adds the libraries that are linked. These are not: Tcl loads Pinion, the ICD loader
+# loads a driver, and the first function that needs one of the others loads it. `tcl` has tclsh.
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME pinion)
-set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS
-    "tcl, tcl${tcl_version}, liblapacke | liblapacke.so.3, pocl-opencl-icd | opencl-icd")
-set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS "libopenblas0, libpangocairo-1.0-0, libsuitesparse-dev")
-string(APPEND CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS
-    ", libminizip1, libmatio-dev, libhdf5-dev, libsndfile1, libnifti2-2, libexpat1")
+set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "tcl, tcl${tcl_version}, pocl-opencl-icd | opencl-icd")
+set(recommended pinion-dicom liblapacke libopenblas0 libsuitesparse-dev libpangocairo-1.0-0
+    libminizip1 libmatio-dev libhdf5-dev libsndfile1 libnifti2-2 libexpat1)
+list(JOIN recommended ", " CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS)
 set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS "tk${tcl_version}, pinion-mpi")
 set(CPACK_DEBIAN_MAIN_DESCRIPTION
     "Arrays as Tcl values, expressions on them that become single kernels, image
 processing, and the whole OpenCL API.")
+
+set(CPACK_DEBIAN_DICOM_PACKAGE_NAME pinion-dicom)
+set(CPACK_DEBIAN_DICOM_PACKAGE_DEPENDS "pinion (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_DICOM_DESCRIPTION "This package lets Pinion read DICOM files.")
 
 set(CPACK_DEBIAN_MPI_PACKAGE_NAME pinion-mpi)
 # Without its programs, Open MPI aborts even a process that no mpirun started.

@@ -1,5 +1,5 @@
-# What `cmake --install` copies. pinion::mpi's module is a component of its own, so that a system's
-# packages can keep MPI optional.
+# What `cmake --install` copies. Each module is a component of its own, so that a system's packages
+# can keep DCMTK and MPI optional.
 
 # Tcl searches lib/, and neither lib64/ nor a folder for the architecture.
 set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "The folder for Tcl packages")
@@ -9,12 +9,12 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 set(installed_package "${CMAKE_INSTALL_LIBDIR}/pinion${PROJECT_VERSION}")
 install(TARGETS pinion LIBRARY DESTINATION "${installed_package}")
 install(DIRECTORY library/ DESTINATION "${installed_package}")
-if(TARGET pinion_dicom)
-    install(TARGETS pinion_dicom LIBRARY DESTINATION "${installed_package}")
-endif()
-if(TARGET pinion_mpi)
-    install(TARGETS pinion_mpi LIBRARY DESTINATION "${installed_package}" COMPONENT mpi)
-endif()
+foreach(module dicom mpi)
+    if(TARGET pinion_${module})
+        install(TARGETS pinion_${module} LIBRARY DESTINATION "${installed_package}"
+            COMPONENT ${module})
+    endif()
+endforeach()
 
 # The checkout's layout is kept, for the links between the pages.
 install(FILES README.md LICENSE TYPE DOC)

@@ -8,6 +8,11 @@ apply {{folder} {
 
     # Installs a package from the shared library and sources its files.
     set loader {{library package version files} {
+        # The archive has an OpenCL loader for the systems that lack one.
+        set spare [file join [file dirname $library] opencl libspare.so]
+        if {[file exists $spare] && [catch {load $library Pinion}]} {
+            load $spare Spare
+        }
         load $library Pinion
         ::pinion::internal::install $package
         foreach file $files {
@@ -22,6 +27,7 @@ apply {{folder} {
         opencl 0.8 {opencl.tcl}
         vectcl 0.3a0 {}
         pinion::gl 0.2 {}
+        pinion::mpi 0.2 {mpi.tcl}
         pinion::tk 0.2 {
             tk/viewer.tcl tk/actions.tcl tk/options.tcl tk/layout.tcl tk/viewport.tcl tk/hand.tcl
             tk/scene.tcl tk/picture.tcl tk/plot.tcl tk/mixer.tcl tk/overlays.tcl tk/snapshot.tcl
@@ -30,9 +36,6 @@ apply {{folder} {
         }
     } {
         package ifneeded $package $version [list apply $loader $library $package $version $files]
-    }
-    if {[file exists [file join $folder libpinion_mpi[info sharedlibextension]]]} {
-        package ifneeded pinion::mpi 0.2 [list apply $loader $library pinion::mpi 0.2 mpi.tcl]
     }
     package ifneeded pinion::internal::fit 0.2 \
         [list source -encoding utf-8 [file join $folder fit.tcl]]

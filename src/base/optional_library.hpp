@@ -4,6 +4,7 @@
 // starts quickly, and works where they are not installed.
 
 #include <string_view>
+#include <utility>
 
 namespace pinion {
 
@@ -16,10 +17,18 @@ struct OptionalLibrary {
     /// The Debian package that has it.
     std::string_view package;
 
-    bool is_installed() const;
+    /// Whether it is installed, and has the function or variable.
+    bool has(const char* symbol) const;
 
     /// The address of a function or a variable. Throws if there is none.
     void* find(const char* symbol) const;
+
+    /// A major and a minor version.
+    using Release = std::pair<int, int>;
+
+    /// Throws unless they are the same. For a library whose structures change between releases,
+    /// which its file's name may not show.
+    void check_release(Release loaded, Release header) const;
 };
 
 template <class Symbol, class Site>

@@ -99,11 +99,14 @@ bool name_file(std::FILE* file, const std::string& path) {
 }
 
 void* load_library(std::string_view name, int version) {
-    // The sanitizers refuse deep binding.
-#if defined(RTLD_DEEPBIND) && !defined(PINION_SANITIZED) && !defined(__SANITIZE_ADDRESS__)
-    constexpr int binding = RTLD_DEEPBIND;
+#ifdef RTLD_DEEPBIND
+    // Deep binding would pass over a `malloc` that the program or a sanitizer has brought, which
+    // libc's own functions still call.
+    const bool has_own_malloc =
+        find_global_symbol("malloc") != find_symbol(find_loaded_library("libc.so.6"), "malloc");
+    const int binding = has_own_malloc ? 0 : RTLD_DEEPBIND;
 #else
-    constexpr int binding = 0;
+    const int binding = 0;
 #endif
     return dlopen(fmt::format("lib{}.so.{}", name, version).c_str(),
                   RTLD_NOW | RTLD_LOCAL | binding);

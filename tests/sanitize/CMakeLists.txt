@@ -15,7 +15,7 @@ set(CMAKE_BUILD_TYPE Sanitized)
 # Clang refuses headers that were precompiled without the fuzzer's tracing in a layer that has it.
 set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
 add_compile_options(${sanitizers} -gline-tables-only -fno-omit-frame-pointer)
-add_compile_definitions(PINION_SANITIZED _GLIBCXX_ASSERTIONS)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(${sanitizers})
 
 set(TCL_TCLSH "${PROJECT_BINARY_DIR}/bin/tclsh" CACHE FILEPATH "" FORCE)

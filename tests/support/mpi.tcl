@@ -2,10 +2,8 @@
 
 source [file join [file dirname [info script]] setup.tcl]
 
-# A search for any package reads the index of each.
-catch {package require {no such package}}
 testConstraint mpi [expr {
-    [package versions pinion::mpi] ne "" &&
+    [has_module mpi] &&
     ![catch {exec mpirun --version} version] && [string match *Open?MPI* $version]
 }]
 

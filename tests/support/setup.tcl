@@ -13,7 +13,7 @@ if {![info exists ::env(PINION_WARMUP)]} {
 
 namespace eval ::support {
     namespace export on_host_and_device close_to run_script run_tcl data_file project_file
-    namespace export find_python start_numpy device_is_gpu types_on test_refusals
+    namespace export find_python start_numpy device_is_gpu types_on test_refusals has_module
 
     variable root [file dirname [file dirname [file dirname [file normalize [info script]]]]]
 }
@@ -156,6 +156,13 @@ proc ::support::start_numpy {script} {
         chan configure $channel -buffering line
         return $channel
     }
+}
+
+# Whether the build has the module of "mpi" or "dicom".
+proc ::support::has_module {name} {
+    package require pinion
+    set library [lindex [lsearch -inline -index 1 [info loaded {}] Pinion] 0]
+    file exists [file join [file dirname $library] libpinion_$name[info sharedlibextension]]
 }
 
 proc ::support::device_is_gpu {} {

@@ -24,6 +24,16 @@ constexpr double least_blas_steps_per_member = 512;
 constexpr std::int64_t most_narrow_blas_terms = std::int64_t{1} << 20;
 constexpr std::int64_t most_blas_extent = std::numeric_limits<int>::max();
 
+// Under the same name, OpenBLAS can be built to take its sizes as 64 bits.
+bool has_usable_blas() {
+    const char* const describe = "openblas_get_config";
+    if (!openblas.has(describe)) {
+        return false;
+    }
+    const std::string_view options = reinterpret_cast<char* (*)()>(openblas.find(describe))();
+    return options.find("USE64BITINT") == std::string_view::npos;
+}
+
 /// The distance between rows, if each is contiguous and they come in order; otherwise 0.
 int blas_pitch(const Array& matrices) {
     const std::int64_t columns = matrices.shape().back();
@@ -139,8 +149,8 @@ bool suits_blas(const Multiplication& work) {
         !is_stored(work.right) || !has_room_for_blas()) {
         return false;
     }
-    static const bool is_installed = openblas.is_installed();
-    return is_installed;
+    static const bool is_usable = has_usable_blas();
+    return is_usable;
 }
 
 void multiply_by_blas(Device* device, const Multiplication& work) {

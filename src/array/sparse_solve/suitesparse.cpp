@@ -36,6 +36,10 @@ constexpr OptionalLibrary umfpack{"UMFPACK", "umfpack", UMFPACK_MAIN_VERSION, "l
 class CholeskyFactors final : public Factors {
 public:
     CholeskyFactors() {
+        std::array<int, 3> release{};
+        PINION_CHOLMOD(version, release.data());
+        cholmod.check_release({release[0], release[1]},
+                              {CHOLMOD_MAIN_VERSION, CHOLMOD_SUB_VERSION});
         PINION_CHOLMOD(start, &common_);
         common_.print = 0;
         // The default form would also factor an indefinite matrix, with no pivoting.

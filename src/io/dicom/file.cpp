@@ -19,7 +19,8 @@ decltype(pinion_open_dicom)* load_dicom_module() {
     void* const entry = module != nullptr ? find_symbol(module, "pinion_open_dicom") : nullptr;
     if (entry == nullptr) {
         throw Error({"LIBRARY", "DCMTK"},
-                    "couldn't load DCMTK and OpenJPEG (Debian: libdcmtk-dev, libopenjp2-7-dev): {}",
+                    "couldn't load DCMTK and OpenJPEG (Debian: pinion-dicom, or to build it, "
+                    "libdcmtk-dev and libopenjp2-7-dev): {}",
                     library_failure());
     }
     return reinterpret_cast<decltype(pinion_open_dicom)*>(entry);

@@ -11,8 +11,8 @@
 
 namespace pinion::plot {
 
-inline constexpr OptionalLibrary libcairo{"Cairo", "cairo", 2, "libcairo2"};
 inline constexpr OptionalLibrary libpango{"Pango", "pango-1.0", 0, "libpangocairo-1.0-0"};
+inline constexpr OptionalLibrary libcairo{"Cairo", "cairo", 2, libpango.package};
 inline constexpr OptionalLibrary libpangocairo{"Pango", "pangocairo-1.0", 0, libpango.package};
 inline constexpr OptionalLibrary libglib{"Pango", "glib-2.0", 0, libpango.package};
 inline constexpr OptionalLibrary libgobject{"Pango", "gobject-2.0", 0, libpango.package};

@@ -62,7 +62,11 @@ Owned<PangoLayout> shaped(const std::string& text, const Font& font) {
     PINION_CAIRO(font_options_set_hint_metrics)(options, CAIRO_HINT_METRICS_OFF);
     PINION_PANGO_CAIRO(context_set_font_options)(context.get(), options);
     PINION_CAIRO(font_options_destroy)(options);
-    PINION_PANGO(context_set_round_glyph_positions)(context.get(), FALSE);
+    // Before 1.44, Pango rounds positions only with the metrics.
+    static const bool rounds_positions = libpango.has("pango_context_set_round_glyph_positions");
+    if (rounds_positions) {
+        PINION_PANGO(context_set_round_glyph_positions)(context.get(), FALSE);
+    }
 
     Owned<PangoLayout> layout(PINION_PANGO(layout_new)(context.get()));
     const std::string families = font.family + ",sans-serif";

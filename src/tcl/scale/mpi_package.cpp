@@ -48,8 +48,13 @@ void start(Tcl_Interp* interp, Tcl_Obj* module) {
     // The module stays loaded for good.
     thread_local Tcl_LoadHandle handle = nullptr;
     // Some MPI libraries load plug-ins that expect their symbols to be global.
-    check_tcl(Tcl_LoadFile(interp, module, symbols.data(), TCL_LOAD_GLOBAL,
-                           static_cast<void*>(&start_transport), &handle));
+    if (Tcl_LoadFile(interp, module, symbols.data(), TCL_LOAD_GLOBAL,
+                     static_cast<void*>(&start_transport), &handle) != TCL_OK) {
+        throw Error({"LIBRARY", "MPI"},
+                    "couldn't load MPI (Debian: openmpi-bin and pinion-mpi, or to build it, "
+                    "libopenmpi-dev): {}",
+                    text_of(Tcl_GetObjResult(interp)));
+    }
     if (has_started.exchange(true)) {
         throw Error({"MPI", "THREAD"}, "pinion::mpi belongs to the thread that loaded it first");
     }
