@@ -22,6 +22,7 @@
 #include <mutex>
 #include <stdexcept>
 
+#include "dicom/archived_tables.hpp"
 #include "dicom/codestreams.hpp"
 #include "dicom/stream.hpp"
 
@@ -50,6 +51,7 @@ private:
 
 void start_dcmtk() {
     OFLog::getLogger("dcmtk").setLogLevel(OFLogger::OFF_LOG_LEVEL);
+    use_archived_tables();
     auto jpeg_log = dcmtk::log4cplus::Logger::getInstance("dcmtk.dcmjpeg");
     jpeg_log.setLogLevel(OFLogger::WARN_LOG_LEVEL);
     jpeg_log.setAdditivity(false);
