@@ -78,7 +78,8 @@ proc ::reference::man::Topic {name topic} {
             lappend list .TP [lindex [Forms $item] 0] [Escape [dict get [items] $item does]]
         }
         if {[PageNames $entry] eq {}} {
-            lappend examples .PP [Escape [dict get $entry notes]] {*}[Code [dict get $entry example]]
+            lappend examples ".SS [Escape [join [dict get $entry names]]]" \
+                [Escape [dict get $entry notes]] {*}[Code [dict get $entry example]]
         }
     }
     if {$examples eq {}} {
