@@ -1,4 +1,4 @@
-# Writes the OpenCL C file INPUT as the C++ header OUTPUT.
+# Writes the OpenCL C file INPUT, of the folder FAMILY, as the C++ header OUTPUT.
 get_filename_component(file_name "${INPUT}" NAME)
 string(MAKE_C_IDENTIFIER "${file_name}" identifier)
 file(READ "${INPUT}" text)
@@ -8,7 +8,8 @@ file(WRITE "${OUTPUT}" "#pragma once
 
 namespace pinion {
 
-inline constexpr KernelSource ${identifier}{\"${file_name}\", R\"opencl(${text})opencl\"};
+inline constexpr KernelSource ${identifier}{
+    \"${FAMILY}\", \"${file_name}\", R\"opencl(${text})opencl\"};
 
 }  // namespace pinion
 ")

@@ -26,10 +26,11 @@ function(pinion_layer name)
         set_property(GLOBAL PROPERTY "pinion_kernel_${file_name}" "${kernel}")
 
         set(header "${embedded_root}/${kernel}.hpp")
+        cmake_path(GET kernel PARENT_PATH family)
         add_custom_command(
             OUTPUT "${header}"
             COMMAND "${CMAKE_COMMAND}" "-DINPUT=${source_root}/${kernel}" "-DOUTPUT=${header}"
-                -P "${embed_script}"
+                "-DFAMILY=${family}" -P "${embed_script}"
             DEPENDS "${source_root}/${kernel}" "${embed_script}"
             VERBATIM)
         list(APPEND headers "${header}")

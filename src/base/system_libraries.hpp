@@ -16,6 +16,9 @@ void* load_library(std::string_view name, int version);
 /// Gives null if it fails.
 void* load_module(std::string_view name);
 
+/// Loads a library for good, by its path or its file's name. Gives null if it fails.
+void* load_library_file(const std::string& file);
+
 /// Why a loader or `find_symbol` last gave null on this thread.
 std::string library_failure();
 

@@ -192,6 +192,10 @@ void* load_module(std::string_view name) {
                   RTLD_NOW | RTLD_LOCAL);
 }
 
+void* load_library_file(const std::string& file) {
+    return dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
+}
+
 std::string library_failure() {
     const char* cause = dlerror();
     return cause != nullptr ? cause : "";

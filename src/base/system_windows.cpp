@@ -213,6 +213,10 @@ void* load_module(std::string_view name) {
         LoadLibraryW((own.parent_path() / fmt::format("lib{}.dll", name)).c_str()));
 }
 
+void* load_library_file(const std::string& file) {
+    return noting_failure(LoadLibraryW(system_path(file).c_str()));
+}
+
 std::string library_failure() {
     return std::system_category().message(static_cast<int>(library_error));
 }

@@ -19,7 +19,7 @@ std::vector<KernelArg> HeldArguments::all() const {
     arguments.reserve(held_.size());
     for (const Held& held : held_) {
         arguments.push_back(held.argument.is_borrowed()
-                                ? KernelArg::borrowed(held.value.data(), held.value.size())
+                                ? held.argument.borrowing_from(held.value.data())
                                 : held.argument);
     }
     return arguments;

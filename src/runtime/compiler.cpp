@@ -8,7 +8,12 @@
 
 #include "runtime/activity.hpp"
 #include "runtime/build.hpp"
+#include "runtime/groups.hpp"
+#include "runtime/loop_guard.hpp"
+#include "runtime/pieces.cl.hpp"
+#include "runtime/records.cl.hpp"
 #include "runtime/settings.hpp"
+#include "runtime/vetting.hpp"
 
 namespace pinion {
 namespace {
@@ -77,6 +82,13 @@ std::string Compiler::options() const {
     return options;
 }
 
+std::string Compiler::program_text(const KernelSource& source, const Defines& defines) const {
+    const std::string text = fmt::format("{}#define RECORDS_BY_VALUE {:d}\n{}{}#line 1 \"{}\"\n{}",
+                                         preamble, device_.driver.takes_records, records_cl.text,
+                                         defines.text(), source.file, source.text);
+    return device_.driver.cuts_loops_short ? with_loop_guards(text) : text;
+}
+
 const Kernel& Compiler::declare(const KernelSource& source, std::string_view name,
                                 const Defines& defines) {
     std::string key = defines.text();
@@ -84,15 +96,25 @@ const Kernel& Compiler::declare(const KernelSource& source, std::string_view nam
     if (const auto found = kernels_.find(key); found != kernels_.end()) {
         return found->second;
     }
+    vet(device_, source.family);
     Program& program = programs_[defines.text() + std::string(source.file)];
     if (!program.handle) {
-        program.text = fmt::format("{}{}#line 1 \"{}\"\n{}", preamble, defines.text(), source.file,
-                                   source.text);
+        program.text = program_text(source, defines);
     }
-    Kernel& kernel = kernels_[std::move(key)];
+    auto& [kept_key, kernel] = *kernels_.try_emplace(std::move(key)).first;
     kernel = {.name = std::string(name), .generated = defines.generated()};
-    origins_.emplace(&kernel, Origin{kernel, program});
+    const std::string_view kept_defines(kept_key.data(), defines.text().size());
+    origins_.emplace(&kernel, Origin{kernel, program, source, kept_defines});
     return kernel;
+}
+
+const Kernel& Compiler::twin_for_pieces(const Kernel& kernel) {
+    const Origin& origin = origins_.at(&kernel);
+    Defines defines;
+    defines.add(pieces_cl).add(KernelSource{.text = origin.defines});
+    const Kernel& twin = declare(origin.source, kernel.name, defines);
+    complete(twin);
+    return twin;
 }
 
 void Compiler::start(const Kernel& kernel) {
@@ -146,9 +168,7 @@ void Compiler::complete(const Kernel& kernel) {
 
     Handle<cl_kernel> handle =
         create("clCreateKernel", clCreateKernel, program.handle.get(), kernel.name.c_str());
-    origin.kernel.max_group_size =
-        query<std::size_t>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo, handle.get(),
-                           device_.id, CL_KERNEL_WORK_GROUP_SIZE);
+    origin.kernel.max_group_size = largest_group_of(handle.get(), device_);
     origin.kernel.handle = std::move(handle);
 }
 

@@ -18,6 +18,9 @@ public:
     const Kernel& declare(const KernelSource& source, std::string_view name,
                           const Defines& defines);
 
+    /// The same kernel, built to number its groups rightly when a launch is sent in pieces.
+    const Kernel& twin_for_pieces(const Kernel& kernel);
+
     /// Whether `declare` gave this kernel, which then lasts as long as the compiler.
     bool owns(const Kernel& kernel) const { return origins_.contains(&kernel); }
 
@@ -47,9 +50,12 @@ private:
     struct Origin {
         Kernel& kernel;
         Program& program;
+        KernelSource source;
+        std::string_view defines;
     };
 
     std::string options() const;
+    std::string program_text(const KernelSource& source, const Defines& defines) const;
 
     cl_context context_;
     const DeviceInfo& device_;

@@ -9,6 +9,7 @@
 #include "runtime/far_fill.hpp"
 #include "runtime/gl_sharing.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/loop_guard.hpp"
 #include "runtime/postponed_checks.hpp"
 #include "runtime/thread_end.hpp"
 
@@ -38,6 +39,11 @@ std::size_t traffic_of(std::span<const KernelArg> arguments) {
         traffic += argument.traffic();
     }
     return traffic;
+}
+
+void set_argument(const Kernel& kernel, cl_uint index, const KernelArg& argument) {
+    check(clSetKernelArg(kernel.handle.get(), index, argument.size(), argument.value()),
+          "clSetKernelArg");
 }
 
 // A GPU's context costs hundreds of megabytes, so each device has one, kept until the process ends.
@@ -88,7 +94,7 @@ Device::Device(const DeviceInfo& info)
 Device::~Device() = default;
 
 std::size_t Device::group_size(std::size_t wanted) const {
-    return std::bit_floor(std::min(wanted, info_.max_group_size));
+    return std::bit_floor(std::min({wanted, info_.max_group_size, group_limit()}));
 }
 
 cl_command_queue Device::queue() {
@@ -182,7 +188,7 @@ void Device::submit(std::string_view call, std::string_view kind, const Kernel* 
 }
 
 bool Device::may_hold_commands() const {
-    return info_.builds_in_background && !queue_is_lent_ && Trace::active() == nullptr;
+    return info_.driver.builds_in_background && !queue_is_lent_ && Trace::active() == nullptr;
 }
 
 // Whether a command must join the backlog. If not, the backlog is empty and the kernel is built.
@@ -215,7 +221,9 @@ void Device::launch(const Kernel& kernel, const Range& range,
         return;
     }
     const std::size_t weight = weight_of_command(info_, traffic_of(arguments));
-    if (must_hold(&kernel, weight, arguments)) {
+    const bool is_held = must_hold(&kernel, weight, arguments);
+    check_groups_fit(kernel, range);
+    if (is_held) {
         backlog_.add({& kernel, weight, [this, & kernel, range, held = HeldArguments(arguments)] {
                           send_launch(kernel, range, held.all());
                       }});
@@ -226,23 +234,61 @@ void Device::launch(const Kernel& kernel, const Range& range,
     ++stats().launches;
 }
 
-void Device::send_launch(const Kernel& kernel, const Range& range,
-                         std::span<const KernelArg> arguments) {
+// Gives the buffers that it made for records, which must last until the launch is queued.
+std::vector<Handle<cl_mem>> Device::set_arguments(const Kernel& kernel,
+                                                  std::span<const KernelArg> arguments) {
+    std::vector<Handle<cl_mem>> records;
     cl_uint index = 0;
     for (const KernelArg& argument : arguments) {
-        check(clSetKernelArg(kernel.handle.get(), index++, argument.size(), argument.value()),
-              "clSetKernelArg");
+        if (!argument.is_record() || info_.driver.takes_records) {
+            set_argument(kernel, index++, argument);
+            continue;
+        }
+        records.push_back(create("clCreateBuffer", clCreateBuffer, context_,
+                                 cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR},
+                                 argument.size(), const_cast<void*>(argument.value())));
+        set_argument(kernel, index++, records.back().get());
     }
+    return records;
+}
+
+void Device::send_launch(const Kernel& asked, const Range& range,
+                         std::span<const KernelArg> arguments) {
+    // A script's own range goes as it is: its kernel may ask for the size of the whole.
+    const bool may_be_split = range.dimensions == 1 && range.kind != Range::Groups::given;
+    const std::size_t items = range.global[0];
+    const std::size_t most_items = may_be_split ? info_.driver.most_items_in_launch : items;
+    const bool is_own =
+        (items > most_items || info_.driver.cuts_loops_short) && compiler_.owns(asked);
+    const Kernel& kernel = is_own && items > most_items ? compiler_.twin_for_pieces(asked) : asked;
+
+    const std::vector<Handle<cl_mem>> records = set_arguments(kernel, arguments);
+    std::optional<LoopReport> report;
+    if (is_own && info_.driver.cuts_loops_short) {
+        report.emplace(context_);
+        set_argument(kernel, static_cast<cl_uint>(arguments.size()), report->argument());
+    }
+
     std::array<std::size_t, 3> group = range.local;
-    if (range.may_split_groups) {
+    if (range.kind == Range::Groups::any) {
         group[0] = std::min(group[0], std::bit_floor(kernel.max_group_size));
     }
-    const std::size_t* local = group[0] != 0 ? group.data() : nullptr;
-    submit("clEnqueueNDRangeKernel", "kernel", & kernel, traffic_of(arguments),
-           [&](cl_command_queue on, cl_event* event) {
-               return clEnqueueNDRangeKernel(on, kernel.handle.get(), range.dimensions, nullptr,
-                                             range.global.data(), local, 0, nullptr, event);
-           });
+    const std::size_t piece =
+        items > most_items ? std::max(most_items / group[0], std::size_t{1}) * group[0] : items;
+    const std::size_t traffic = traffic_of(arguments) / divide_up(items, piece);
+    std::array<std::size_t, 3> size = range.global;
+    for (std::size_t first = 0; first < items; first += piece) {
+        size[0] = std::min(piece, items - first);
+        submit("clEnqueueNDRangeKernel", "kernel", &asked, traffic,
+               [&](cl_command_queue on, cl_event* event) {
+                   return clEnqueueNDRangeKernel(
+                       on, kernel.handle.get(), range.dimensions, first > 0 ? &first : nullptr,
+                       size.data(), group[0] != 0 ? group.data() : nullptr, 0, nullptr, event);
+               });
+    }
+    if (report) {
+        report->check_in(queue_.get(), kernel, info_);
+    }
 }
 
 void Device::upload(cl_mem buffer, std::size_t offset, const void* from, std::size_t bytes) {

@@ -9,6 +9,7 @@
 #include "runtime/activity.hpp"
 #include "runtime/backlog.hpp"
 #include "runtime/discovery.hpp"
+#include "runtime/groups.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/pool.hpp"
 
@@ -32,8 +33,9 @@ public:
     /// Whether kernels should use the schedules for a CPU.
     bool is_cpu() const { return info_.prefers_cpu_schedule; }
 
-    /// The largest power of two up to `wanted` that the device allows in a work-group. It may be
-    /// 1. Use few different sizes: PoCL compiles a kernel again for each.
+    /// The largest power of two up to `wanted` that the device allows in a work-group, and
+    /// `with_fitting_groups` too. It may be 1. Use few different sizes: PoCL compiles a kernel
+    /// again for each.
     std::size_t group_size(std::size_t wanted) const;
 
     /// The kernel `name` of `source` with `defines` before it, built on first use. Contraction is
@@ -56,7 +58,8 @@ public:
     const Kernel* recall(const std::string& key) const;
     void remember(std::string key, const Kernel& kernel);
 
-    /// Does not wait. An empty range does nothing.
+    /// Does not wait. An empty range does nothing. One of billions of work-items goes in pieces,
+    /// and the kernel must then not ask for the number of its groups or work-items.
     void launch(const Kernel& kernel, const Range& range, std::span<const KernelArg> arguments);
     void launch(const Kernel& kernel, const Range& range,
                 std::initializer_list<KernelArg> arguments) {
@@ -97,8 +100,9 @@ private:
     template <class Enqueue>
     void submit(std::string_view call, std::string_view kind, const Kernel* kernel,
                 std::size_t bytes, Enqueue enqueue);
-    void send_launch(const Kernel& kernel, const Range& range,
-                     std::span<const KernelArg> arguments);
+    std::vector<Handle<cl_mem>> set_arguments(const Kernel& kernel,
+                                              std::span<const KernelArg> arguments);
+    void send_launch(const Kernel& asked, const Range& range, std::span<const KernelArg> arguments);
     void send_upload(cl_mem buffer, std::size_t offset, const void* from, std::size_t bytes);
     void send_fill(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* pattern,
                    std::size_t pattern_size);

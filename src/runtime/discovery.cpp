@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "base/system_libc.hpp"
+#include "runtime/installed_drivers.hpp"
 
 namespace pinion {
 namespace {
@@ -83,6 +84,7 @@ const Inventory& inventory() {
     static const Inventory* const found = [] {
         watch_for_fork();
         Inventory result{list_platforms(), {}};
+        warn_of_unloadable_drivers(result.platforms.size());
         for (cl_device_id device : present_devices(result.platforms)) {
             result.devices.push_back(describe_device(device));
         }
@@ -133,7 +135,8 @@ bool prefers_cpu_schedule(const DeviceInfo& device) {
     const char* variable = std::getenv("PINION_SCHEDULE");
     const std::string_view schedule = variable != nullptr ? variable : "";
     if (schedule.empty()) {
-        return !is_gpu(device);
+        // A CPU's work-items run long loops.
+        return !is_gpu(device) && !device.driver.cuts_loops_short;
     }
     if (schedule != "cpu" && schedule != "gpu") {
         throw Error({"VALUE", "SETTING"}, "bad PINION_SCHEDULE {}: must be cpu or gpu",
@@ -142,21 +145,11 @@ bool prefers_cpu_schedule(const DeviceInfo& device) {
     return schedule == "cpu";
 }
 
-// With such a variable, a device stands in for one that lacks a feature, or has it.
-bool is_allowed_by(const char* name, bool by_default = true) {
-    const char* variable = std::getenv(name);
-    const std::string_view setting = variable != nullptr ? variable : "";
-    if (!setting.empty() && setting != "0" && setting != "1") {
-        throw Error({"VALUE", "SETTING"}, "bad {} {}: must be 0 or 1", name, quote(setting));
-    }
-    return setting.empty() ? by_default : setting == "1";
-}
-
 template <class Predicate>
 const DeviceInfo* best_matching(Predicate matches) {
     const auto merit = [](const DeviceInfo& device) {
-        return std::tuple(is_gpu(device), !device.shares_host_memory,
-                          device.compute_units * device.clock_mhz);
+        return std::tuple(is_gpu(device), !device.driver.cuts_loops_short,
+                          !device.shares_host_memory, device.compute_units * device.clock_mhz);
     };
     const DeviceInfo* best = nullptr;
     for (const DeviceInfo& device : all_devices()) {
@@ -268,10 +261,8 @@ DeviceInfo describe_device(cl_device_id device) {
     info.vector_bytes =
         sizeof(cl_float) * device_value<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     info.lack = find_lack(info);
-    info.has_float64 = is_allowed_by("PINION_FLOAT64") && info.has_extension("cl_khr_fp64");
-    info.runs_ptx = is_allowed_by("PINION_PTX") && info.platform_name == "NVIDIA CUDA";
-    info.builds_in_background =
-        is_allowed_by("PINION_BACKGROUND", info.platform_name == "NVIDIA CUDA");
+    info.has_float64 = switch_variable("PINION_FLOAT64", true) && info.has_extension("cl_khr_fp64");
+    info.driver = traits_of_driver(info);
     info.shares_host_memory = device_value<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     info.rounds_float32_division =
         (device_value<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &
@@ -296,14 +287,26 @@ const DeviceInfo& find_device(std::string_view which) {
     for (const DeviceInfo& device : all_devices()) {
         known += fmt::format("\n  {}: {} ({})", index++, device.name, device.type_name());
     }
-    throw Error({"DEVICE", "UNKNOWN"}, "no device matches {}; the devices are:{}", quote(which),
-                known);
+    throw Error({"DEVICE", "UNKNOWN"}, "no device matches {}; the devices are:{}{}", quote(which),
+                known, describe_failed_drivers());
 }
 
 Error no_device_error() {
     return Error({"DEVICE", "NONE"},
                  "no OpenCL device was found: install your GPU's OpenCL driver, or PoCL for the "
-                 "CPU (pocl-opencl-icd on Debian and Ubuntu)");
+                 "CPU (pocl-opencl-icd on Debian and Ubuntu){}",
+                 describe_failed_drivers());
+}
+
+std::string describe_failed_drivers() {
+    std::string lines = describe_unloadable_drivers();
+    for (cl_platform_id platform : all_platforms()) {
+        if (std::ranges::count(all_devices(), platform, &DeviceInfo::platform) == 0) {
+            lines += fmt::format("\nthe driver {} has found no device",
+                                 quote(platform_text(platform, CL_PLATFORM_NAME)));
+        }
+    }
+    return lines;
 }
 
 }  // namespace pinion

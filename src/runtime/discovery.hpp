@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/drivers.hpp"
 #include "runtime/opencl.hpp"
 
 namespace pinion {
@@ -33,14 +34,12 @@ struct DeviceInfo {
     /// What it lacks that Pinion's kernels need; empty if nothing.
     std::string_view lack;
     bool has_float64 = false;
-    bool runs_ptx = false;
-    /// Whether its driver compiles several programs at once.
-    bool builds_in_background = false;
     bool shares_host_memory = false;
     bool rounds_float32_division = false;
 
     /// Whether kernels should use the schedules for a CPU: few, long, vectorised work-items.
     bool prefers_cpu_schedule = false;
+    DriverTraits driver;
 
     bool is_usable() const { return lack.empty(); }
     /// Whether both the device and its platform are of that version of OpenCL, or a later one.
@@ -69,5 +68,8 @@ const DeviceInfo& find_device(std::string_view which);
 
 /// The error for work that needs a device on a machine that has none.
 Error no_device_error();
+
+/// For each driver that is installed but gives no device, a newline and the reason.
+std::string describe_failed_drivers();
 
 }  // namespace pinion

@@ -16,6 +16,8 @@ namespace pinion {
 
 /// An embedded `.cl` file.
 struct KernelSource {
+    /// Its folder under `src/`. The self-test has a check for each.
+    std::string_view family;
     std::string_view file;
     std::string_view text;
 };
@@ -65,7 +67,7 @@ public:
     /// A value of up to 16 bytes.
     static KernelArg bytes(const void* value, std::size_t size) { return {value, size}; }
 
-    /// A value of any size, which must last until the launch.
+    /// A number or a vector of any size, which must last until the launch.
     static KernelArg borrowed(const void* value, std::size_t size) {
         KernelArg argument(0);
         argument.size_ = size;
@@ -74,12 +76,32 @@ public:
         return argument;
     }
 
+    /// A struct, for a parameter that the kernel declares with `RECORD`. It too must last.
+    static KernelArg record(const void* value, std::size_t size) {
+        KernelArg argument = borrowed(value, size);
+        argument.is_record_ = true;
+        return argument;
+    }
+
+    template <class T>
+    static KernelArg record(const T& value) {
+        return record(&value, sizeof(T));
+    }
+
     static KernelArg local_memory(std::size_t size) { return borrowed(nullptr, size); }
 
     const void* value() const { return is_inline_ ? value_.data() : borrowed_; }
     std::size_t size() const { return size_; }
     std::size_t traffic() const { return traffic_; }
     bool is_borrowed() const { return borrowed_ != nullptr; }
+    bool is_record() const { return is_record_; }
+
+    /// The same argument, borrowed from a copy of its bytes.
+    KernelArg borrowing_from(const void* copy) const {
+        KernelArg argument = *this;
+        argument.borrowed_ = copy;
+        return argument;
+    }
 
     /// Null unless it is one.
     cl_mem buffer() const {
@@ -101,26 +123,35 @@ private:
     const void* borrowed_ = nullptr;
     bool is_inline_ = true;
     bool is_buffer_ = false;
+    bool is_record_ = false;
 };
 
 /// The work-items of a launch. A local size of 0 leaves the choice to the driver.
 struct Range {
+    enum class Groups : std::uint8_t {
+        /// A script chose their size.
+        given,
+        /// The kernel was written for their size; see `with_fitting_groups`.
+        fixed,
+        /// The launch makes them smaller, if the device allows this kernel no more.
+        any,
+    };
+
     cl_uint dimensions = 1;
     std::array<std::size_t, 3> global{1, 1, 1};
     std::array<std::size_t, 3> local{1, 1, 1};
-    /// Whether a launch may halve the groups, for a kernel that a device allows only smaller ones.
-    bool may_split_groups = false;
+    Groups kind = Groups::given;
 
     /// At least `items` work-items, in whole groups of a power of two. The kernel must ignore the
     /// extra ones, and work in groups of any size.
     static Range covering(std::size_t items, std::size_t group_size) {
         Range range = groups(divide_up(items, group_size), group_size);
-        range.may_split_groups = true;
+        range.kind = Groups::any;
         return range;
     }
 
     static Range groups(std::size_t count, std::size_t group_size) {
-        return {1, {count * group_size, 1, 1}, {group_size, 1, 1}};
+        return {1, {count * group_size, 1, 1}, {group_size, 1, 1}, Groups::fixed};
     }
 };
 

@@ -13,6 +13,7 @@
 #include "tcl/core/internal_commands.hpp"
 #include "tcl/core/registry.hpp"
 #include "tcl/packages.hpp"
+#include "tcl/selftest/examiner.hpp"
 
 namespace pinion::tcl {
 namespace {
@@ -67,6 +68,7 @@ void end_thread(ClientData /*data*/) {
 void prepare_thread() {
     if (!process_is_prepared.exchange(true)) {
         Tcl_CreateExitHandler(end_process, nullptr);
+        set_examiner(selftest::examine);
     }
     if (!thread_is_prepared) {
         // Reports a bad environment variable now, not in the middle of some later command.
@@ -78,6 +80,13 @@ void prepare_thread() {
 }
 
 }  // namespace
+
+void prepare_interpreter(Tcl_Interp* interp) {
+    prepare_thread();
+    install_internal_commands(interp);
+    Tcl_CreateObjCommand(interp, "::pinion::internal::install", install_command, nullptr, nullptr);
+}
+
 }  // namespace pinion::tcl
 
 // NOLINTNEXTLINE(readability-identifier-naming): Tcl's `load` looks for this name
@@ -86,10 +95,5 @@ extern "C" DLLEXPORT int Pinion_Init(Tcl_Interp* interp) {
     if (Tcl_InitStubs(interp, TCL_VERSION, 0) == nullptr) {
         return TCL_ERROR;
     }
-    return guard(interp, [&] {
-        prepare_thread();
-        install_internal_commands(interp);
-        Tcl_CreateObjCommand(interp, "::pinion::internal::install", install_command, nullptr,
-                             nullptr);
-    });
+    return guard(interp, [&] { prepare_interpreter(interp); });
 }

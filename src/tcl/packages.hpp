@@ -6,6 +6,9 @@
 
 namespace pinion::tcl {
 
+/// Comes before any of the others.
+void prepare_interpreter(Tcl_Interp* interp);
+
 void install_mpi(Tcl_Interp* interp);
 void install_opencl(Tcl_Interp* interp);
 void install_pinion(Tcl_Interp* interp);

@@ -1,16 +1,28 @@
-// Preloaded, this gives the first device a limit that OpenCL allows and no driver here has. The
-// variable LIMIT names it: "version", "float64" or "groups".
+// Preloaded, this gives the first device a limit that OpenCL allows, or a fault, that no driver
+// here has. The variable LIMIT names it:
+//
+//   version   OpenCL 1.1
+//   float64   no float64
+//   groups    each kernel allows groups of only GROUP_LIMIT work-items
+//   launches  a launch of over 1024 work-items is refused
+//   newer     a version of the driver that Pinion does not know; it prints a line for each build
+//   faulty    the same in silence, and `sqrt` does nothing
 
 #define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
 
-enum { largest_group = 4 };
+enum { largest_launch = 1024 };
+
+static size_t largest_group(void) {
+    return strtoul(getenv("GROUP_LIMIT"), NULL, 10);
+}
 
 static int has_limit(cl_device_id device, const char* limit) {
     cl_platform_id platform = NULL;
@@ -36,6 +48,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info key, size_t size, voi
     if (value != NULL && key == CL_DEVICE_EXTENSIONS && has_limit(device, "float64")) {
         overwrite(value, "cl_khr_fp64", "           ");
     }
+    if (value != NULL && key == CL_DRIVER_VERSION &&
+        (has_limit(device, "newer") || has_limit(device, "faulty"))) {
+        *(char*)value = '9';
+    }
     return status;
 }
 
@@ -55,6 +71,13 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
         *status = CL_INVALID_VALUE;
         return NULL;
     }
+    if (has_limit(device, "newer")) {
+        fputs("build\n", stderr);
+    }
+    if (has_limit(device, "faulty")) {
+        const char* spoilt[] = {"#undef sqrt\n#define sqrt(x) (x)\n", sources[0]};
+        return REAL(clCreateProgramWithSource)(context, 2, spoilt, NULL, status);
+    }
     return REAL(clCreateProgramWithSource)(context, count, sources, lengths, status);
 }
 
@@ -63,7 +86,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 size_t* needed) {
     const cl_int status = REAL(clGetKernelWorkGroupInfo)(kernel, device, key, size, value, needed);
     if (key == CL_KERNEL_WORK_GROUP_SIZE && has_limit(device, "groups")) {
-        *(size_t*)value = largest_group;
+        *(size_t*)value = largest_group();
     }
     return status;
 }
@@ -73,8 +96,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               cl_uint wait_count, const cl_event* waits, cl_event* event) {
     cl_device_id device = NULL;
     clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(device), &device, NULL);
-    if (local[0] > largest_group && has_limit(device, "groups")) {
+    const size_t items = local[0] * (dimensions > 1 ? local[1]* local[2] : 1);
+    if (has_limit(device, "groups") && items > largest_group()) {
         return CL_INVALID_WORK_GROUP_SIZE;
+    }
+    if (has_limit(device, "launches") && dimensions == 1 && global[0] > largest_launch) {
+        return CL_INVALID_GLOBAL_WORK_SIZE;
     }
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local,
                                         wait_count, waits, event);

@@ -242,7 +242,8 @@ static bool add_to_cache(local Cache* cache, uint cell, long share) {
 GROUP_KERNEL void add_to_limbs(global long* cells, global int* survey,
                                global const KEY* restrict keys, global const IN* restrict values,
                                long size, long span, long columns, long count, long first,
-                               uint sums, Format format) {
+                               uint sums, RECORD(Format, format)) {
+    OPEN_RECORD(Format, format);
     local Cache cache;
     local int of_group[FINDINGS];
     const int id = get_local_id(0);
@@ -310,7 +311,8 @@ GROUP_KERNEL void add_to_limbs(global long* cells, global int* survey,
 
 // Launch: 1-D, at least `sums` items, any group size
 kernel void round_limbs(global OUT* restrict out, global const long* restrict cells, long first,
-                        uint sums, Format format) {
+                        uint sums, RECORD(Format, format)) {
+    OPEN_RECORD(Format, format);
     const uint i = get_global_id(0);
     if (i < sums) {
         out[first + i] = rounded_sum(cells + i, sums, &format);

@@ -142,7 +142,7 @@ Survey ExactSums::add_up(const LimbFormat& format) const {
     const std::int64_t span = std::max(divide_up(size_, groups), least_summed_span);
     const auto room = static_cast<std::int64_t>(device.info().max_allocation / sizeof(cl_long));
     const std::int64_t step = std::min(most_limbs_at_once, room) / format.limbs;
-    const KernelArg format_argument = KernelArg::borrowed(&format, sizeof(format));
+    const KernelArg format_argument = KernelArg::record(format);
     const Array survey = new_survey();
     for (std::int64_t first = 0; first < count * columns_; first += step) {
         const auto sums = static_cast<cl_uint>(std::min(step, count * columns_ - first));

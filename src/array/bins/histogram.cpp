@@ -167,7 +167,7 @@ Array count(const Array& elements, const Bins& bins) {
                                ? choose_device(elements, HostCost{20})
                                : nullptr;
     if (device != nullptr) {
-        count_on_device(*device, elements, bins, result);
+        with_fitting_groups([&] { count_on_device(*device, elements, bins, result); });
     } else {
         count_on_host(elements, bins, result);
     }

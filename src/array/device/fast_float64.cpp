@@ -7,7 +7,7 @@ namespace pinion {
 
 bool has_fast_float64(const Device& device) {
     const DeviceInfo& info = device.info();
-    if (!info.has_float64 || !info.runs_ptx) {
+    if (!info.has_float64 || !info.driver.runs_ptx) {
         return info.has_float64 && (info.type & CL_DEVICE_TYPE_CPU) != 0;
     }
     // NVIDIA's chips for data centres, from the P100 to the B200.

@@ -183,7 +183,7 @@ Launch Folding::launch(Device& device) const {
     std::vector<Macro> macros{
         {"GROUP", device.is_cpu() ? 0 : group},
         {"SHARED_BYTES", group * shared_bytes},
-        {"USES_PTX", device.info().runs_ptx && group >= gpu_neighbours},
+        {"USES_PTX", device.info().driver.runs_ptx && group >= gpu_neighbours},
         {"UNROLL", unrolls ? unrolled_slots : 1},
         {"ONE_MIDDLE", traversal_.middle.size() == 0},
         {"ALONG_ROWS", along_rows_},

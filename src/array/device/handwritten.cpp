@@ -24,7 +24,7 @@ void clear_on_device(const Array& array, Device& device) {
 }
 
 bool runs_ptx(const Device& device) {
-    return device.info().runs_ptx;
+    return device.info().driver.runs_ptx;
 }
 
 bool runs_hopper_ptx(const Device& device) {

@@ -38,6 +38,8 @@ Launch::Launch(Device& device, Program program, const Traversal& traversal, Skel
         kernel_ = &device.kernel(*skeleton_.source, skeleton_.kernel, defines);
         device.remember(std::move(key), *kernel_);
     }
+    // A plan that has started to run may have overwritten its inputs.
+    check_groups_fit(*kernel_, range);
 
     arguments_.reserve(signature.parameters().size() + skeleton_.counts.size());
     for (const Parameter& parameter : signature.parameters()) {

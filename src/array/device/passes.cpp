@@ -246,6 +246,9 @@ std::optional<PassKernel> PassKernel::make(Device& device, std::vector<Stage> st
     result.kernel_ = &device.kernel(passes_cl, "passes", defines);
     // While one level runs, the groups of the next take their tickets.
     result.range_ = Range::groups(uses_tickets ? std::min(2 * widest_level, resident) : 1, group);
+    if (!groups_fit(*result.kernel_, result.range_)) {
+        return std::nullopt;
+    }
     result.most_passes_ = std::max<std::size_t>(levels_in_launch / level_count, 1);
     result.arguments_ = writer.take_arguments();
     return result;

@@ -48,13 +48,13 @@ private:
 }  // namespace
 
 bool suits_vkfft(const Device& device) {
-    return device.info().max_group_size >= least_group_size;
+    return device.group_size(least_group_size) == least_group_size;
 }
 
 Array vkfft_transform(Device& device, const Array& rows, Direction direction) {
     const auto length = static_cast<std::size_t>(rows.shape().back());
     const Transform transform{length, static_cast<std::size_t>(rows.size()) / length, rows.type(),
-                              direction};
+                              direction, device.group_size(device.info().max_group_size)};
     Array result(rows.type(), rows.shape());
     cl_mem output = result.writable_buffer(device);
     device.attachment<Plans>().find(device, transform).run(rows.buffer(device), output);

@@ -13,6 +13,7 @@
 #include "base/system_libc.hpp"
 #include "runtime/build.hpp"
 #include "runtime/device_memory.hpp"
+#include "runtime/vetting.hpp"
 
 namespace pinion {
 namespace {
@@ -83,15 +84,22 @@ public:
 
     static cl_int launch(cl_command_queue queue, cl_kernel handle, const std::size_t* global,
                          const std::size_t* local) {
-        if (queue == current->planning_queue_.get()) {
-            return attempt("clEnqueueNDRangeKernel", [&] {
-                return clEnqueueNDRangeKernel(queue, handle, 3, nullptr, global, local, 0, nullptr,
-                                              nullptr);
-            });
-        }
         return current->guard([&](Device& device) {
-            const Kernel kernel{Handle<cl_kernel>::share(handle), "vkfft"};
-            const Range range{3, {global[0], global[1], global[2]}, {local[0], local[1], local[2]}};
+            const Kernel kernel{.handle = Handle<cl_kernel>::share(handle),
+                                .name = "vkfft",
+                                .max_group_size = largest_group_of(handle, device.info())};
+            const Range range{3,
+                              {global[0], global[1], global[2]},
+                              {local[0], local[1], local[2]},
+                              Range::Groups::fixed};
+            if (queue == current->planning_queue_.get()) {
+                check_groups_fit(kernel, range);
+                attempt("clEnqueueNDRangeKernel", [&] {
+                    return clEnqueueNDRangeKernel(queue, handle, 3, nullptr, global, local, 0,
+                                                  nullptr, nullptr);
+                });
+                return;
+            }
             // The arguments are set. Setting the first again tells the runtime the traffic.
             cl_mem first = current->first_argument_;
             device.launch(kernel, range, {KernelArg(first, 2 * current->transform_.bytes())});
@@ -118,6 +126,9 @@ public:
         if (status == CL_SUCCESS && is_cpu && key == CL_DEVICE_LOCAL_MEM_SIZE) {
             auto& bytes = *static_cast<cl_ulong*>(value);
             bytes = std::min(bytes, most_cpu_local_memory);
+        }
+        if (status == CL_SUCCESS && key == CL_DEVICE_MAX_WORK_GROUP_SIZE) {
+            *static_cast<std::size_t*>(value) = current->transform_.largest_group;
         }
         return status;
     }
@@ -237,6 +248,7 @@ struct VkfftPlan::State {
 
 VkfftPlan::VkfftPlan(Device& device, const Transform& transform)
     : device_(device), transform_(transform), state_(std::make_unique<State>()) {
+    vet(device.info(), "array/fft");
     State& state = *state_;
     state.device = device.info().id;
     state.context = device.context();
@@ -251,6 +263,8 @@ VkfftPlan::VkfftPlan(Device& device, const Transform& transform)
     configuration.size[0] = transform.length;
     configuration.numberBatches = transform.rows;
     configuration.doublePrecision = needs_float64(transform.type) ? 1 : 0;
+    // Without tables it calls `native_sin`, whose error is whatever the driver likes.
+    configuration.useLUT = 1;
     configuration.makeForwardPlanOnly = transform.direction == Direction::forward ? 1 : 0;
     configuration.makeInversePlanOnly = transform.direction == Direction::inverse ? 1 : 0;
     configuration.isInputFormatted = 1;

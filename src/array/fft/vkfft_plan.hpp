@@ -12,6 +12,8 @@ struct Transform {
     std::size_t rows;
     DType type;
     Direction direction;
+    /// The most work-items in a group of its kernels.
+    std::size_t largest_group;
 
     std::size_t bytes() const { return length * rows * size_of(type); }
     bool operator==(const Transform& other) const = default;

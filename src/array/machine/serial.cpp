@@ -226,19 +226,19 @@ void define_serial(Defines& defines, const Executable& executable, Team team, st
         .add("GROUP", static_cast<long long>(items));
 }
 
-// A kernel with many registers may allow only smaller groups than its device does.
 std::pair<const Kernel*, std::size_t> serial_kernel(const Executable& executable, Device& device,
                                                     Team team) {
-    for (std::size_t items = team == Team::group ? device.group_size(group_size) : 1;; items /= 2) {
+    return with_fitting_groups([&] {
+        const std::size_t items = team == Team::group ? device.group_size(group_size) : 1;
         const Team own = items > 1 ? team : Team::item;
         const Kernel& kernel = executable.kernel(
             device, serial_cl, "serial", own, items,
             [&](Defines& defines) { define_serial(defines, executable, own, items); });
+        // With many registers, even NVIDIA's driver allows fewer work-items.
         device.wait_for(kernel);
-        if (items <= kernel.max_group_size) {
-            return {std::addressof(kernel), items};
-        }
-    }
+        check_groups_fit(kernel, Range::groups(1, items));
+        return std::pair(std::addressof(kernel), items);
+    });
 }
 
 ExitId run_on_device(const Executable& executable, Bindings& bindings, const SerialPlace& place) {

@@ -14,6 +14,10 @@
 namespace pinion {
 namespace {
 
+Ref<Plan> make_plan(const Graph& graph, Device& device) {
+    return with_fitting_groups([&] { return make_ref<Plan>(graph, device); });
+}
+
 // A loop whose slices move makes a new graph in each pass, so the cache cannot keep them all. It
 // keeps the plans that have been used since it last filled up, and those of the time before.
 class PlanCache final : public Counted {
@@ -25,7 +29,7 @@ public:
             return found->second;
         }
         const auto found = older_.find(key);
-        Ref<Plan> plan = found != older_.end() ? found->second : make_ref<Plan>(graph, device);
+        Ref<Plan> plan = found != older_.end() ? found->second : make_plan(graph, device);
         if (recent_.size() == most_recent_plans) {
             older_ = std::exchange(recent_, {});
         }
@@ -49,7 +53,7 @@ private:
 void evaluate_on(Device& device, const Graph& graph) {
     const Ref<Plan> plan = is_enabled(Mechanism::cache)
                                ? device.attachment<PlanCache>().plan_for(graph, device)
-                               : make_ref<Plan>(graph, device);
+                               : make_plan(graph, device);
     Plan::Slots slots = plan->slots_for(graph);
     const WalkStep step(graph);
     Recorder::run(plan, device, slots, Plan::Memory::reused);

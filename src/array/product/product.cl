@@ -129,7 +129,9 @@ static void store_sum(global T* element, SUM sum, T alpha, T beta) {
 }
 
 // Launch: 1-D, at least an item for each element of the result, any group size
-kernel void add_slices(global T* out, global const T* restrict sums, Work work, T alpha, T beta) {
+kernel void add_slices(global T* out, global const T* restrict sums, RECORD(Work, work), T alpha,
+                       T beta) {
+    OPEN_RECORD(Work, work);
     const long count = work.members * work.rows * work.columns;
     const long i = get_global_id(0);
     if (i >= count) {

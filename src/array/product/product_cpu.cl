@@ -14,7 +14,8 @@ static long padded(long count, long multiple) {
 }
 
 // Launch: 1-D, at least an item for every DEPTH elements of the panels, any group size
-kernel void pack(global T* restrict panels, global const T* in, Work work, int is_right) {
+kernel void pack(global T* restrict panels, global const T* in, RECORD(Work, work), int is_right) {
+    OPEN_RECORD(Work, work);
     const Placement placement = is_right ? work.right : work.left;
     const long lanes = is_right ? work.columns : work.rows;
     const long width = is_right ? TILE_COLUMNS : TILE_ROWS;
@@ -41,7 +42,8 @@ kernel void pack(global T* restrict panels, global const T* in, Work work, int i
 
 // Launch: 1-D, an item for each tile of each member and slice
 kernel void multiply(global T* out, global const T* restrict left, global const T* restrict right,
-                     Work work, T alpha, T beta) {
+                     RECORD(Work, work), T alpha, T beta) {
+    OPEN_RECORD(Work, work);
     Tile tile;
     find_tile(&tile, &work, get_global_id(0));
     if (!is_needed(&work, &tile)) {

@@ -189,8 +189,12 @@ static void store_sums(SUM sums[OWN_ROWS][OWN_COLUMNS], global T* out, const Wor
 }
 
 // Launch: 1-D, a group for each tile of each member and slice
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(
-    global T* out, global const T* left, global const T* right, Work work, T alpha, T beta) {
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void multiply(global T* out,
+                                                                        global const T* left,
+                                                                        global const T* right,
+                                                                        RECORD(Work, work), T alpha,
+                                                                        T beta) {
+    OPEN_RECORD(Work, work);
     local T staged_left[2][DEPTH * LEFT_PITCH] __attribute__((aligned(16)));
     local T staged_right[2][DEPTH * RIGHT_PITCH] __attribute__((aligned(16)));
     Tile tile;

@@ -49,7 +49,7 @@ struct TiledWork {
     cl_long slice_terms;
     cl_long triangle;
 
-    KernelArg argument() const { return KernelArg::borrowed(this, sizeof(*this)); }
+    KernelArg argument() const { return KernelArg::record(*this); }
 };
 
 std::int64_t part_count(DType type) {
@@ -181,12 +181,6 @@ public:
             .add(product_cl);
     }
 
-    /// A device may allow smaller groups for a kernel that needs this many registers.
-    bool can_run() const {
-        const Kernel& built = device_->built_kernel(source(), "multiply", defines_);
-        return static_cast<std::int64_t>(built.max_group_size) >= tiling_.items();
-    }
-
     void run(const Multiplication& work) const;
 
 private:
@@ -261,18 +255,15 @@ Multiplication oriented_for_tiles(const Multiplication& work) {
 }
 
 void multiply_part_in_tiles(Device& device, const Multiplication& work) {
-    const DeviceInfo& info = device.info();
     const DType real = real_type(work.type());
-    if (!device.is_cpu() && info.max_group_size >= largest_group &&
-        info.local_memory >= staged_bytes) {
-        const TiledProgram program(device, group_tiling(device, real, describe_work(work)),
-                                   work.type());
-        if (program.can_run()) {
-            program.run(work);
-            return;
-        }
-    }
-    TiledProgram(device, item_tiling(device, real), work.type()).run(work);
+    with_fitting_groups([&] {
+        const bool has_groups = !device.is_cpu() &&
+                                device.group_size(largest_group) == largest_group &&
+                                device.info().local_memory >= staged_bytes;
+        const auto tiling = has_groups ? group_tiling(device, real, describe_work(work))
+                                       : item_tiling(device, real);
+        TiledProgram(device, tiling, work.type()).run(work);
+    });
 }
 
 }  // namespace

@@ -76,8 +76,10 @@ Array select(const Array* source, const Array& mask) {
     const Array flags = cast(mask, DType::boolean);
     Device* const device = choose_device(mask.size(), selected_type(source),
                                          {&flags, source != nullptr ? source : &flags});
-    return device != nullptr ? select_on_device(*device, source, flags)
-                             : select_on_host(source, flags);
+    if (device == nullptr) {
+        return select_on_host(source, flags);
+    }
+    return with_fitting_groups([&] { return select_on_device(*device, source, flags); });
 }
 
 }  // namespace

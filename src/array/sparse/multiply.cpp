@@ -182,8 +182,9 @@ Array multiply_columns(const SparseMatrix& a, const Array& x) {
     if (const std::vector<Band>* bands = bands_to_use(*device, a, x)) {
         return multiply_bands(*bands, flat(factors));
     }
-    return multiply_on_device(*device, a, cast(a.values(), type),
-                              dense_on_device(factors, *device));
+    const Array values = cast(a.values(), type);
+    const Array columns = dense_on_device(factors, *device);
+    return with_fitting_groups([&] { return multiply_on_device(*device, a, values, columns); });
 }
 
 }  // namespace

@@ -117,7 +117,8 @@ INLINE void set_channel(Pixels* pixels, int channel, Reals values) {
 }
 
 kernel void convert_colours(global OUT* restrict out, global const IN* restrict in, long size,
-                            Constants constants) {
+                            RECORD(Constants, constants)) {
+    OPEN_RECORD(Constants, constants);
     const long first = get_global_id(0) * (long)(CHANNELS * WIDTH);
     if (first >= size) {
         return;

@@ -198,8 +198,7 @@ Array convert_as(const Array& image, Conversion conversion, DType type) {
                               out_scale};
     std::copy(formula.matrix.begin(), formula.matrix.end(), constants.matrix.begin());
     if (Device* device = choose_device(image.size(), dtype_of<Real>(), {&image}, HostCost{30})) {
-        return convert_on_device(*device, image, formula.name,
-                                 KernelArg::borrowed(&constants, sizeof(constants)),
+        return convert_on_device(*device, image, formula.name, KernelArg::record(constants),
                                  dtype_of<Real>(), type);
     }
     return convert_on_host(image, formula, constants);

@@ -189,12 +189,16 @@ INLINE bool sample_run(global OUT* out, global const IN* in, const Map* map, con
 
 kernel void sample_image(global OUT* restrict out, global const IN* restrict in,
 #if IS_AFFINE
-                         Map map,
+                         RECORD(Map, map),
 #else
                          global const COORDINATE* restrict coordinates,
 #endif
-                         Extents extents, int margin, int border, Value fill, long rows,
+                         RECORD(Extents, extents), int margin, int border, Value fill, long rows,
                          long columns, uint down, uint across) {
+#if IS_AFFINE
+    OPEN_RECORD(Map, map);
+#endif
+    OPEN_RECORD(Extents, extents);
     const uint band = (uint)get_group_id(0) / across;
     const uint batch = band / down;
     const INDEX top = (INDEX)(band - batch * down) * TILE_ROWS;

@@ -199,13 +199,13 @@ Array sample_on_device(Device& device, const Source& source, const Shape& shape,
         extents[axis] = static_cast<cl_int>(source.extent(axis));
     }
     const Scalar fill = source.fill();
-    device.launch(device.kernel(sampler_cl, "sample_image", defines),
-                  group_range(source.batches() * down * across, group),
-                  {result.output(device), input.input(device), positions.argument,
-                   KernelArg::borrowed(extents.data(), sizeof(extents)),
-                   static_cast<cl_int>(source.coefficients.margin), source.how.boundary.code(),
-                   KernelArg::bytes(fill.data(), size_of(fill.type())), positions.rows,
-                   positions.columns, static_cast<cl_uint>(down), static_cast<cl_uint>(across)});
+    device.launch(
+        device.kernel(sampler_cl, "sample_image", defines),
+        group_range(source.batches() * down * across, group),
+        {result.output(device), input.input(device), positions.argument, KernelArg::record(extents),
+         static_cast<cl_int>(source.coefficients.margin), source.how.boundary.code(),
+         KernelArg::bytes(fill.data(), size_of(fill.type())), positions.rows, positions.columns,
+         static_cast<cl_uint>(down), static_cast<cl_uint>(across)});
     return result;
 }
 
@@ -290,7 +290,7 @@ Array sample_affine(const Array& image, const AffineMap& map, const Interpolatio
             choose_device(shape.product(), source.value_type(), {&source.values()}, HostCost{60})) {
         const Positions positions{
             coordinate, true, map.shape.product() / map.shape.back(), map.shape.back(),
-            KernelArg::borrowed(words.data(), words.size() * sizeof(std::int64_t))};
+            KernelArg::record(words.data(), words.size() * sizeof(std::int64_t))};
         return finished(sample_on_device(*device, source, shape, positions), image, how);
     }
     const Locate locate = is_exact(coordinate) ? affine_locator<std::int64_t>(words, map.shape)

@@ -83,7 +83,7 @@ Array launch(const Job& job, const Kernel& kernel, std::int64_t rows, std::int64
                     static_cast<cl_uint>(divide_up(volumes.height, rows))};
     Array result = new_image_like(job.image, job.pass.result);
     std::vector<KernelArg> arguments{result.output(device), planes.input(device),
-                                     KernelArg::borrowed(&grid, sizeof grid)};
+                                     KernelArg::record(grid)};
     arguments.insert(arguments.end(), rest);
     const std::int64_t tiles = volumes.planes() * grid.tiles_across * grid.tiles_down;
     device.launch(
@@ -185,7 +185,7 @@ std::optional<Array> on_gpu(const Job& job) {
     const Array reals = job.pass.reals(weights);
     return launch(
         job, kernel, plan->rows, plan->length, plan->group_size,
-        {plan->is_unrolled ? KernelArg::borrowed(reals.host_bytes(), reals.bytes())
+        {plan->is_unrolled ? KernelArg::record(reals.host_bytes(), reals.bytes())
                            : reals.input(device),
          job.pass.argument(job.pass.boundary.value), job.pass.argument(job.pass.divisor)});
 }
@@ -276,9 +276,9 @@ std::optional<Array> on_cpu(const Job& job) {
     const auto bytes = static_cast<std::size_t>(filter.depth() * plane_pitch * job.real_size());
     return launch(job, device.kernel(tiles_cpu_cl, "correlate_block", defines), block->rows,
                   block->length, 1,
-                  {KernelArg::borrowed(&*block, sizeof(CpuBlock)), reals.input(device),
-                   places.input(device), job.pass.argument(job.pass.boundary.value),
-                   job.pass.argument(job.pass.divisor), KernelArg::local_memory(bytes)});
+                  {KernelArg::record(*block), reals.input(device), places.input(device),
+                   job.pass.argument(job.pass.boundary.value), job.pass.argument(job.pass.divisor),
+                   KernelArg::local_memory(bytes)});
 }
 
 }  // namespace

@@ -104,10 +104,12 @@ void store_strip(global OUT* to, local const REAL* sums, int count, REAL divisor
     }
 }
 
-kernel void correlate_block(global OUT* restrict out, global const IN* restrict in, const Grid grid,
-                            const Block block, global const REAL* weights,
+kernel void correlate_block(global OUT* restrict out, global const IN* restrict in,
+                            RECORD(Grid, grid), RECORD(Block, block), global const REAL* weights,
                             global const int* offsets, REAL value, REAL divisor,
                             local Vector* memory) {
+    OPEN_RECORD(Grid, grid);
+    OPEN_RECORD(Block, block);
     local REAL* const samples = (local REAL*)memory;
     const Corner corner = tile_corner(grid, block.rows, block.length);
     const int rows = min(block.rows, grid.height - corner.top);

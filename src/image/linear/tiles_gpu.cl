@@ -95,8 +95,10 @@ void store_run(global OUT* restrict out, const Grid grid, uint plane, int y, int
 
 // The weights are those of the columns, and then those of the rows.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void correlate_separable(
-    global OUT* restrict out, global const IN* restrict in, const Grid grid, const Weights weights,
-    REAL value, REAL divisor) {
+    global OUT* restrict out, global const IN* restrict in, RECORD(Grid, grid),
+    RECORD(Weights, weights), REAL value, REAL divisor) {
+    OPEN_RECORD(Grid, grid);
+    OPEN_RECORD(Weights, weights);
     local Quad tile[ROWS][GROUP / 4];
     local int rows[LOADED_ROWS];
     const int item = get_local_id(0);
@@ -140,7 +142,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void correlate_separab
 #else
 
 #if IS_UNROLLED
-#define WEIGHTS_PARAMETER const Weights weights
+#define WEIGHTS_PARAMETER RECORD(Weights, weights)
 #define WEIGHT(index) weights.at[index]
 #define WINDOW_LOOP _Pragma("unroll")
 #else
@@ -154,8 +156,12 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void correlate_separab
 #define BANDS ((TAPS_Y + BAND - 1) / BAND)
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void correlate_window(
-    global OUT* restrict out, global const IN* restrict in, const Grid grid, WEIGHTS_PARAMETER,
+    global OUT* restrict out, global const IN* restrict in, RECORD(Grid, grid), WEIGHTS_PARAMETER,
     REAL value, REAL divisor) {
+    OPEN_RECORD(Grid, grid);
+#if IS_UNROLLED
+    OPEN_RECORD(Weights, weights);
+#endif
     local Quad tile[LOADED_ROWS][GROUP / 4];
     local int rows[LOADED_ROWS];
     const uint item = get_local_id(0);

@@ -60,7 +60,9 @@ INLINE void take_least(const Tile* tile, local Word* words, const Step* step, in
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void least_of_chords(
-    TILE_PARAMETERS, FirstSteps first, global const Step* later, int step_count) {
+    TILE_PARAMETERS, RECORD(FirstSteps, first), global const Step* later, int step_count) {
+    OPEN_RECORD(Tiling, tiling);
+    OPEN_RECORD(FirstSteps, first);
     const Tile tile = this_tile(out, in, tiling);
     local Word* words = (local Word*)memory;
     for (int i = 0; i < step_count; ++i) {

@@ -182,11 +182,10 @@ Array least_of_pieces(Tiles tiles, const std::vector<Piece>& pieces) {
 
     Defines defines = tiles.defines(tiles.group_size());
     defines.add("INLINE_STEPS", inline_steps);
-    return tiles.launch(
-        device.kernel(chords_cl, "least_of_chords", defines), tiles.group_size(),
-        regions * program.region(),
-        {KernelArg::borrowed(first.data(), sizeof(first)), later ? later->buffer(device) : cl_mem{},
-         static_cast<cl_int>(steps.size())});
+    return tiles.launch(device.kernel(chords_cl, "least_of_chords", defines), tiles.group_size(),
+                        regions * program.region(),
+                        {KernelArg::record(first), later ? later->buffer(device) : cl_mem{},
+                         static_cast<cl_int>(steps.size())});
 }
 
 // Margins of these sizes leave at least half of a tile's rows, or columns, for results.

@@ -63,8 +63,10 @@ INLINE Keys search(local const KEY* at, constant int* cells, int cell_count, KEY
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void select_by_search(
-    TILE_PARAMETERS, TileOrigin origin, int planes, constant int* cells, int cell_count,
+    TILE_PARAMETERS, RECORD(TileOrigin, origin), int planes, constant int* cells, int cell_count,
     int place) {
+    OPEN_RECORD(Tiling, tiling);
+    OPEN_RECORD(TileOrigin, origin);
     const Tile tile = this_tile(out, in, tiling);
     load_planes(&tile, (local Word*)memory, origin, planes);
 

@@ -161,7 +161,8 @@ static INLINE uint run_pass(const Job* job, const Tile* tile, local uint4 (*coun
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void select_by_counts(
-    global KEY* restrict out, global const KEY* restrict in, Job job) {
+    global KEY* restrict out, global const KEY* restrict in, RECORD(Job, job)) {
+    OPEN_RECORD(Job, job);
     local uint4 counts[ROWS][PITCH];
     local uint4 marks[17];
     local uint ranges;

@@ -80,8 +80,7 @@ std::optional<Array> select_by_counts(const RankJob& job) {
     Array result = new_image_like(job.image, job.image.type());
     device.launch(device.kernel(box_counts_cl, "select_by_counts", defines),
                   group_range(strips * down, group),
-                  {result.output(device), samples.input(device),
-                   KernelArg::borrowed(&counting, sizeof(counting))});
+                  {result.output(device), samples.input(device), KernelArg::record(counting)});
     return result;
 }
 

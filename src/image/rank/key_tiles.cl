@@ -48,8 +48,9 @@ typedef struct {
     int extra;
 } TileOrigin;
 
-#define TILE_PARAMETERS \
-    global KEY *restrict out, global const KEY *restrict in, Tiling tiling, local Chunk *memory
+#define TILE_PARAMETERS                                                              \
+    global KEY *restrict out, global const KEY *restrict in, RECORD(Tiling, tiling), \
+        local Chunk *memory
 
 typedef struct {
     Tiling all;

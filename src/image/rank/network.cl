@@ -4,9 +4,10 @@
 //          select_in_column  (results, at, pitch, plane), with steps in Words
 // Needs:   key_tiles.cl
 
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void select_by_network(TILE_PARAMETERS,
-                                                                                 TileOrigin origin,
-                                                                                 int planes) {
+kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void select_by_network(
+    TILE_PARAMETERS, RECORD(TileOrigin, origin), int planes) {
+    OPEN_RECORD(Tiling, tiling);
+    OPEN_RECORD(TileOrigin, origin);
     const Tile tile = this_tile(out, in, tiling);
     local Word* words = (local Word*)memory;
     load_planes(&tile, words, origin, planes);

@@ -38,8 +38,9 @@ static long find_corner(const Job* job, uint tile, int* corner) {
 }
 
 // An item copies a line of a tile along axis 1.
-kernel void gather_keys(global KEY* restrict keys, global const KEY* restrict in, Job job,
+kernel void gather_keys(global KEY* restrict keys, global const KEY* restrict in, RECORD(Job, job),
                         uint count) {
+    OPEN_RECORD(Job, job);
     const uint id = get_global_id(0);
     if (id >= count) {
         return;
@@ -125,8 +126,9 @@ static int walk(global const ushort* positions, local const uint* members, int a
 kernel void slide_window(global KEY* restrict out, global const KEY* restrict keys,
                          global const ushort* restrict ordinals,
                          global const ushort* restrict positions, global const int* restrict cells,
-                         global const uint* restrict all_members, Job job, int cell_count,
+                         global const uint* restrict all_members, RECORD(Job, job), int cell_count,
                          int changes, uint wanted, uint count) {
+    OPEN_RECORD(Job, job);
     local uint members[MEMBER_WORDS];
     for (int i = get_local_id(0); i < MEMBER_WORDS; i += get_local_size(0)) {
         members[i] = all_members[i];

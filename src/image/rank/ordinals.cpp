@@ -24,7 +24,7 @@ struct SlidingJob {
     cl_int channels, border;
     cl_uint area;
 
-    KernelArg argument() const { return KernelArg::borrowed(this, sizeof(*this)); }
+    KernelArg argument() const { return KernelArg::record(*this); }
 };
 
 using Triple = std::array<std::int64_t, 3>;

@@ -44,8 +44,10 @@ INLINE int tally(local uint* counts, local const KEY* at, constant int* cells, i
 }
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void select_by_histogram(
-    TILE_PARAMETERS, TileOrigin origin, int planes, constant int* cells, int cell_count, int place,
-    int changes, int histograms) {
+    TILE_PARAMETERS, RECORD(TileOrigin, origin), int planes, constant int* cells, int cell_count,
+    int place, int changes, int histograms) {
+    OPEN_RECORD(Tiling, tiling);
+    OPEN_RECORD(TileOrigin, origin);
     const Tile tile = this_tile(out, in, tiling);
     load_planes(&tile, (local Word*)memory, origin, planes);
     local uint* counts = (local uint*)((local KEY*)memory + histograms) + get_local_id(0);

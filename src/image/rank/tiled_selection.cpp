@@ -24,7 +24,7 @@ public:
 
     cl_int count() const { return static_cast<cl_int>(bounds_.most.plane - origin_.plane + 1); }
     std::int64_t extra_rows() const { return bounds_.most.row - origin_.row; }
-    KernelArg origin() const { return KernelArg::borrowed(&origin_, sizeof(origin_)); }
+    KernelArg origin() const { return KernelArg::record(origin_); }
 
     // Takes about `wanted_bytes` of the `room`, or more if the margins would fill most of that.
     bool fit(Tiles::Request request, std::int64_t wanted_bytes, std::int64_t room) {

@@ -209,7 +209,7 @@ Defines Tiles::defines(std::int64_t group_size) const {
 }
 
 std::string Tiles::variant() const {
-    return fmt::format("{} {} {}", sample_bytes_, is_real(), is_aligned());
+    return fmt::format("{} {} {} {}", sample_bytes_, is_real(), is_aligned(), group_size());
 }
 
 Array Tiles::launch(const Kernel& kernel, std::int64_t group_size, std::int64_t samples,
@@ -240,7 +240,7 @@ Array Tiles::launch(const Kernel& kernel, std::int64_t group_size, std::int64_t 
     const KernelArg input = source.input(device_);
     Array result = new_image_like(image_, image_.type());
     std::vector<KernelArg> arguments{
-        result.output(device_), input, KernelArg::borrowed(&tiling, sizeof(tiling)),
+        result.output(device_), input, KernelArg::record(tiling),
         KernelArg::local_memory(static_cast<std::size_t>(samples * sample_bytes_))};
     arguments.insert(arguments.end(), more);
     device_.launch(kernel, group_range(stack_.batches * stack_.depth * down * across, group_size),

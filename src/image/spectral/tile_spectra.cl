@@ -259,7 +259,8 @@ static INLINE void load_rows(local double* part, uint* facts, global const IN* i
 // With `weights`, it transforms the window and not the image. `all_facts` is zeros.
 GROUP_KERNEL void transform_rows(global double* restrict spectra, global uint* all_facts,
                                  global const IN* restrict in, global const REAL* restrict weights,
-                                 global const double2* restrict roots, Job job) {
+                                 global const double2* restrict roots, RECORD(Job, job)) {
+    OPEN_RECORD(Job, job);
     LOCAL_LINES;
     const uint id = get_local_id(0);
     const uint pair = get_group_id(0) / BUNDLES;
@@ -393,7 +394,8 @@ GROUP_KERNEL void restore_rows(global OUT* restrict out, global uint* doubts,
                                global const double* restrict spectra,
                                global const uint* restrict all_facts, global const IN* restrict in,
                                global const Probe* restrict probes,
-                               global const double2* restrict roots, Job job) {
+                               global const double2* restrict roots, RECORD(Job, job)) {
+    OPEN_RECORD(Job, job);
     LOCAL_LINES;
     const uint id = get_local_id(0);
     const uint bundles = (SIDE - job.window_height) / LINES + 1;

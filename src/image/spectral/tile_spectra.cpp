@@ -38,7 +38,7 @@ struct SpectralJob {
     std::int64_t pairs() const { return divide_up(tiles, 2); }
     std::int64_t result_rows() const { return tile_side + 1 - window_height; }
     std::int64_t result_columns() const { return tile_side + 1 - window_width; }
-    KernelArg argument() const { return KernelArg::borrowed(this, sizeof(*this)); }
+    KernelArg argument() const { return KernelArg::record(*this); }
 };
 
 constexpr std::int64_t most_window_side = 3 * tile_side / 4;

@@ -186,7 +186,7 @@ Value Builtin::call(const List& arguments, Caller& caller) const {
 Value Builtin::invoke(const List& arguments, Caller& caller) const {
     Arguments converting{arguments, caller.dialect(), caller};
     try {
-        Value result = row_->call(converting);
+        Value result = with_fitting_groups([&] { return row_->call(converting); });
         if (keeps_masks_) {
             pass_on_doubt(arguments, result);
         }

@@ -159,8 +159,9 @@ Value left_divide(const Value& a, const Value& b, const Dialect& dialect) {
     if (const SparseMatrix* matrix = a.find_sparse()) {
         return solve(*matrix, to_dense(b.matrix()));
     }
-    return solve(a.array(), b.array(),
-                 dialect.inverts_singular ? IfSingular::least_norm : IfSingular::solve_or_refuse);
+    const IfSingular if_singular =
+        dialect.inverts_singular ? IfSingular::least_norm : IfSingular::solve_or_refuse;
+    return with_fitting_groups([&] { return solve(a.array(), b.array(), if_singular); });
 }
 
 Value transposed(const AnyMatrix& a, std::int64_t first, std::int64_t second,

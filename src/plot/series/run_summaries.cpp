@@ -67,8 +67,11 @@ std::vector<RunSummary> summarise_runs(const Array& vector, std::span<const std:
         return std::vector<RunSummary>(bounds.size() - 1);
     }
     Device* const device = choose_device(count, vector.type(), {&vector}, HostCost{2});
-    return device != nullptr ? summarise_on_device(*device, vector, bounds, bottom)
-                             : summarise_on_host(vector, bounds, bottom);
+    if (device == nullptr) {
+        return summarise_on_host(vector, bounds, bottom);
+    }
+    return with_fitting_groups(
+        [&] { return summarise_on_device(*device, vector, bounds, bottom); });
 }
 
 }  // namespace pinion::plot

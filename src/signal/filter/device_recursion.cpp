@@ -115,7 +115,7 @@ private:
             {KernelArg(result_.writable_buffer(device_), stores ? result_.bytes() : 0),
              ends.output(device_), samples_.input(device_),
              starts.value_or(samples_).buffer(device_),
-             KernelArg::borrowed(coefficients.data(), coefficients.size() * sizeof(double)),
+             KernelArg::record(coefficients.data(), coefficients.size() * sizeof(double)),
              starts ? 1 : 0, stores ? 1 : 0, count, lines_.length, step_,
              static_cast<cl_int>(chunk_length_), chunks_, std::countr_zero(side)});
         return ends;

@@ -64,10 +64,10 @@ Chunk chunk_at(long index, long count, long length, long step, int chunk_length,
     return chunk;
 }
 
-#define PARAMETERS                                                                           \
-    global T *restrict out, global double2 *restrict ends, global const T *in,               \
-        global const double2 *starts, Coefficients coefficients, int has_starts, int stores, \
-        long count, long length, long step, int chunk_length, long chunks
+#define PARAMETERS                                                                        \
+    global T *restrict out, global double2 *restrict ends, global const T *in,            \
+        global const double2 *starts, RECORD(Coefficients, coefficients), int has_starts, \
+        int stores, long count, long length, long step, int chunk_length, long chunks
 
 #if GROUP
 
@@ -81,6 +81,7 @@ INLINE int2 place_in_tile(int turn, int side_bits) {
 }
 
 kernel void filter_chunks(PARAMETERS, int side_bits) {
+    OPEN_RECORD(Coefficients, coefficients);
     local T tile[GROUP][TILE + 1];
     local long firsts[GROUP];
     local int lengths[GROUP];
@@ -134,6 +135,7 @@ typedef union {
 } Lanes;
 
 kernel void filter_chunks(PARAMETERS, int side_bits) {
+    OPEN_RECORD(Coefficients, coefficients);
     Chunk lanes[LANES];
     Lanes kept[STATES];
     for (int lane = 0; lane < LANES; ++lane) {

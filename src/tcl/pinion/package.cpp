@@ -7,6 +7,7 @@
 #include "tcl/pinion/scripts.hpp"
 #include "tcl/plot/plot_command.hpp"
 #include "tcl/scale/tiled_command.hpp"
+#include "tcl/selftest/selftest_command.hpp"
 
 namespace pinion::tcl {
 
@@ -18,6 +19,7 @@ void install_pinion(Tcl_Interp* interp) {
     install_script_commands(interp, pinion_dialect);
     install_device_commands(interp);
     install_trace_commands(interp);
+    install_selftest_command(interp);
     install_tiled_command(interp);
     install_plot_command(interp);
     install_kernel_commands(interp);

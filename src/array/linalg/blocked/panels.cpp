@@ -47,8 +47,7 @@ Device* device_for(const Array& matrix, std::initializer_list<const Array*> oper
     }
     const HostCost cost{25 + 0.05 * static_cast<double>(side)};
     Device* device = choose_device(elements, DType::float64, operands, cost);
-    if (device == nullptr || device->is_cpu() ||
-        group_size(*device) > static_cast<std::int64_t>(device->info().max_group_size)) {
+    if (device == nullptr || device->is_cpu() || group_size(*device) > tile_group_size(*device)) {
         return nullptr;
     }
     const std::size_t bytes =

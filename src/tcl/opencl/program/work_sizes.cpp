@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/groups.hpp"
+
 namespace pinion::tcl::opencl {
 namespace {
 
@@ -43,8 +45,7 @@ void check_groups(const Range& range, cl_kernel kernel, const DeviceInfo& device
     }
     const Sizes global{range.dimensions, range.global};
     const Sizes local{range.dimensions, range.local};
-    const auto limit = query<std::size_t>("clGetKernelWorkGroupInfo", clGetKernelWorkGroupInfo,
-                                          kernel, device.id, CL_KERNEL_WORK_GROUP_SIZE);
+    const std::size_t limit = largest_group_of(kernel, device);
     if (local.product() > limit) {
         throw driver_error(CL_INVALID_WORK_GROUP_SIZE, launch_call,
                            fmt::format("the local size {} exceeds the {} work-items that {} allows "
