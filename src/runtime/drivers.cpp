@@ -16,7 +16,8 @@ DriverTraits known_traits(const DeviceInfo& device) {
         return {.is_tested = true,
                 .takes_records = true,
                 .runs_ptx = true,
-                .builds_in_background = true};
+                .builds_in_background = true,
+                .understates_groups = true};
     }
     if (device.platform_name == "Oclgrind") {
         return {.is_tested = true, .takes_records = true};

@@ -41,7 +41,7 @@ constexpr double round_trip = 10'000;
 // A routine on the host leaves an array on its device if it reads less than this share of it.
 constexpr double most_sparse_share = 1.0 / 512;
 
-constexpr std::size_t group_size = 512;
+constexpr std::size_t group_size = 256;
 
 constexpr std::int64_t host_fuel = std::int64_t{1} << 21;
 constexpr std::int64_t group_fuel = std::int64_t{1} << 24;
@@ -234,7 +234,6 @@ std::pair<const Kernel*, std::size_t> serial_kernel(const Executable& executable
         const Kernel& kernel = executable.kernel(
             device, serial_cl, "serial", own, items,
             [&](Defines& defines) { define_serial(defines, executable, own, items); });
-        // With many registers, even NVIDIA's driver allows fewer work-items.
         device.wait_for(kernel);
         check_groups_fit(kernel, Range::groups(1, items));
         return std::pair(std::addressof(kernel), items);
