@@ -108,10 +108,12 @@ const Kernel& Compiler::declare(const KernelSource& source, std::string_view nam
     return kernel;
 }
 
-const Kernel& Compiler::twin_for_pieces(const Kernel& kernel) {
+const Kernel& Compiler::twin_for_pieces(const Kernel& kernel, std::size_t piece_items) {
     const Origin& origin = origins_.at(&kernel);
     Defines defines;
-    defines.add(pieces_cl).add(KernelSource{.text = origin.defines});
+    defines.add("PIECE_ITEMS", fmt::format("{}UL", piece_items))
+        .add(pieces_cl)
+        .add(KernelSource{.text = origin.defines});
     const Kernel& twin = declare(origin.source, kernel.name, defines);
     complete(twin);
     return twin;

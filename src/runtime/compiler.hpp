@@ -18,8 +18,8 @@ public:
     const Kernel& declare(const KernelSource& source, std::string_view name,
                           const Defines& defines);
 
-    /// The same kernel, built to number its groups rightly when a launch is sent in pieces.
-    const Kernel& twin_for_pieces(const Kernel& kernel);
+    /// The same kernel, built for a launch that is sent in pieces; see pieces.cl.
+    const Kernel& twin_for_pieces(const Kernel& kernel, std::size_t piece_items);
 
     /// Whether `declare` gave this kernel, which then lasts as long as the compiler.
     bool owns(const Kernel& kernel) const { return origins_.contains(&kernel); }

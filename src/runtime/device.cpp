@@ -252,40 +252,44 @@ std::vector<Handle<cl_mem>> Device::set_arguments(const Kernel& kernel,
     return records;
 }
 
-void Device::send_launch(const Kernel& asked, const Range& range,
+void Device::send_launch(const Kernel& kernel, const Range& range,
                          std::span<const KernelArg> arguments) {
-    // A script's own range goes as it is: its kernel may ask for the size of the whole.
-    const bool may_be_split = range.dimensions == 1 && range.kind != Range::Groups::given;
     const std::size_t items = range.global[0];
-    const std::size_t most_items = may_be_split ? info_.driver.most_items_in_launch : items;
-    const bool is_own =
-        (items > most_items || info_.driver.cuts_loops_short) && compiler_.owns(asked);
-    const Kernel& kernel = is_own && items > most_items ? compiler_.twin_for_pieces(asked) : asked;
+    const std::size_t most_items = info_.driver.most_items_in_launch;
+    if (items <= most_items || !compiler_.owns(kernel)) {
+        send_piece(kernel, range, nullptr, arguments);
+        return;
+    }
+    const std::size_t group = range.local[0];
+    const std::size_t piece_items = std::max(most_items - most_items % group, group);
+    const Kernel& twin = compiler_.twin_for_pieces(kernel, piece_items);
+    Range piece = range;
+    piece.dimensions = 2;
+    for (std::size_t number = 0; number * piece_items < items; ++number) {
+        piece.global[0] = std::min(piece_items, items - number * piece_items);
+        const std::array<std::size_t, 2> offset{0, number};
+        send_piece(twin, piece, offset.data(), arguments);
+    }
+}
 
+void Device::send_piece(const Kernel& kernel, const Range& range, const std::size_t* offset,
+                        std::span<const KernelArg> arguments) {
     const std::vector<Handle<cl_mem>> records = set_arguments(kernel, arguments);
     std::optional<LoopReport> report;
-    if (is_own && info_.driver.cuts_loops_short) {
+    if (info_.driver.cuts_loops_short && compiler_.owns(kernel)) {
         report.emplace(context_);
         set_argument(kernel, static_cast<cl_uint>(arguments.size()), report->argument());
     }
-
     std::array<std::size_t, 3> group = range.local;
     if (range.kind == Range::Groups::any) {
         group[0] = std::min(group[0], std::bit_floor(kernel.max_group_size));
     }
-    const std::size_t piece =
-        items > most_items ? std::max(most_items / group[0], std::size_t{1}) * group[0] : items;
-    const std::size_t traffic = traffic_of(arguments) / divide_up(items, piece);
-    std::array<std::size_t, 3> size = range.global;
-    for (std::size_t first = 0; first < items; first += piece) {
-        size[0] = std::min(piece, items - first);
-        submit("clEnqueueNDRangeKernel", "kernel", &asked, traffic,
-               [&](cl_command_queue on, cl_event* event) {
-                   return clEnqueueNDRangeKernel(
-                       on, kernel.handle.get(), range.dimensions, first > 0 ? &first : nullptr,
-                       size.data(), group[0] != 0 ? group.data() : nullptr, 0, nullptr, event);
-               });
-    }
+    const std::size_t* local = group[0] != 0 ? group.data() : nullptr;
+    submit("clEnqueueNDRangeKernel", "kernel", & kernel, traffic_of(arguments),
+           [&](cl_command_queue on, cl_event* event) {
+               return clEnqueueNDRangeKernel(on, kernel.handle.get(), range.dimensions, offset,
+                                             range.global.data(), local, 0, nullptr, event);
+           });
     if (report) {
         report->check_in(queue_.get(), kernel, info_);
     }

@@ -58,8 +58,8 @@ public:
     const Kernel* recall(const std::string& key) const;
     void remember(std::string key, const Kernel& kernel);
 
-    /// Does not wait. An empty range does nothing. One of billions of work-items goes in pieces,
-    /// and the kernel must then not ask for the number of its groups or work-items.
+    /// Does not wait. An empty range does nothing. One of billions of work-items goes in pieces, if
+    /// the kernel is from `kernel`; it must then not ask for the number of its groups or items.
     void launch(const Kernel& kernel, const Range& range, std::span<const KernelArg> arguments);
     void launch(const Kernel& kernel, const Range& range,
                 std::initializer_list<KernelArg> arguments) {
@@ -102,7 +102,10 @@ private:
                 std::size_t bytes, Enqueue enqueue);
     std::vector<Handle<cl_mem>> set_arguments(const Kernel& kernel,
                                               std::span<const KernelArg> arguments);
-    void send_launch(const Kernel& asked, const Range& range, std::span<const KernelArg> arguments);
+    void send_piece(const Kernel& kernel, const Range& range, const std::size_t* offset,
+                    std::span<const KernelArg> arguments);
+    void send_launch(const Kernel& kernel, const Range& range,
+                     std::span<const KernelArg> arguments);
     void send_upload(cl_mem buffer, std::size_t offset, const void* from, std::size_t bytes);
     void send_fill(cl_mem buffer, std::size_t offset, std::size_t bytes, const void* pattern,
                    std::size_t pattern_size);

@@ -77,12 +77,7 @@ std::string failure_of(const InstalledDriver& driver) {
     if (driver.library.empty()) {
         return "no library is named";
     }
-    void* library = load_library_file(driver.library);
-    if (library == nullptr) {
-        return library_failure();
-    }
-    const bool is_driver = find_symbol(library, "clGetExtensionFunctionAddress") != nullptr;
-    return is_driver ? "" : driver.library + " is not an OpenCL driver";
+    return load_library_file(driver.library) == nullptr ? library_failure() : "";
 }
 
 }  // namespace

@@ -150,7 +150,7 @@ private:
 
     Tcl_Obj* evaluate_or_throw(const Obj& script) {
         if (evaluate_script(interp_, script.get()) != TCL_OK) {
-            throw Error({"DEVICE"}, "{}", Tcl_GetStringResult(interp_));
+            throw Error({"DEVICE", "FAULT"}, "{}", Tcl_GetStringResult(interp_));
         }
         return Tcl_GetObjResult(interp_);
     }
