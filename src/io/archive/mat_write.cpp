@@ -169,6 +169,13 @@ std::size_t stored_bytes(const Item& item) {
     return bytes;
 }
 
+// Windows reports a full disk instead.
+#ifdef EDQUOT
+constexpr int over_quota = EDQUOT;
+#else
+constexpr int over_quota = ENOSPC;
+#endif
+
 mat_ft version_for(const Members& members) {
     const auto fits = [](const Member& member) { return stored_bytes(member.item) < INT32_MAX; };
     return std::ranges::all_of(members, fits) ? MAT_FT_MAT5 : MAT_FT_MAT73;
@@ -182,7 +189,7 @@ void write_mat(const std::string& path, const Members& members, bool compresses)
     // matio does not look at the results of its writes, so only `errno` tells of a full disk.
     const auto check = [&](bool has_succeeded) {
         if (!has_succeeded || errno == ENOSPC || errno == EFBIG || errno == EIO ||
-            errno == EDQUOT) {
+            errno == over_quota) {
             throw file_error("write", path);
         }
     };

@@ -43,7 +43,7 @@ private:
             type = promote(type.value_or(own), own);
             firsts_.push_back(firsts_.back() + run.count);
             total += run.count * size_of(run.type);
-            end = std::max(end, run.start + run.count * size_of(run.type));
+            end = std::max<std::uint64_t>(end, run.start + run.count * size_of(run.type));
         }
         info_.form.type = type.value();
         // Runs may overlap, so their ends alone do not bound their total.

@@ -161,7 +161,12 @@ private:
         output_.set(TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * size_of(plan_.type)));
         output_.set(TIFFTAG_SAMPLEFORMAT, plan_.sample_format());
         output_.set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-        output_.set(TIFFTAG_COMPRESSION, schemes[static_cast<std::size_t>(compression_)]);
+        const auto scheme = schemes[static_cast<std::size_t>(compression_)];
+        if (TIFFIsCODECConfigured(scheme) == 0) {
+            throw Error({"FILE", "FORMAT"},
+                        "can't write the image as TIFF: this libtiff lacks that compression");
+        }
+        output_.set(TIFFTAG_COMPRESSION, scheme);
         if (!spacing_.empty()) {
             output_.set(TIFFTAG_YRESOLUTION, 1 / spacing_[spacing_.size() - 2]);
             output_.set(TIFFTAG_XRESOLUTION, 1 / spacing_.back());

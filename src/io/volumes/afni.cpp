@@ -98,13 +98,14 @@ DType afni_type(double code) {
 std::vector<RawRun> afni_runs(const AfniHeader& header, const Shape& shape) {
     const Numbers codes = header.has("BRICK_TYPES") ? header.numbers("BRICK_TYPES", 1) : Numbers{1};
     const Numbers factors = header.numbers("BRICK_FLOAT_FACS", 0);
-    const auto count = std::min(shape[0], std::max(std::ssize(codes), std::ssize(factors) + 1));
+    const auto count =
+        std::min<std::int64_t>(shape[0], std::max(std::ssize(codes), std::ssize(factors) + 1));
     const std::int64_t voxels = shape.product() / shape[0];
     const bool is_big_endian = header.is_big_endian();
     std::vector<RawRun> runs;
     std::size_t start = 0;
     for (std::int64_t volume = 0; volume < count; ++volume) {
-        const DType type = afni_type(codes[std::min(volume, std::ssize(codes) - 1)]);
+        const DType type = afni_type(codes[std::min<std::int64_t>(volume, std::ssize(codes) - 1)]);
         const bool has_factor = volume < std::ssize(factors) && factors[volume] != 0;
         runs.push_back({start, voxels, type, is_big_endian, {has_factor ? factors[volume] : 1}});
         start += voxels * size_of(type);

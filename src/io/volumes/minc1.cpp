@@ -32,8 +32,8 @@ public:
             places.emplace_back(&variable, read_variable(variable, has_long_offsets));
         }
         for (const auto& [variable, stored] : places) {
-            variable->open = [&file = file_, stored = stored, step = record_step_] {
-                return open_variable(file, stored, step);
+            variable->open = [&file = file_, place = stored, step = record_step_] {
+                return open_variable(file, place, step);
             };
         }
         return minc;
@@ -153,7 +153,7 @@ private:
         if (stored.has_records && records_ > 0) {
             // The records of a single variable are not padded.
             const std::size_t bytes =
-                std::min(shape.product() / records_ * size_of(type), file_.size());
+                std::min<std::uint64_t>(shape.product() / records_ * size_of(type), file_.size());
             record_step_ =
                 record_step_ == 0 ? bytes : in_whole_words(record_step_) + in_whole_words(bytes);
         }
