@@ -14,7 +14,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <clocale>
-#include <cmath>
 #include <cstdlib>
 #include <system_error>
 #include <vector>
@@ -275,10 +274,6 @@ void* allocate_aligned(std::size_t alignment, std::size_t bytes) {
 
 void free_aligned(void* block) {
     _aligned_free(block);
-}
-
-double log_gamma(double x) {
-    return std::lgamma(x);
 }
 
 struct PlainLocale::Outer {
