@@ -30,6 +30,11 @@ constexpr std::string_view preamble =
     "#define get_global_id(d) (get_global_id(d) + get_work_dim() / 4)\n"
     "#endif\n";
 
+// A script's kernel is in no family.
+bool is_pinions(const KernelSource& source) {
+    return !source.family.empty();
+}
+
 /// The threads that build for the whole process. They are detached, because a forked child could
 /// not join them.
 class Builders {
@@ -86,7 +91,7 @@ std::string Compiler::program_text(const KernelSource& source, const Defines& de
     const std::string text = fmt::format("{}#define RECORDS_BY_VALUE {:d}\n{}{}#line 1 \"{}\"\n{}",
                                          preamble, device_.driver.takes_records, records_cl.text,
                                          defines.text(), source.file, source.text);
-    return device_.driver.cuts_loops_short ? with_loop_guards(text) : text;
+    return device_.driver.cuts_loops_short && is_pinions(source) ? with_loop_guards(text) : text;
 }
 
 const Kernel& Compiler::declare(const KernelSource& source, std::string_view name,
@@ -96,7 +101,9 @@ const Kernel& Compiler::declare(const KernelSource& source, std::string_view nam
     if (const auto found = kernels_.find(key); found != kernels_.end()) {
         return found->second;
     }
-    vet(device_, source.family);
+    if (is_pinions(source)) {
+        vet(device_, source.family);
+    }
     Program& program = programs_[defines.text() + std::string(source.file)];
     if (!program.handle) {
         program.text = program_text(source, defines);

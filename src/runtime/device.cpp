@@ -264,10 +264,10 @@ void Device::send_launch(const Kernel& kernel, const Range& range,
     const std::size_t piece_items = std::max(most_items - most_items % group, group);
     const Kernel& twin = compiler_.twin_for_pieces(kernel, piece_items);
     Range piece = range;
-    piece.dimensions = 2;
+    piece.dimensions = 3;
     for (std::size_t number = 0; number * piece_items < items; ++number) {
         piece.global[0] = std::min(piece_items, items - number * piece_items);
-        const std::array<std::size_t, 2> offset{0, number};
+        const std::array<std::size_t, 3> offset{0, number, items / group};
         send_piece(twin, piece, offset.data(), arguments);
     }
 }

@@ -1,11 +1,15 @@
 """Reads the images in a folder with Pillow and tifffile, and compares each with its NAME.npy."""
 
+import logging
 import sys
 from pathlib import Path
 
 import numpy as np
 import tifffile
 from PIL import Image, ImageSequence
+
+# A newer tifffile remarks that a vector is stored as a column, and reads it all the same.
+logging.getLogger("tifffile").setLevel(logging.CRITICAL)
 
 
 def read(path):

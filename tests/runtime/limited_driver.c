@@ -100,7 +100,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     if (has_limit(device, "groups") && items > largest_group()) {
         return CL_INVALID_WORK_GROUP_SIZE;
     }
-    if (has_limit(device, "launches") && dimensions<3 && global[0]> largest_launch) {
+    if (has_limit(device, "launches") && global[0] > largest_launch) {
         return CL_INVALID_GLOBAL_WORK_SIZE;
     }
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local,

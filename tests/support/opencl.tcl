@@ -26,7 +26,6 @@ proc ::support::Offers {key word} {
 
 testConstraint pocl [string match Portable* [$platform info name]]
 testConstraint images [$device info image_support]
-testConstraint float64 [dict get [pinion::device] float64]
 testConstraint svm [::support::Offers svm_capabilities coarse_grain_buffer]
 testConstraint outOfOrder [::support::Offers queue_properties out_of_order_exec_mode_enable]
 testConstraint subDevices [expr {

@@ -39,6 +39,9 @@ proc ::tcltest::EvalTest {body} {
     return -options $options $result
 }
 
+# These ask the device when a test first names them.
+::tcltest::ConstraintInitializer float64 {dict get [pinion::device] float64}
+
 proc ::support::data_file {args} {
     file join $::env(PINION_TEST_DATA) {*}$args
 }

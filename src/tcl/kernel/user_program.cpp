@@ -55,7 +55,7 @@ std::string UserProgram::source_of(const KernelCode& code) const {
 }
 
 const Kernel& UserProgram::build_plain(Device& device) const {
-    return device.built_kernel({"kernel", ""}, entry_point,
+    return device.built_kernel({.file = "kernel"}, entry_point,
                                Defines().add_generated(source_of(code_)));
 }
 
@@ -68,7 +68,7 @@ const Kernel& UserProgram::build_checked(Device& device) {
             checked_ = add_checks(code_);
         }
         return device.built_kernel(
-            {"kernel", ""}, entry_point,
+            {.file = "kernel"}, entry_point,
             Defines().add(bounds_cl).add_generated(source_of(checked_->code)));
     } catch (const Error& error) {
         if (error.code().back() == "UNCHECKABLE") {
