@@ -25,6 +25,9 @@ proc ::support::Offers {key word} {
 }
 
 testConstraint pocl [string match Portable* [$platform info name]]
+set is_mesa_22 [expr {
+    [$platform info name] eq "rusticl" && [string match 22.* [$device info driver_version]]
+}]
 testConstraint images [$device info image_support]
 testConstraint svm [::support::Offers svm_capabilities coarse_grain_buffer]
 testConstraint outOfOrder [::support::Offers queue_properties out_of_order_exec_mode_enable]

@@ -117,7 +117,9 @@ proc ::support::run_script {path {arguments {}} {environment {}}} {
     set outer [array get ::env]
     array set ::env $environment
     try {
-        exec [interpreter] $path {*}$arguments 2>@1
+        set output [exec [interpreter] $path {*}$arguments 2>@1]
+        # Mesa 22 says this of any kernel that reads an argument inside a branch.
+        regsub {MESA: warning: Treating load_kernel_arg [^\n]*\n?} $output ""
     } finally {
         foreach name [dict keys $environment] {
             if {[dict exists $outer $name]} {
