@@ -10,7 +10,8 @@ device_packages=(pocl-opencl-icd)
 # The mounts end with the command.
 in_root() {
     # shellcheck disable=SC2016 # the inner shell expands them
-    unshare --mount sh -c 'mount -t proc proc "$1/proc" && exec chroot "$@"' - "$1" \
+    unshare --mount sh -ec 'mount -t proc proc "$1/proc"; mount -r -t sysfs sysfs "$1/sys"
+        exec chroot "$@"' - "$1" \
         env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/root LANG=C.UTF-8 \
         DEBIAN_FRONTEND=noninteractive "${@:2}"
 }
