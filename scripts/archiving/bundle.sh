@@ -79,7 +79,7 @@ add_licences() {
     local folder=$package/doc/licences records record name source
     mkdir "$folder"
     records=$(printf '"%s"\n' "${originals[@]#"$conda/"}" |
-        grep --files-with-matches -F -f - "$conda"/conda-meta/*.json)
+        grep --recursive --files-with-matches -F -f - "$conda/conda-meta")
     for record in $records "$conda"/conda-meta/lib{gcc,stdcxx}-devel*.json; do
         name=$(basename "$record" .json)
         source=$(jq --raw-output .extracted_package_dir "$record")/info

@@ -35,24 +35,34 @@ make_root() {
     touch "$1/ready"
 }
 
-# try_in_root RELEASE TCL_VERSION...
+# try_in_root ROOT TCL_VERSION...
 #
-# Each root has more than the one before.
+# The root's name tells trial.tcl what it has.
 try_in_root() {
-    local release=$1 roots=$work/roots/$1 place="/tmp/a folder" has tcl
-    shift
-    mkdir -p "$roots"
-    make_root "$roots/tcl" "$release" "${@/#/tcl}"
-    make_root "$roots/plots" "$roots/tcl" "${plot_packages[@]}"
-    make_root "$roots/device" "$roots/plots" "${device_packages[@]}"
-    for has in tcl plots device; do
-        rm -rf "${roots:?}/$has$place"
-        mkdir "$roots/$has$place"
-        tar --extract --file "$archive" --directory "$roots/$has$place"
-        cp "$root"/tests/install/{trial,uses}.tcl "$roots/$has$place"
-        for tcl; do
-            echo "Debian $release, Tcl $tcl, with $has:"
-            in_root "$roots/$has" "TCLLIBPATH={$place}" "tclsh$tcl" "$place/trial.tcl" "$has"
-        done
+    local place="/tmp/a folder" tcl
+    rm -rf "${1:?}$place"
+    mkdir "$1$place"
+    tar --extract --file "$archive" --directory "$1$place"
+    cp "$root"/tests/install/{trial,uses}.tcl "$1$place"
+    for tcl in "${@:2}"; do
+        echo "In ${1#"$work/"}, with Tcl $tcl:"
+        in_root "$1" "TCLLIBPATH={$place}" "tclsh$tcl" "$place/trial.tcl" "${1##*/}"
     done
+}
+
+# Debian 11 gets no device, since its PoCL can't compile for recent processors.
+try_in_roots() {
+    local old=$work/roots/bullseye new=$work/roots/trixie
+    mkdir -p "$old" "$new"
+    make_root "$old/tcl" bullseye tcl8.6
+    make_root "$old/plots" "$old/tcl" "${plot_packages[@]}"
+    make_root "$new/tcl" trixie tcl8.6 tcl9.0
+    make_root "$new/plots" "$new/tcl" "${plot_packages[@]}"
+    make_root "$new/device" "$new/plots" "${device_packages[@]}"
+
+    try_in_root "$old/tcl" 8.6
+    try_in_root "$old/plots" 8.6
+    try_in_root "$new/tcl" 8.6 9.0
+    try_in_root "$new/plots" 8.6 9.0
+    try_in_root "$new/device" 8.6 9.0
 }
