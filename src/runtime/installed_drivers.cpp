@@ -77,7 +77,12 @@ std::string failure_of(const InstalledDriver& driver) {
     if (driver.library.empty()) {
         return "no library is named";
     }
-    return load_library_file(driver.library) == nullptr ? library_failure() : "";
+    void* library = load_library_file(driver.library);
+    if (library == nullptr) {
+        return library_failure();
+    }
+    const bool is_driver = find_symbol(library, "clGetExtensionFunctionAddress") != nullptr;
+    return is_driver ? "" : "it is not an OpenCL driver";
 }
 
 }  // namespace

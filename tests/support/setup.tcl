@@ -41,6 +41,10 @@ proc ::tcltest::EvalTest {body} {
 
 # These ask the device when a test first names them.
 ::tcltest::ConstraintInitializer float64 {dict get [pinion::device] float64}
+# Mesa's llvmpipe cuts loops short, so each launch there waits to hear whether it has.
+::tcltest::ConstraintInitializer longLoops {
+    expr {[catch {pinion::device} device] || ![string match llvmpipe* [dict get $device name]]}
+}
 
 proc ::support::data_file {args} {
     file join $::env(PINION_TEST_DATA) {*}$args

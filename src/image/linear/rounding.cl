@@ -7,7 +7,8 @@
 
 OUT rounded(REAL sum) {
 #if ROUNDS
-    return JOIN(JOIN(convert_, OUT), _sat_rte)(sum);
+    // NaN gives 0, which not every driver's conversion sees to.
+    return JOIN(JOIN(convert_, OUT), _sat_rte)(isnan(sum) ? 0 : sum);
 #else
     return sum;
 #endif

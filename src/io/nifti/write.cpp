@@ -2,10 +2,11 @@
 #include <cstring>
 #include <limits>
 
+#include "array/core/placement.hpp"
+#include "array/operations/elementwise.hpp"
 #include "io/gzip.hpp"
 #include "io/nifti/library.hpp"
 #include "io/nifti/nifti.hpp"
-#include "io/raster.hpp"
 #include "io/scan/units.hpp"
 
 namespace pinion {
@@ -131,7 +132,9 @@ std::string header_bytes(const nifti_image& header, int (*convert)(const nifti_i
 
 void write_nifti(AtomicFile& file, const Array& image, const Calibration& calibration,
                  bool compresses) {
-    const Array samples = visible_samples(image);
+    // Other tools multiply a scan by a mask, so that holds ones, and is not made visible.
+    const bool is_mask = image.type() == DType::boolean;
+    const Array samples = dense_on_host(is_mask ? cast(image, DType::uint8) : image);
     const auto extents = nifti_extents(samples, calibration);
     const NiftiHeader header(
         PINION_NIFTI(nifti_make_new_nim)(extents.data(), nifti_code(samples), 0));
