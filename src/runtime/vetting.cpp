@@ -47,7 +47,14 @@ void vet(const DeviceInfo& device, std::string_view family) {
     const std::pair subject{device.id, std::string(family)};
     auto found = findings.find(subject);
     if (found == findings.end()) {
-        found = findings.emplace(subject, examine_once(device, family)).first;
+        Finding finding = examine_once(device, family);
+        if (finding.kind == Finding::Kind::unchecked) {
+            throw Error({"DEVICE", "FAULT"},
+                        "couldn't check the kernels of {} on the untested driver of {}; "
+                        "PINION_SELFTEST=0 uses them unchecked{}",
+                        family, device.name, finding.details);
+        }
+        found = findings.emplace(subject, std::move(finding)).first;
     }
     if (found->second.kind == Finding::Kind::wrong) {
         throw Error({"DEVICE", "FAULT"},

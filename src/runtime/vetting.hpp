@@ -13,17 +13,20 @@ namespace pinion {
 
 /// What the checks of one family showed.
 struct Finding {
+    /// Of several, the last in this order counts.
     enum class Kind : std::uint8_t {
-        right,
         /// The device ran none of the family's kernels.
         unused,
-        /// A check ended in an error, so it misled nobody.
-        failed,
+        right,
+        /// The driver refused a kernel, as it would refuse it to a script.
+        refused,
+        /// A check could not be made, for want of a library or of memory.
+        unchecked,
         wrong,
     };
 
     Kind kind;
-    /// A line for each check that failed or was wrong.
+    /// A line for each check that did not pass.
     std::string details;
 };
 
@@ -32,7 +35,7 @@ using Examiner = Finding (*)(const DeviceInfo& device, std::string_view family);
 void set_examiner(Examiner examiner);
 
 /// Throws `PINION DEVICE FAULT` if the driver is untested, and the family gives wrong results on
-/// it. A pass is remembered in the cache folder.
+/// it or can't be checked. A pass is remembered in the cache folder.
 void vet(const DeviceInfo& device, std::string_view family);
 
 /// For the thread of an examiner: `vet` then only tells `observer` each family that is used.

@@ -1,11 +1,16 @@
 """A program with its inputs and the results that it must give."""
 
+import os
+
 import numpy as np
 
 from model import from_parts
 
 # OpenCL allows its least precise functions 16 units in the last place.
 ULPS = 32
+
+# A device that does not claim subnormal numbers may give 0 for one.
+MAY_FLUSH = os.environ.get("PINION_TEST_MAY_FLUSH") == "1"
 
 
 def edge_values(dtype):
@@ -31,7 +36,8 @@ def rounding_bound(expected, least_size=0):
     """The error allowed in a function that is not correctly rounded."""
     limits = np.finfo(expected.dtype)
     parts = [np.where(np.isfinite(part), abs(part), 0) for part in (expected.real, expected.imag)]
-    return ULPS * limits.eps * np.maximum(np.maximum(*parts), max(least_size, limits.tiny))
+    bound = ULPS * limits.eps * np.maximum(np.maximum(*parts), max(least_size, limits.tiny))
+    return bound + limits.tiny if MAY_FLUSH else bound
 
 
 def parts_agree(actual, expected, bound):

@@ -113,7 +113,8 @@ Array sum_rows(const KeyedRows& input, bool are_keys_checked) {
     const bool suits_atomics = !has_few_keys || (input.columns() == 1 && input.count > 0);
     if (device != nullptr && suits_atomics && suits_exact_sums(*device) &&
         is_exact(input.keys.type())) {
-        if (const auto sums = exact_sums(*device, input.keys, input.values, input.count)) {
+        const auto add = [&] { return exact_sums(*device, input.keys, input.values, input.count); };
+        if (const auto sums = with_fitting_groups(add)) {
             return *sums;
         }
     }

@@ -168,7 +168,10 @@ std::vector<Array> ElementFunction::apply(Bindings bindings, std::span<const Arr
         std::vector<const Array*> pointers(all.size());
         std::ranges::transform(all, pointers.begin(), [](const Array& one) { return &one; });
         const DType type = single_.uses_float64() ? DType::float64 : DType::float32;
-        if (choose_device(weigh(single_.work(), shape.product()), type, pointers) != nullptr) {
+        const Device* device =
+            choose_device(weigh(single_.work(), shape.product()), type, pointers);
+        // A fused kernel may overwrite its inputs, so it must not fail.
+        if (device != nullptr && !device->info().driver.cuts_loops_short) {
             for (std::size_t i = 0; i < routine.outputs.size(); ++i) {
                 results.push_back(
                     defer_call(*fused, i, routine.type_of(routine.outputs[i]), shape, pointers));

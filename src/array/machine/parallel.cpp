@@ -108,7 +108,8 @@ ParallelRun::ParallelRun(Executable& executable, Bindings& bindings, Passes pass
 
 bool ParallelRun::works_in_place() const {
     const bool is_one_launch = passes_.count() <= most_passes_in_launch && !tallies_reals(routine_);
-    return !executable_.facts().may_fail &&
+    const bool may_be_cut_short = device_ != nullptr && device_->info().driver.cuts_loops_short;
+    return !executable_.facts().may_fail && !may_be_cut_short &&
            (device_ != nullptr ? is_one_launch : passes_.count() <= passes_between_interrupts);
 }
 

@@ -126,7 +126,8 @@ bool has_hosts_bits(const Routine& routine, bool rounds_float32_division) {
 }
 
 bool suits(const Executable& executable, const DeviceInfo& device) {
-    return device.is_usable() && (device.has_float64 || !executable.uses_float64()) &&
+    return device.is_usable() && !device.driver.cuts_loops_short &&
+           (device.has_float64 || !executable.uses_float64()) &&
            has_hosts_bits(executable.routine(), device.rounds_float32_division);
 }
 

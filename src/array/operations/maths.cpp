@@ -160,8 +160,9 @@ constinit const Operation erf = row<1, TypeRule::inexact>(
 constinit const Operation erfc = row<1, TypeRule::inexact>(
     "erfc", []<Ordered T>(T a) { return std::erfc(a); }, always("erfc($0)"));
 
-// std::lgamma would write a global variable, which threads share.
+// std::lgamma would write a global variable, which threads share. Mesa's gives -Inf for -Inf.
 constinit const Operation lgamma = row<1, TypeRule::inexact>(
-    "lgamma", []<Ordered T>(T a) { return log_gamma(a); }, always("lgamma($0)"));
+    "lgamma", []<Ordered T>(T a) { return log_gamma(a); },
+    always("(isinf($0) ? fabs($0) : lgamma($0))"));
 
 }  // namespace pinion::op

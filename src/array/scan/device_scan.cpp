@@ -154,7 +154,7 @@ bool groups_can_wait(const Device& device) {
 
 Array scan_on_device(Device& device, Accumulation accumulation, const Array& input,
                      const Lines& lines) {
-    return Scan(device, accumulation, input, lines).run();
+    return with_fitting_groups([&] { return Scan(device, accumulation, input, lines).run(); });
 }
 
 }  // namespace pinion

@@ -206,9 +206,11 @@ private:
 }  // namespace
 
 Array sort_on_device(Device& device, const Array& input, SortResult wanted) {
-    return input.shape().back() <= longest_short_row(device)
-               ? sort_short_rows(device, input, wanted)
-               : RadixSort(device, input, wanted).run();
+    return with_fitting_groups([&] {
+        return input.shape().back() <= longest_short_row(device)
+                   ? sort_short_rows(device, input, wanted)
+                   : RadixSort(device, input, wanted).run();
+    });
 }
 
 }  // namespace pinion

@@ -163,11 +163,11 @@ private:
 }  // namespace
 
 Array label_on_device(Device& device, const Components& components) {
-    return Forest(device, components).label();
+    return with_fitting_groups([&] { return Forest(device, components).label(); });
 }
 
 Array sift_on_device(Device& device, const Components& components, const Sieve& sieve) {
-    return Forest(device, components).sift(sieve);
+    return with_fitting_groups([&] { return Forest(device, components).sift(sieve); });
 }
 
 }  // namespace pinion

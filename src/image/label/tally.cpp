@@ -187,7 +187,7 @@ ShapeTally tally_shapes(const Array& labels, std::int64_t count) {
     ShapeTally tally{{DType::int64, {count, 1 + rank + rank * rank}},
                      {DType::int32, {count, 2 * rank}}};
     if (Device* const device = choose_device(labels)) {
-        shapes_on_device(*device, labels, tally);
+        with_fitting_groups([&] { shapes_on_device(*device, labels, tally); });
     } else {
         shapes_on_host(labels, tally);
     }
@@ -199,7 +199,8 @@ SampleTally tally_samples(const Array& labels, std::int64_t count, const Array& 
     Device* const device = choose_device(samples.size(), type, {&labels, &samples});
     if (device != nullptr &&
         (size_of(type) < 8 || device->info().has_extension("cl_khr_int64_extended_atomics"))) {
-        return samples_on_device(*device, labels, count, samples);
+        return with_fitting_groups(
+            [&] { return samples_on_device(*device, labels, count, samples); });
     }
     if (!is_exact(type)) {
         return samples_on_host<double>(labels, count, samples);

@@ -1,7 +1,8 @@
 #include "tcl/selftest/examiner.hpp"
 
+#include <algorithm>
 #include <complex>
-#include <limits>
+#include <optional>
 
 #include "array/core/placement.hpp"
 #include "array/operations/elementwise.hpp"
@@ -57,6 +58,17 @@ std::string difference_between(const Array& expected, const Array& found, double
                        right.size(), wrong[0], given[wrong[0]].real(), right[wrong[0]].real());
 }
 
+// For an error that the device's run has and the host's has not. Garbage can cause one too.
+Finding::Kind kind_of_failure(const Error& error) {
+    const auto has = [&](std::string_view word) {
+        return std::ranges::count(error.code(), word) > 0;
+    };
+    if (has("BUILD_PROGRAM_FAILURE") || has("FEATURE")) {
+        return Finding::Kind::refused;
+    }
+    return has("MEMORY") || has("LIBRARY") ? Finding::Kind::unchecked : Finding::Kind::wrong;
+}
+
 /// One family's checks, as the thread that runs them sees them.
 class Examination {
 public:
@@ -86,7 +98,7 @@ private:
         try {
             examination.run();
         } catch (const std::exception& error) {
-            examination.note(Finding::Kind::failed, "preparing", error.what());
+            examination.note(Finding::Kind::unchecked, "preparing", error.what());
         }
         Tcl_FinalizeThread();
         TCL_THREAD_CREATE_RETURN;
@@ -95,8 +107,8 @@ private:
     void run() {
         adopt_settings(settings_);
         observe_families([&](std::string_view family) {
-            if (family == family_ && finding_.kind == Finding::Kind::unused) {
-                finding_.kind = Finding::Kind::right;
+            if (family == family_) {
+                finding_.kind = std::max(finding_.kind, Finding::Kind::right);
             }
         });
         interp_ = Tcl_CreateInterp();
@@ -114,32 +126,25 @@ private:
     }
 
     void run(const Check& check) {
+        std::optional<Array> expected;
         try {
-            const Array expected = result_of(check, true);
+            expected = result_of(check, true);
             const Array found = result_of(check, false);
             work_on_host(true);
-            const std::string difference = difference_between(expected, found, check.may_differ);
+            const std::string difference = difference_between(*expected, found, check.may_differ);
             if (!difference.empty()) {
                 note(Finding::Kind::wrong, check.script, difference);
             }
         } catch (const Error& error) {
-            if (!lacks_library()) {
-                note(Finding::Kind::failed, check.script, error.what());
-            }
+            note(expected ? kind_of_failure(error) : Finding::Kind::unchecked, check.script,
+                 error.what());
         }
     }
 
     Array result_of(const Check& check, bool on_host) {
         work_on_host(on_host);
-        Tcl_UnsetVar(interp_, "errorCode", TCL_GLOBAL_ONLY);
         const std::array words{make_text("pinion::vexpr"), make_text(check.script)};
         return to_host(array_of(evaluate_or_throw(make_list(words))));
-    }
-
-    // An optional library that is absent says nothing of the driver.
-    bool lacks_library() const {
-        const char* code = Tcl_GetVar(interp_, "errorCode", TCL_GLOBAL_ONLY);
-        return code != nullptr && std::string_view(code).starts_with("PINION LIBRARY");
     }
 
     static void work_on_host(bool on_host) {
@@ -150,15 +155,18 @@ private:
 
     Tcl_Obj* evaluate_or_throw(const Obj& script) {
         if (evaluate_script(interp_, script.get()) != TCL_OK) {
-            throw Error({"DEVICE", "FAULT"}, "{}", Tcl_GetStringResult(interp_));
+            std::vector<std::string> code;
+            for (Tcl_Obj* word :
+                 items_of(Tcl_GetVar2Ex(interp_, "errorCode", nullptr, TCL_GLOBAL_ONLY))) {
+                code.emplace_back(text_of(word));
+            }
+            throw Error::with_code(std::move(code), Tcl_GetStringResult(interp_));
         }
         return Tcl_GetObjResult(interp_);
     }
 
     void note(Finding::Kind kind, std::string_view subject, std::string_view what) {
-        if (finding_.kind != Finding::Kind::wrong) {
-            finding_.kind = kind;
-        }
+        finding_.kind = std::max(finding_.kind, kind);
         finding_.details += fmt::format("\n    {}: {}", subject, what);
     }
 

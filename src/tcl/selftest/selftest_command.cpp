@@ -66,7 +66,8 @@ std::vector<std::string_view> families_named(Words words) {
 
 std::int64_t run_selftest(Tcl_Interp* interp, Words words) {
     // In the order of Finding::Kind.
-    constexpr std::array verdicts{"ok", "not used on this device", "FAILED", "WRONG"};
+    constexpr std::array verdicts{"not used on this device", "ok", "FAILED", "not checked",
+                                  "WRONG"};
     const std::vector<std::string_view> families = families_named(words);
     print_line(interp, describe_system(interp));
     const DeviceInfo& device = current_device().info();
@@ -74,7 +75,7 @@ std::int64_t run_selftest(Tcl_Interp* interp, Words words) {
     std::int64_t faults = 0;
     for (const std::string_view family : families) {
         const auto [kind, details] = selftest::examine(device, family);
-        faults += kind == Finding::Kind::failed || kind == Finding::Kind::wrong ? 1 : 0;
+        faults += kind == Finding::Kind::refused || kind == Finding::Kind::wrong ? 1 : 0;
         print_line(interp, fmt::format("{:22}{}{}", family,
                                        verdicts.at(static_cast<std::size_t>(kind)), details));
     }
