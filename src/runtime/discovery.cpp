@@ -89,7 +89,7 @@ const Inventory& inventory() {
             result.devices.push_back(describe_device(device));
         }
         // Scripts take the first platform, and the loader's order is a matter of chance.
-        std::ranges::stable_partition(result.platforms, [&](cl_platform_id platform) {
+        std::stable_partition(result.platforms.begin(), result.platforms.end(), [&](auto platform) {
             return std::ranges::count(result.devices, platform, &DeviceInfo::platform) > 0;
         });
         return new Inventory(std::move(result));

@@ -8,7 +8,7 @@ import numpy as np
 import tifffile
 from PIL import Image, ImageSequence
 
-# A newer tifffile remarks that a vector is stored as a column, and reads it all the same.
+# A newer tifffile remarks that a vector is stored as a column, and reads it as one.
 logging.getLogger("tifffile").setLevel(logging.CRITICAL)
 
 
@@ -24,6 +24,8 @@ def read(path):
 
 def agrees(path, expected):
     found = read(path)
+    if expected.ndim == 1:
+        found = found.ravel()
     if found.shape != expected.shape:
         return False
     if path.suffix == ".jpg":

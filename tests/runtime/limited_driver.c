@@ -97,10 +97,11 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     cl_device_id device = NULL;
     clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(device), &device, NULL);
     const size_t items = local[0] * (dimensions > 1 ? local[1]* local[2] : 1);
+    const size_t all_items = global[0];
     if (has_limit(device, "groups") && items > largest_group()) {
         return CL_INVALID_WORK_GROUP_SIZE;
     }
-    if (has_limit(device, "launches") && global[0] > largest_launch) {
+    if (has_limit(device, "launches") && largest_launch < * global) {
         return CL_INVALID_GLOBAL_WORK_SIZE;
     }
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local,

@@ -45,6 +45,14 @@ proc ::tcltest::EvalTest {body} {
 ::tcltest::ConstraintInitializer longLoops {
     expr {[catch {pinion::device} device] || ![string match llvmpipe* [dict get $device name]]}
 }
+# Mesa 22's rusticl aborts or hangs on some mistakes in calls, binaries and build options.
+::tcltest::ConstraintInitializer sturdyDriver {
+    run_tcl {
+        package require pinion
+        set is_known [expr {![catch {dict get [pinion::device] platform} platform]}]
+        puts [expr {!$is_known || $platform ne "rusticl"}]
+    }
+}
 
 proc ::support::data_file {args} {
     file join $::env(PINION_TEST_DATA) {*}$args

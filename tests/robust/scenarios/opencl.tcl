@@ -23,7 +23,7 @@ scenario handles-of-arrays -steps {
     {pinion::context} cl-context*
 }
 
-scenario contexts -setup $handles -steps {
+scenario contexts -constraints sturdyDriver -setup $handles -steps {
     {$platform info version} {OpenCL *}
     {opencl::getDeviceID $platform all} {[1-9]*}
     {expr {[$device info max_compute_units] > 0}} 1
@@ -105,7 +105,7 @@ scenario shared-memory -constraints pocl -drivers thrifty -setup $kernel -steps 
     {$mapping close} 0
 }
 
-scenario events -setup [string cat $handles {
+scenario events -constraints sturdyDriver -setup [string cat $handles {
     set queue [opencl::createCommandQueue $context $device -profiling 1]
     set a [opencl::createBuffer $context rw int 2]
 }] -steps {
@@ -163,7 +163,7 @@ scenario binaries -drivers thrifty -setup $kernel -steps {
     {$twin argInfo 0 type_name} {int\*}
 }
 
-scenario linking -setup $program -steps {
+scenario linking -constraints sturdyDriver -setup $program -steps {
     {set part [opencl::createProgramWithSource $context $source]} cl-program*
     {$part compile} {}
     {set whole [opencl::linkProgram $context $part]} cl-program*
