@@ -252,6 +252,9 @@ private:
     void for_each_variable(const Visitor& visit) {
         PINION_FROM(matio, Mat_Rewind)(file_.get());
         for (std::size_t index = 0; !elements_ || index < elements_->count(); ++index) {
+            if (elements_) {
+                elements_->verify_sizes(index);
+            }
             start_listening();
             const Variable variable(PINION_FROM(matio, Mat_VarReadNextInfo)(file_.get()));
             if (!variable) {
