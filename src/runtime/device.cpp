@@ -7,6 +7,7 @@
 
 #include "runtime/device_memory.hpp"
 #include "runtime/far_fill.hpp"
+#include "runtime/finish.hpp"
 #include "runtime/gl_sharing.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/loop_guard.hpp"
@@ -169,7 +170,7 @@ void Device::submit(std::string_view call, std::string_view kind, const Kernel* 
         check_on(*this, retry_with_empty_pools(timed), call);
         const double seconds = seconds_taken(event.get());
         // Should the wait for the event be refused, later work must still come after it.
-        clFinish(profiling_queue());
+        finish_queue(profiling_queue());
         trace->add({.kind = kind,
                     .name = kernel != nullptr ? kernel->name : "",
                     .source = kernel != nullptr ? kernel->generated : "",
@@ -291,7 +292,7 @@ void Device::send_piece(const Kernel& kernel, const Range& range, const std::siz
                                              range.global.data(), local, 0, nullptr, event);
            });
     if (report) {
-        report->check_in(queue_.get(), kernel, info_);
+        report->await(*this, queue_.get(), kernel);
     }
 }
 
@@ -414,14 +415,14 @@ void Device::flush() noexcept {
 
 void Device::settle() noexcept {
     flush();
-    clFinish(queue_.get());
+    finish_queue(queue_.get());
 }
 
 void Device::finish() {
     check_devices_usable();
     backlog_.send_all();
     unfinished_commands_ = 0;
-    check(clFinish(queue_.get()), "clFinish");
+    check(finish_queue(queue_.get()), "clFinish");
 }
 
 }  // namespace pinion

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/system_libc.hpp"
+#include "runtime/finish.hpp"
 
 namespace pinion {
 namespace {
@@ -73,7 +74,7 @@ private:
             free_aligned(memory.bytes);
         } else if (!in_forked_child()) {
             clEnqueueUnmapMemObject(queue_.get(), memory.buffer, memory.bytes, 0, nullptr, nullptr);
-            clFinish(queue_.get());
+            finish_queue(queue_.get());
             clReleaseMemObject(memory.buffer);
         }
     }

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "runtime/loop_guard.cl.hpp"
+#include "runtime/postponed_checks.hpp"
 
 namespace pinion {
 namespace {
@@ -54,17 +55,29 @@ LoopReport::LoopReport(cl_context context) {
                      sizeof(words), &words);
 }
 
-void LoopReport::check_in(cl_command_queue queue, const Kernel& kernel,
-                          const DeviceInfo& device) const {
-    ReportWords words;
-    check(clEnqueueReadBuffer(queue, buffer_.get(), CL_TRUE, 0, sizeof(words), &words, 0, nullptr,
-                              nullptr),
-          "clEnqueueReadBuffer");
-    if (words.was_cut != 0) {
-        throw Error({"DEVICE", "FEATURE"},
-                    "{} can't run long loops, and has cut one short in the kernel {}: use another "
-                    "device, or the host",
-                    device.name, kernel.name);
+void LoopReport::await(Device& device, cl_command_queue queue, const Kernel& kernel) const {
+    const WorkCheck verdict = [buffer = buffer_, queue, &info = device.info(),
+                               name = kernel.name]() -> std::optional<Error> {
+        ReportWords words;
+        check(clEnqueueReadBuffer(queue, buffer.get(), CL_TRUE, 0, sizeof(words), &words, 0,
+                                  nullptr, nullptr),
+              "clEnqueueReadBuffer");
+        if (words.was_cut == 0) {
+            return std::nullopt;
+        }
+        return Error({"DEVICE", "FEATURE"},
+                     "{} can't run long loops, and has cut one short in the kernel {}: use another "
+                     "device, or the host",
+                     info.name, name);
+    };
+    std::optional<Error> fault;
+    try {
+        fault = verdict();
+    } catch (const Error&) {
+        postpone_check(device, verdict);
+    }
+    if (fault) {
+        throw Error(*fault);
     }
 }
 

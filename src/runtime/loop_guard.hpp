@@ -6,8 +6,7 @@
 
 #include <string>
 
-#include "runtime/discovery.hpp"
-#include "runtime/kernel.hpp"
+#include "runtime/device.hpp"
 
 namespace pinion {
 
@@ -22,8 +21,9 @@ public:
 
     KernelArg argument() const { return buffer_.get(); }
 
-    /// Waits for the queue, and throws if a loop was cut short.
-    void check_in(cl_command_queue queue, const Kernel& kernel, const DeviceInfo& device) const;
+    /// Waits for the launch, and throws if a loop was cut short. If the driver won't say, the
+    /// launch stands, and is checked before any result is read.
+    void await(Device& device, cl_command_queue queue, const Kernel& kernel) const;
 
 private:
     Handle<cl_mem> buffer_;

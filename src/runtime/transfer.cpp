@@ -1,6 +1,7 @@
 #include "runtime/transfer.hpp"
 
 #include "runtime/device_memory.hpp"
+#include "runtime/finish.hpp"
 #include "runtime/postponed_checks.hpp"
 #include "runtime/thread_end.hpp"
 
@@ -102,11 +103,11 @@ void settle(Device& device) noexcept {
     }
     const TransferQueues& queues = device.attachment<TransferQueues>();
     if (queues.uploads) {
-        clFinish(queues.uploads.get());
+        finish_queue(queues.uploads.get());
     }
     device.settle();
     if (queues.downloads) {
-        clFinish(queues.downloads.get());
+        finish_queue(queues.downloads.get());
     }
 }
 

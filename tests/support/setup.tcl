@@ -42,16 +42,16 @@ proc ::tcltest::EvalTest {body} {
 # These ask the device when a test first names them.
 ::tcltest::ConstraintInitializer float64 {dict get [pinion::device] float64}
 # Mesa's llvmpipe cuts loops short, so each launch there waits to hear whether it has.
-::tcltest::ConstraintInitializer longLoops {
-    expr {[catch {pinion::device} device] || ![string match llvmpipe* [dict get $device name]]}
-}
+::tcltest::ConstraintInitializer longLoops {expr {![::support::DeviceIs name llvmpipe*]}}
 # Mesa 22's rusticl aborts or hangs on some mistakes in calls, binaries and build options.
-::tcltest::ConstraintInitializer sturdyDriver {
-    run_tcl {
+::tcltest::ConstraintInitializer sturdyDriver {expr {![::support::DeviceIs platform rusticl]}}
+
+# Another process asks, since some files must not load a driver.
+proc ::support::DeviceIs {key pattern} {
+    string match $pattern [run_tcl [format {
         package require pinion
-        set is_known [expr {![catch {dict get [pinion::device] platform} platform]}]
-        puts [expr {!$is_known || $platform ne "rusticl"}]
-    }
+        catch {puts [dict get [pinion::device] %s]}
+    } $key]]
 }
 
 proc ::support::data_file {args} {

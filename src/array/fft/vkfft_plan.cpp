@@ -13,6 +13,7 @@
 #include "base/system_libc.hpp"
 #include "runtime/build.hpp"
 #include "runtime/device_memory.hpp"
+#include "runtime/finish.hpp"
 #include "runtime/vetting.hpp"
 
 namespace pinion {
@@ -187,7 +188,8 @@ const char* ignore_locale() {
 #define clReleaseMemObject pinion::Call::release
 #define clEnqueueWriteBuffer(...) \
     pinion::Call::attempt("clEnqueueWriteBuffer", [&] { return clEnqueueWriteBuffer(__VA_ARGS__); })
-#define clFinish(queue) pinion::Call::attempt("clFinish", [&] { return clFinish(queue); })
+#define clFinish(queue) \
+    pinion::Call::attempt("clFinish", [&] { return pinion::finish_queue(queue); })
 #define clGetDeviceInfo pinion::Call::describe
 #define clSetKernelArg pinion::Call::set_argument
 #define clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, ...) \

@@ -4,6 +4,7 @@
 #include <deque>
 #include <unordered_set>
 
+#include "runtime/finish.hpp"
 #include "tcl/opencl/events/event_loop.hpp"
 
 namespace pinion::tcl::opencl {
@@ -42,7 +43,7 @@ void finish_everything(ClientData /*data*/) {
     // Letting go of a mapping queues one more command.
     do {
         for (cl_command_queue queue : backlog.queues) {
-            clFinish(queue);
+            finish_queue(queue);
         }
         std::exchange(backlog.loans, {}).clear();
     } while (!backlog.loans.empty());

@@ -1,5 +1,6 @@
 #include "tcl/opencl/platform/queue.hpp"
 
+#include "runtime/finish.hpp"
 #include "tcl/opencl/events/submission.hpp"
 #include "tcl/opencl/info.hpp"
 #include "tcl/opencl/tables.hpp"
@@ -104,7 +105,7 @@ Queue::Queue(Handle<cl_command_queue> queue, Ref<Context> its_context, Ref<Devic
 
 void Queue::finish() {
     all_gates.require_open("clFinish");
-    check(clFinish(get()), "clFinish");
+    check(finish_queue(get()), "clFinish");
     unfinished_commands_ = 0;
     checkpoint_ = {};
     release_ended();
@@ -132,7 +133,7 @@ void Queue::on_close() noexcept {
     } catch (const std::exception&) {
         // With no marker to tell when the work ends, it must end now.
         if (!any_gate_is_shut()) {
-            clFinish(get());
+            finish_queue(get());
         }
     }
 }
