@@ -42,12 +42,12 @@ proc ::tcltest::EvalTest {body} {
 # These ask the device when a test first names them.
 ::tcltest::ConstraintInitializer float64 {dict get [pinion::device] float64}
 # Mesa's llvmpipe cuts loops short, so each launch there waits to hear whether it has.
-::tcltest::ConstraintInitializer longLoops {expr {![::support::DeviceIs name llvmpipe*]}}
+::tcltest::ConstraintInitializer longLoops {expr {![::support::device_is name llvmpipe*]}}
 # Mesa 22's rusticl aborts or hangs on some mistakes in calls, binaries and build options.
-::tcltest::ConstraintInitializer sturdyDriver {expr {![::support::DeviceIs platform rusticl]}}
+::tcltest::ConstraintInitializer sturdyDriver {expr {![::support::device_is platform rusticl]}}
 
 # Another process asks, since some files must not load a driver.
-proc ::support::DeviceIs {key pattern} {
+proc ::support::device_is {key pattern} {
     string match $pattern [run_tcl [format {
         package require pinion
         catch {puts [dict get [pinion::device] %s]}
