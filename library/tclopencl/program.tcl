@@ -105,6 +105,9 @@ namespace eval ::TclOpenCL::definition {
 }
 
 proc ::TclOpenCL::program {name body} {
+    if {![info complete $body]} {
+        throw {PINION USAGE} "the definition of \"$name\" has an unclosed brace, bracket or quote"
+    }
     namespace upvar ::TclOpenCL::definition Source collected
     set outer $collected
     set collected ""

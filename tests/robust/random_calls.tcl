@@ -53,6 +53,10 @@ proc ::random::learn_commands {args} {
     variable usages
     foreach space $args {
         foreach command [lsort [info commands ${space}::*]] {
+            # It would build every kernel, again and again.
+            if {$command eq "::pinion::selftest"} {
+                continue
+            }
             if {[info object isa class $command]} {
                 dict set usages [list $command new] [AskUsage [list $command new]]
             } elseif {![string match {[A-Z]*} [namespace tail $command]]} {
